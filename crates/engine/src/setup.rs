@@ -1,0 +1,84 @@
+//! One cell of a study, as the engine sees it: the rules, who plays, and what to report.
+
+use std::sync::Arc;
+
+use quintain_lang::Span;
+use quintain_lang::program::{Formula, MeasureId, Program};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Side {
+    A,
+    B,
+}
+
+#[derive(Clone, Debug)]
+pub struct Setup {
+    pub program: Arc<Program>,
+    /// A formula for each of the program's `values`.
+    pub values: Vec<Arc<Formula>>,
+    /// In listed order: side a, then side b wave by wave. A timeline has only side a.
+    pub squads: Vec<Squad>,
+    pub play: Play,
+    /// What to report of each fight, besides how it ended.
+    pub gauges: Vec<Gauge>,
+    /// What to report at the start and after each round or step that a fight plays.
+    pub records: Vec<Reading>,
+}
+
+/// One character, fielded `count` times.
+#[derive(Clone, Debug)]
+pub struct Squad {
+    pub name: String,
+    /// Where the scenario defines the character, for messages.
+    pub at: Option<Span>,
+    pub side: Side,
+    /// Which of a series' line-ups it belongs to, from 0. Always 0 on side a.
+    pub wave: usize,
+    /// At least 1.
+    pub count: usize,
+    /// An entry for each of the program's stats; `None` takes the default.
+    pub stats: Vec<Option<Arc<Formula>>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Play {
+    /// Side a meets `encounters` line-ups in turn, going round the waves, and must beat them all.
+    ///
+    /// Side a keeps its tracks and rolled stats, and those standing `rest` in between. Side b, its
+    /// side tracks and the fight's tracks start afresh. `max_rounds` applies to each encounter.
+    Fight { max_rounds: u32, encounters: u32 },
+    /// Runs `on start`, then `on step` this many times. It ends as a timeout, or by `end fight`.
+    Timeline { steps: u32 },
+}
+
+/// A formula without dice, read with the first fighter of a squad as `me`.
+#[derive(Clone, Debug)]
+pub struct Reading {
+    pub squad: usize,
+    pub formula: Arc<Formula>,
+}
+
+/// A number taken from each fight when it is over. Gauges never change how a fight goes.
+///
+/// A side's vitality is the mean over its fighters. The side with more of it at the end of a round
+/// that does not end the fight has the lead; when they are level, the lead stays where it was.
+#[derive(Clone, Debug)]
+pub enum Gauge {
+    /// The side's vitality, in the fights that it wins. Needs a `vitality`.
+    Left(Side),
+    EncountersWon,
+    /// Whether anyone is down when the first round is over.
+    FirstRoundFall,
+    /// In fights that someone wins: whether the loser ever had the lead. Needs a `vitality`.
+    Comeback,
+    /// How often the lead passed from one side to the other. Needs a `vitality`.
+    LeadChanges,
+    /// Whether it finished with this one of the program's named `endings`.
+    Ending(usize),
+    /// How many of the squad are standing. A wave that was never met is all standing.
+    Standing { squad: usize },
+    /// The squad's total.
+    Measure { squad: usize, measure: MeasureId },
+    Reading(Reading),
+}

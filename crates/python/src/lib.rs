@@ -1,0 +1,1 @@
+//! The native half of Quintain's Python package.

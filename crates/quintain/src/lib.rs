@@ -1,0 +1,1 @@
+//! A Monte Carlo balance toolkit for tabletop game designers.

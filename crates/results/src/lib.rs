@@ -1,0 +1,17 @@
+//! The tables of a finished study, as plain data. Internal to Quintain.
+
+mod about;
+mod table;
+
+use std::collections::BTreeMap;
+
+pub use about::{About, Axis, FORMAT_VERSION, Kind};
+pub use table::{Column, Table, Value};
+
+/// Everything that a result folder stores, and all that a report is drawn from.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Results {
+    pub about: About,
+    /// By file stem: `summary` and `distribution` always, others as the study needs.
+    pub tables: BTreeMap<String, Table>,
+}

@@ -1,0 +1,1 @@
+//! The built-in rule files and starter scenarios. Internal to Quintain.

@@ -1,0 +1,1 @@
+//! Scenario files, sweeps, statistics and balance analyses. Internal to Quintain.
