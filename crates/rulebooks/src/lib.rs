@@ -1,1 +1,60 @@
 //! The built-in rule files and starter scenarios. Internal to Quintain.
+
+/// Pairs each name with the text of `rules/NAME.rules`.
+macro_rules! embedded {
+    ($($name:literal),* $(,)?) => {
+        &[$(($name, include_str!(concat!("../rules/", $name, ".rules")))),*]
+    };
+}
+
+const MODULES: &[(&str, &str)] = embedded![
+    "actions",
+    "armor-wear",
+    "cardio",
+    "caustic",
+    "core",
+    "d20",
+    "damage",
+    "era",
+    "exponential-growth",
+    "healing",
+    "hit-points",
+    "linear-growth",
+    "logarithmic-growth",
+    "mana",
+    "mana-sword",
+    "muscle",
+    "pain-threshold",
+    "retraining",
+    "spells",
+    "sudden-death",
+    "summed-soak",
+    "trauma",
+    "weapon-switch",
+    "wounds",
+    "xp-tax",
+];
+
+/// The text of the built-in module with this name.
+pub fn module(name: &str) -> Option<&'static str> {
+    modules().find(|&(known, _)| known == name).map(|(_, text)| text)
+}
+
+/// Every built-in module's name and text, in alphabetical order.
+pub fn modules() -> impl Iterator<Item = (&'static str, &'static str)> {
+    MODULES.iter().copied()
+}
+
+/// A commented scenario to start from, which loads `rule_file` if there is one.
+///
+/// The path is written as the scenario should name it, and should hold [`STARTER_RULES`].
+pub fn starter_scenario(rule_file: Option<&str>) -> String {
+    const PLACE: &str = "# house = \"my.rules\"   # a rule file of your own, beside this one";
+    let scenario = include_str!("../starter/scenario.toml");
+    let Some(path) = rule_file else { return scenario.to_owned() };
+    let quoted = path.replace('\\', "\\\\").replace('"', "\\\"");
+    scenario.replace(PLACE, &format!("house = \"{quoted}\"   # your own rules, beside this file"))
+}
+
+/// A commented rule file to start from.
+pub const STARTER_RULES: &str = include_str!("../starter/house.rules");
