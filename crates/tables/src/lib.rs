@@ -1,1 +1,12 @@
 //! Results to and from Parquet. Internal to Quintain.
+
+mod arrays;
+mod checksum;
+mod metadata;
+mod reader;
+#[cfg(test)]
+mod tests;
+mod writer;
+
+pub use reader::{Reader, Unreadable};
+pub use writer::Writer;

@@ -1,0 +1,122 @@
+//! Reads a stored table, whole or in part, and trusts nothing about the file.
+
+use std::cell::Cell;
+use std::fs::File;
+use std::ops::Range;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::{Arc, Once};
+
+use polars::prelude::{ParallelStrategy, ParquetReader, SerReader};
+use polars_parquet::read::{FileMetadata, infer_schema, read_metadata};
+use quintain_results::{About, FORMAT_VERSION, Table};
+
+use crate::{arrays, checksum, metadata};
+
+/// Why a file is not a table that we can read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unreadable {
+    /// Cut short, altered, or not Parquet at all.
+    Damaged,
+    /// Parquet, but written by another program.
+    Foreign,
+    Newer {
+        format: u32,
+    },
+}
+
+impl Unreadable {
+    /// Follows the file's name.
+    pub fn cause(self) -> String {
+        match self {
+            Self::Damaged => "is damaged, altered, cut short or not a Parquet file".into(),
+            Self::Foreign => "is a Parquet file, but not as Quintain writes them".into(),
+            Self::Newer { format } => {
+                format!("is in result format {format}, and this release reads up to {FORMAT_VERSION}")
+            }
+        }
+    }
+
+    pub fn remedy(self) -> &'static str {
+        match self {
+            Self::Damaged | Self::Foreign => "make the results afresh with `quintain run`",
+            Self::Newer { .. } => "install a newer release of Quintain",
+        }
+    }
+}
+
+pub struct Reader {
+    file: File,
+    footer: Arc<FileMetadata>,
+    about: About,
+    empty: Table,
+}
+
+impl Reader {
+    /// Checks the whole file, but decodes only its footer.
+    pub fn new(mut file: File) -> Result<Self, Unreadable> {
+        let is_sound = checksum::matches(&file).map_err(|_| Unreadable::Damaged)?;
+        if is_sound == Some(false) {
+            return Err(Unreadable::Damaged);
+        }
+        without_panics(|| {
+            let footer = read_metadata(&mut file).map_err(|_| Unreadable::Damaged)?;
+            let about = metadata::decode(footer.key_value_metadata().as_deref().unwrap_or_default())?;
+            let schema = infer_schema(&footer).map_err(|_| Unreadable::Foreign)?;
+            let empty = arrays::empty_table(&schema).ok_or(Unreadable::Foreign)?;
+            if is_sound.is_none() {
+                return Err(Unreadable::Damaged);
+            }
+            Ok(Self { file, footer: Arc::new(footer), about, empty })
+        })
+    }
+
+    pub fn about(&self) -> &About {
+        &self.about
+    }
+
+    pub fn rows(&self) -> usize {
+        self.footer.num_rows
+    }
+
+    pub fn columns(&self) -> usize {
+        self.empty.columns.len()
+    }
+
+    /// The rows of the range that exist.
+    pub fn read(&self, rows: Range<usize>) -> Result<Table, Unreadable> {
+        let count = rows.end.min(self.rows()).saturating_sub(rows.start);
+        let mut table = self.empty.clone();
+        if count == 0 {
+            return Ok(table);
+        }
+        without_panics(|| {
+            let file = self.file.try_clone().map_err(|_| Unreadable::Damaged)?;
+            let mut reader = ParquetReader::new(file)
+                .read_parallel(ParallelStrategy::None)
+                .with_slice(Some((rows.start, count)));
+            reader.set_metadata(self.footer.clone());
+            let frame = reader.finish().map_err(|_| Unreadable::Damaged)?;
+            arrays::extend(&mut table, &frame).ok_or(Unreadable::Foreign)?;
+            let is_whole = table.columns.iter().all(|(_, column)| column.rows() == count);
+            if is_whole { Ok(table) } else { Err(Unreadable::Damaged) }
+        })
+    }
+}
+
+/// Polars panics on some malformed files. This turns that into an error, without the message.
+fn without_panics<T>(read: impl FnOnce() -> Result<T, Unreadable>) -> Result<T, Unreadable> {
+    thread_local!(static READING: Cell<bool> = const { Cell::new(false) });
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let usual = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !READING.get() {
+                usual(info);
+            }
+        }));
+    });
+    READING.set(true);
+    let outcome = panic::catch_unwind(AssertUnwindSafe(read));
+    READING.set(false);
+    outcome.unwrap_or(Err(Unreadable::Damaged))
+}
