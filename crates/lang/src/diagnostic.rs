@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Span;
+use crate::{Span, render};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Severity {
@@ -15,12 +15,13 @@ pub enum Severity {
 pub struct Diagnostic(Box<Parts>);
 
 #[derive(Clone, Debug)]
-struct Parts {
-    severity: Severity,
-    message: String,
-    at: Option<Span>,
-    notes: Vec<String>,
-    help: Vec<String>,
+pub(crate) struct Parts {
+    pub severity: Severity,
+    pub message: String,
+    pub at: Option<Span>,
+    pub also: Vec<(Span, String)>,
+    pub notes: Vec<String>,
+    pub help: Vec<String>,
 }
 
 impl Diagnostic {
@@ -33,11 +34,23 @@ impl Diagnostic {
     }
 
     fn new(severity: Severity, message: String) -> Self {
-        Self(Box::new(Parts { severity, message, at: None, notes: Vec::new(), help: Vec::new() }))
+        let (also, notes, help) = Default::default();
+        Self(Box::new(Parts { severity, message, at: None, also, notes, help }))
+    }
+
+    /// Notation with several readings, which the caller goes on to offer.
+    pub(crate) fn ambiguous(at: &Span) -> Self {
+        Self::error(format!("`{}` can be read in more than one way", at.text())).at(at)
     }
 
     pub fn at(mut self, span: &Span) -> Self {
         self.0.at = Some(span.clone());
+        self
+    }
+
+    /// Marks a second place, such as the other half of a conflict.
+    pub fn also(mut self, span: &Span, label: impl Into<String>) -> Self {
+        self.0.also.push((span.clone(), label.into()));
         self
     }
 
@@ -60,11 +73,15 @@ impl Diagnostic {
     pub fn message(&self) -> &str {
         &self.0.message
     }
+
+    pub fn span(&self) -> Option<&Span> {
+        self.0.at.as_ref()
+    }
 }
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{:?}", self.0)
+        f.write_str(&render::plain_text(&self.0))
     }
 }
 
@@ -73,11 +90,34 @@ impl std::error::Error for Diagnostic {}
 /// The known name that `typed` is most likely a slip for.
 pub fn closest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let typed = typed.to_lowercase();
-    let allowed = (typed.chars().count() / 3).max(1);
+    let length = typed.chars().count();
+    let allowed = (length / 3).max(1);
     known
         .into_iter()
+        .filter(|name| name.chars().count().abs_diff(length) <= allowed)
         .map(|name| (strsim::osa_distance(&typed, &name.to_lowercase()), name))
         .filter(|&(distance, _)| distance <= allowed)
         .min()
         .map(|(_, name)| name)
+}
+
+/// "did you mean `x`?", if any known name is close to `typed`.
+pub fn suggestion<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
+    closest(typed, known).map(|name| format!("did you mean `{name}`?"))
+}
+
+/// "`a`, `b` or `c`".
+pub(crate) fn alternatives<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let mut quoted: Vec<_> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    let last = quoted.pop().unwrap_or_default();
+    if quoted.is_empty() { last } else { format!("{} or {last}", quoted.join(", ")) }
+}
+
+/// "1 argument", "no arguments".
+pub(crate) fn arguments(count: usize) -> String {
+    match count {
+        0 => "no arguments".to_owned(),
+        1 => "1 argument".to_owned(),
+        _ => format!("{count} arguments"),
+    }
 }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 
 use quintain_dice::{Op, Value};
 
+use crate::link::Names;
 use crate::{Source, Span};
 
 pub type StatId = usize;
@@ -43,6 +44,8 @@ pub struct Program {
     pub simultaneous: bool,
     /// The names that `end fight as "…"` uses.
     pub endings: Vec<String>,
+    /// What a scenario's formulas are resolved against.
+    pub(crate) names: Names,
 }
 
 /// The handlers of the fight loop's own events, each list in running order.
@@ -171,13 +174,26 @@ pub enum ExprKind {
     /// Only the branch taken is worked out. `and` and `or` become this.
     If(Box<Expr>, Box<Expr>, Box<Expr>),
     /// Rolls `value` once.
-    Let { local: LocalId, value: Box<Expr>, body: Box<Expr> },
+    Let {
+        local: LocalId,
+        value: Box<Expr>,
+        body: Box<Expr>,
+    },
     /// Arguments roll once, at the call, and so does what the rule returns.
     Rule(RuleId, Vec<Expr>),
     /// `[score for local in pool if filter]`. The filter and score call no rule that changes anything.
-    EachDie { local: LocalId, pool: Box<Expr>, filter: Option<Box<Expr>>, score: Box<Expr> },
+    EachDie {
+        local: LocalId,
+        pool: Box<Expr>,
+        filter: Option<Box<Expr>>,
+        score: Box<Expr>,
+    },
     /// Works out `value` for each fighter picked. It changes nothing.
-    Over { fold: Fold, each: Box<Each>, value: Box<Expr> },
+    Over {
+        fold: Fold,
+        each: Box<Each>,
+        value: Box<Expr>,
+    },
     /// `dice(weapon)`: the `1d8` of `1d8+1`.
     DicePart(Box<Expr>),
     /// `constant(weapon)`: the `1` of `1d8+1`.
@@ -237,7 +253,12 @@ pub enum StmtKind {
     AddToMeasure(Expr, MeasureId, Expr),
     If(Expr, Vec<Stmt>, Vec<Stmt>),
     /// `times` is worked out once, and `condition` before each pass. `counter` counts passes from 1.
-    Repeat { times: Option<Expr>, condition: Option<Expr>, counter: Option<LocalId>, body: Vec<Stmt> },
+    Repeat {
+        times: Option<Expr>,
+        condition: Option<Expr>,
+        counter: Option<LocalId>,
+        body: Vec<Stmt>,
+    },
     /// Membership and the filter are checked as each fighter is reached.
     For(Each, Vec<Stmt>),
     /// Runs the body with another fighter as `me`, or not at all for nobody.
@@ -249,5 +270,8 @@ pub enum StmtKind {
     /// Leaves every rule under way. In a turn it also skips the turn's later handlers.
     EndTurn,
     /// Ends the fight, and its series, at once. With no winner, or nobody, it is a draw.
-    EndFight { ending: Option<usize>, winner: Option<Expr> },
+    EndFight {
+        ending: Option<usize>,
+        winner: Option<Expr>,
+    },
 }

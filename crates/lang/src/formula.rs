@@ -1,0 +1,153 @@
+//! A scenario's formulas, resolved against a linked program.
+
+use quintain_dice::{Math, Value};
+
+use crate::diagnostic::alternatives;
+use crate::link::{Demand, Field};
+use crate::program::{Expr, ExprKind, Formula, Program, StatId, StatKind, ValueId};
+use crate::resolve::{Place, Resolver, is_built_in_name};
+use crate::syntax::tree::{Form, Node};
+use crate::{Diagnostic, Span, closest, syntax};
+
+/// What a scenario's formula is for. None of them may change anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Stat,
+    Value,
+    /// A metric or a record: it may read measures, and rolls no dice.
+    Reading,
+}
+
+impl Program {
+    /// A bare name is a local, then one of the scenario's values, then a stat or a track of `me`.
+    pub fn formula(&self, text: &Span, purpose: Purpose) -> Result<Formula, Diagnostic> {
+        self.resolve(&syntax::formula(text)?, purpose, None)
+    }
+
+    /// A reading that may name one of `characters` in place of `me`, and which of them it names.
+    pub fn reading(&self, text: &Span, characters: &[&str]) -> Result<(Option<usize>, Formula), Diagnostic> {
+        let node = syntax::formula(text)?;
+        let mut named: Option<(usize, &Span)> = None;
+        for FreeName { at, is_field } in free_names(&node) {
+            let Some(index) = characters.iter().position(|name| *name == at.text() && !is_field) else {
+                continue;
+            };
+            let has_field = at.source.text[at.range.end..].starts_with('.');
+            if !has_field
+                && (self.names.fields.contains_key(at.text()) || self.names.values.contains_key(at.text()))
+            {
+                continue;
+            }
+            if let Some((_, first)) = named.filter(|(first, _)| *first != index) {
+                let (first, second) = (first.text(), at.text());
+                return Err(Diagnostic::error(format!("this names both `{first}` and `{second}`"))
+                    .at(at)
+                    .help("a formula is about one character; reach others through `enemy`, `side_a` or `side_b`"));
+            }
+            named = Some((index, at));
+        }
+        let formula = self.resolve(&node, Purpose::Reading, named.map(|(_, at)| at.text()))?;
+        Ok((named.map(|(index, _)| index), formula))
+    }
+
+    fn resolve(&self, node: &Node, purpose: Purpose, character: Option<&str>) -> Result<Formula, Diagnostic> {
+        let mut resolver = Resolver::new(self, None);
+        resolver.character = character;
+        let formula = resolver.formula(node, Place::Scenario(purpose))?;
+        let demand = match purpose {
+            Purpose::Stat => Demand::NoChange("a stat's formula"),
+            Purpose::Value => Demand::NoChange("a value's formula"),
+            Purpose::Reading => Demand::NoChangeOrDice("a metric or a record"),
+        };
+        self.names.effects.check(self, &formula, demand)?;
+        Ok(formula)
+    }
+
+    pub fn stat_named(&self, name: &str) -> Option<StatId> {
+        match self.names.fields.get(name) {
+            Some(Field::Stat(id)) => Some(*id),
+            _ => None,
+        }
+    }
+
+    /// Whether a rule file reads one of the scenario's values.
+    pub fn reads_value(&self, value: ValueId) -> bool {
+        self.names.values_read.contains(&value)
+    }
+
+    /// Refuses a word that is not one of the stat's own.
+    pub fn check_word(&self, stat: StatId, word: &str, at: &Span) -> Result<(), Diagnostic> {
+        let stat = &self.stats[stat];
+        let StatKind::Word(words) = &stat.kind else { return Ok(()) };
+        if words.is_empty() || words.iter().any(|known| known == word) {
+            return Ok(());
+        }
+        let words = words.iter().map(String::as_str);
+        let choices = format!("it is one of {}", alternatives(words.clone()));
+        let help =
+            closest(word, words).map_or(choices.clone(), |near| format!("did you mean `{near}`? {choices}"));
+        Err(Diagnostic::error(format!("`{}` is never `{word}`", stat.name)).at(at).help(help))
+    }
+}
+
+impl Formula {
+    pub fn constant(value: Value, at: &Span) -> Self {
+        Self { locals: 0, expr: Expr::new(ExprKind::Const(value), at) }
+    }
+
+    /// The sum of two formulas. They can share slots, as neither's locals outlive it.
+    pub fn plus(&self, other: &Self) -> Self {
+        let operands = [self.expr.clone(), other.expr.clone()];
+        let folded = match (&self.expr.kind, &other.expr.kind) {
+            (ExprKind::Const(a), ExprKind::Const(b)) => Math::Add.apply(&[a.clone(), b.clone()]).ok(),
+            _ => None,
+        };
+        match folded {
+            Some(sum) => Self::constant(sum, &other.expr.at),
+            None => Self {
+                locals: self.locals.max(other.locals),
+                expr: Expr::math(Math::Add, operands, &other.expr.at),
+            },
+        }
+    }
+}
+
+/// The names and fields that a formula reads, in order, but for its own locals and the language's names.
+pub fn names_in(text: &Span) -> Result<Vec<(String, Span)>, Diagnostic> {
+    let node = syntax::formula(text)?;
+    let names =
+        free_names(&node).into_iter().filter(|name| name.is_field || !is_built_in_name(name.at.text()));
+    Ok(names.map(|name| (name.at.text().to_owned(), name.at.clone())).collect())
+}
+
+struct FreeName<'a> {
+    at: &'a Span,
+    is_field: bool,
+}
+
+fn free_names(node: &Node) -> Vec<FreeName<'_>> {
+    fn visit<'a>(node: &'a Node, bound: &mut Vec<&'a str>, found: &mut Vec<FreeName<'a>>) {
+        let (outside, name, inside) = match &*node.form {
+            Form::Name if !bound.contains(&node.text()) => {
+                return found.push(FreeName { at: &node.at, is_field: false });
+            }
+            Form::Field(owner, name) => {
+                visit(owner, bound, found);
+                return found.push(FreeName { at: name, is_field: true });
+            }
+            Form::Let(name, value, body) => (value, name, [Some(body), None]),
+            Form::Comprehension(value, each) => {
+                (&each.source, &each.name, [Some(value), each.filter.as_ref()])
+            }
+            other => return other.children().into_iter().for_each(|child| visit(child, bound, found)),
+        };
+        visit(outside, bound, found);
+        bound.push(name.text());
+        inside.into_iter().flatten().for_each(|child| visit(child, bound, found));
+        bound.pop();
+    }
+    let mut found = Vec::new();
+    visit(node, &mut Vec::new(), &mut found);
+    found.sort_by_key(|name| name.at.range.start);
+    found
+}

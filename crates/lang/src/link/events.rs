@@ -1,0 +1,92 @@
+//! Events, the moments of the fight loop, and the order of their handlers.
+
+use super::layers::{Declared, Modules};
+use crate::diagnostic::{alternatives, arguments};
+use crate::library::Library;
+use crate::program::{Handler, Moments, Program, RuleId};
+use crate::resolve::Place;
+use crate::syntax::tree::HandlerText;
+use crate::{Diagnostic, Module, suggestion};
+
+const MOMENTS: [&str; 7] = ["start", "round_start", "round", "turn", "round_end", "rest", "step"];
+
+fn moment<'a>(moments: &'a mut Moments, name: &str) -> Option<&'a mut Vec<Handler>> {
+    let Moments { start, round_start, round, turn, round_end, rest, step } = moments;
+    let lists = [start, round_start, round, turn, round_end, rest, step];
+    MOMENTS.into_iter().zip(lists).find_map(|(known, list)| (known == name).then_some(list))
+}
+
+/// A handler that can run, where its body stands, and how many arguments it is passed.
+pub(super) type Live<'a> = (Declared<'a, HandlerText>, Place, usize);
+
+/// Fills in the lists of handlers, numbering their rules from `first_rule`.
+pub(super) fn declare<'a>(
+    modules: &Modules<'a>,
+    program: &mut Program,
+    first_rule: RuleId,
+    library: &Library,
+) -> Result<Vec<Live<'a>>, Diagnostic> {
+    declare_events(modules, program)?;
+    let mut handlers: Vec<_> = modules.all(|file| &file.handlers).collect();
+    handlers.sort_by_key(|handler| handler.line.timing);
+    let mut live = Vec::new();
+    for handler in handlers {
+        let HandlerText { event, parameters, even_if_down, .. } = handler.line;
+        let name = event.text();
+        let (list, place, passed) = if let Some(list) = moment(&mut program.moments, name) {
+            (list, if name == "round" { Place::Round } else { Place::Fighter }, 0)
+        } else if let Some(&(id, passed)) = program.names.events.get(name) {
+            (&mut program.events[id], Place::Rule, passed)
+        } else if library.names(Module::events).any(|known| known == name) {
+            // Its body may well read what only the absent module declares.
+            continue;
+        } else {
+            let known = program.names.events.keys().map(String::as_str).chain(library.names(Module::events));
+            let help = suggestion(name, known.chain(MOMENTS)).unwrap_or_else(|| {
+                format!("use {}, or declare an optional event with `event {name}`", alternatives(MOMENTS))
+            });
+            return Err(Diagnostic::error(format!("nothing emits `{name}`, so this would never run"))
+                .at(event)
+                .help(help));
+        };
+        if let Some(spare) = parameters.get(passed) {
+            return Err(Diagnostic::error(format!("`{name}` comes with {}", arguments(passed)))
+                .at(spare)
+                .help(if place == Place::Rule {
+                    "remove this parameter"
+                } else {
+                    "remove it: the fighter is `me`"
+                }));
+        } else if *even_if_down && place != Place::Fighter {
+            return Err(Diagnostic::error(format!("`on {name}` runs whoever is down"))
+                .at(event)
+                .help("remove `even if down`"));
+        }
+        list.push(Handler { rule: first_rule + live.len(), even_if_down: *even_if_down });
+        live.push((handler, place, passed));
+    }
+    Ok(live)
+}
+
+fn declare_events(modules: &Modules, program: &mut Program) -> Result<(), Diagnostic> {
+    for group in modules.by_name(|file| &file.events, |(name, _)| name) {
+        let (name, count) = group[0].line;
+        let text = name.text();
+        if MOMENTS.contains(&text) {
+            return Err(Diagnostic::error(format!("only the fight loop can bring about `{text}`"))
+                .at(name)
+                .help("give the event another name, or put what is shared in a rule and call that"));
+        } else if let Some((other, differs)) = group.iter().map(|it| it.line).find(|it| it.1 != *count) {
+            let (here, there) = (arguments(*differs), arguments(*count));
+            return Err(Diagnostic::error(format!(
+                "`{text}` comes with {here} here, and with {there} elsewhere"
+            ))
+            .at(other)
+            .also(name, "the other one")
+            .help("give it the same arguments everywhere"));
+        }
+        program.names.events.insert(text.to_owned(), (program.events.len(), *count));
+        program.events.push(Vec::new());
+    }
+    Ok(())
+}

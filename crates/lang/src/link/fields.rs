@@ -1,0 +1,158 @@
+//! Stats, tracks and measures, which modules may share as long as they agree.
+
+use quintain_dice::Value;
+use rustc_hash::FxHashMap;
+
+use super::Field;
+use super::layers::{Declared, Layered, Modules};
+use crate::program::{ExprKind, Formula, Measure, Program, Stat, StatId, StatKind};
+use crate::syntax::same_tokens;
+use crate::syntax::tree::{Layer, StatLine, TrackLine};
+use crate::{Diagnostic, Span};
+
+/// One declaration for each name.
+pub(super) struct Fields<'a> {
+    pub stats: Vec<Declared<'a, StatLine>>,
+    pub tracks: Vec<Declared<'a, TrackLine>>,
+    measures: Vec<&'a Span>,
+    /// For each stat, its own comment or else another declaration's.
+    meanings: Vec<&'a str>,
+}
+
+impl<'a> Fields<'a> {
+    pub(super) fn gather(modules: &Modules<'a>) -> Result<Self, Diagnostic> {
+        let (mut stats, mut meanings) = (Vec::new(), Vec::new());
+        for group in modules.by_name(|file| &file.stats, |stat| &stat.name) {
+            let Some(stat) = shared_stat(modules, &group)? else { continue };
+            let mut comments = [&stat].into_iter().chain(&group).map(|it| it.line.meaning.as_str());
+            meanings.push(comments.find(|comment| !comment.is_empty()).unwrap_or(""));
+            stats.push(stat);
+        }
+        let tracks = modules.by_name(|file| &file.tracks, |track| &track.name);
+        let tracks = tracks.iter().map(|group| shared_track(group)).collect::<Result<_, _>>()?;
+        let measures = modules.by_name(|file| &file.measures, |name| name);
+        let fields =
+            Self { stats, tracks, measures: measures.iter().map(|it| it[0].line).collect(), meanings };
+        fields.check_one_kind_per_name()?;
+        Ok(fields)
+    }
+
+    fn check_one_kind_per_name(&self) -> Result<(), Diagnostic> {
+        let stats = self.stats.iter().map(|stat| (&stat.line.name, "stat"));
+        let tracks = self.tracks.iter().map(|track| (&track.line.name, "track"));
+        let mut seen = FxHashMap::default();
+        for (name, kind) in stats.chain(tracks).chain(self.measures.iter().map(|&name| (name, "measure"))) {
+            if let Some((first, first_kind)) = seen.insert(name.text(), (name, kind)) {
+                let text = name.text();
+                return Err(Diagnostic::error(format!("`{text}` is both a {first_kind} and a {kind}"))
+                    .at(name)
+                    .also(first, format!("the {first_kind}"))
+                    .help(format!("rename one, as in `track {text}_left = {text}`")));
+            }
+        }
+        Ok(())
+    }
+
+    /// Numbers them, and adds the stats, without their defaults, and the measures to `program`.
+    pub(super) fn declare(&self, program: &mut Program, extra_stats: &[String]) {
+        let Program { names, stats, measures, .. } = program;
+        for (id, Declared { line, .. }) in self.tracks.iter().enumerate() {
+            names.fields.insert(line.name.text().to_owned(), Field::Track(id, line.owner));
+        }
+        for (id, name) in self.measures.iter().enumerate() {
+            names.fields.insert(name.text().to_owned(), Field::Measure(id));
+            measures.push(Measure { name: name.text().to_owned() });
+        }
+        let declared = self.stats.iter().zip(&self.meanings).map(|(Declared { line, .. }, &meaning)| {
+            (line.name.text(), line.kind.clone(), meaning, Some(line.name.clone()))
+        });
+        let extra = extra_stats.iter().map(|name| (name.as_str(), StatKind::Plain, "", None));
+        for (name, kind, meaning, at) in declared.chain(extra) {
+            if !names.fields.contains_key(name) {
+                names.fields.insert(name.to_owned(), Field::Stat(stats.len()));
+                stats.push(Stat {
+                    name: name.to_owned(),
+                    kind,
+                    default: None,
+                    meaning: meaning.to_owned(),
+                    at,
+                });
+            }
+        }
+    }
+}
+
+fn shared_stat<'a>(
+    modules: &Modules<'a>,
+    group: &[Declared<'a, StatLine>],
+) -> Result<Option<Declared<'a, StatLine>>, Diagnostic> {
+    let first = group[0].line;
+    if let Some(other) = group.iter().find(|other| !same_kind(&first.kind, &other.line.kind)) {
+        let name = first.name.text();
+        return Err(Diagnostic::error(format!("the stat `{name}` is declared with two different kinds"))
+            .at(&other.line.name)
+            .also(&first.name, "the other declaration")
+            .help("write the same after `:` in both, or rename one"));
+    }
+    // One without a default agrees with any, so those with one go first.
+    let mut rivals = group.to_vec();
+    rivals.sort_by_key(|rival| rival.line.default.is_none());
+    let plain = || rivals.iter().filter(|rival| rival.line.layer == Layer::Plain).map(|rival| rival.line);
+    if let Some((first, other)) =
+        plain().next().and_then(|it| Some((it, plain().find(|b| !b.agrees_with(it))?)))
+    {
+        let name = first.name.text();
+        return Err(Diagnostic::error(format!("the stat `{name}` is declared with two different defaults"))
+            .at(other.default.as_ref().map_or(&other.name, |node| &node.at))
+            .also(first.default.as_ref().map_or(&first.name, |node| &node.at), "the other default")
+            .help(format!("make them agree, rename one, or write `replace stat {name}` in yours")));
+    }
+    modules.prevailing(rivals)
+}
+
+fn same_kind(one: &StatKind, other: &StatKind) -> bool {
+    match (one, other) {
+        (StatKind::Word(a), StatKind::Word(b)) => a.len() == b.len() && a.iter().all(|word| b.contains(word)),
+        _ => one == other,
+    }
+}
+
+fn shared_track<'a>(group: &[Declared<'a, TrackLine>]) -> Result<Declared<'a, TrackLine>, Diagnostic> {
+    let first = group[0].line;
+    let differs = |it: &&TrackLine| it.owner != first.owner || !same_tokens(&it.start.at, &first.start.at);
+    match group[1..].iter().map(|other| other.line).find(differs) {
+        Some(other) => Err(Diagnostic::error(format!(
+            "the track `{}` is declared in two different ways",
+            first.name.text()
+        ))
+        .at(&other.name)
+        .also(&first.name, "the other declaration")
+        .help("make them agree, rename one, or leave yours out and set the track in `on start`")),
+        None => Ok(group[0]),
+    }
+}
+
+pub(super) fn check_default(program: &Program, stat: StatId, default: &Formula) -> Result<(), Diagnostic> {
+    match &default.expr.kind {
+        ExprKind::Const(Value::Word(word)) => program.check_word(stat, word, &default.expr.at),
+        _ => Ok(()),
+    }
+}
+
+impl Layered for StatLine {
+    fn name(&self) -> &Span {
+        &self.name
+    }
+
+    fn layer(&self) -> Layer {
+        self.layer
+    }
+
+    fn agrees_with(&self, other: &Self) -> bool {
+        self.default.as_ref().zip(other.default.as_ref()).is_none_or(|(a, b)| same_tokens(&a.at, &b.at))
+    }
+
+    fn heading(&self) -> String {
+        format!("stat {}", self.name.text())
+    }
+}

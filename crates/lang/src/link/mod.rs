@@ -1,0 +1,140 @@
+//! Joins modules into one checked program.
+
+mod effects;
+mod events;
+mod fields;
+mod graph;
+mod layers;
+mod rules;
+
+use std::sync::Arc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::library::Library;
+use crate::program::{
+    EventId, Initiative, MeasureId, Owner, Program, RuleId, StatId, Track, TrackId, ValueId,
+};
+use crate::resolve::{Place, Resolver};
+use crate::{Diagnostic, Module};
+pub(crate) use effects::Demand;
+use effects::Effects;
+use fields::Fields;
+use graph::Vertex;
+use layers::{Declared, Modules};
+
+/// The names that a scenario adds to those of its modules.
+#[derive(Clone, Debug, Default)]
+pub struct ScenarioNames {
+    pub values: Vec<String>,
+    /// Stats that only the scenario's formulas read. A name that a module declares is skipped.
+    pub extra_stats: Vec<String>,
+}
+
+/// What each name of a program stands for.
+#[derive(Debug, Default)]
+pub(crate) struct Names {
+    pub values: FxHashMap<String, ValueId>,
+    pub fields: FxHashMap<String, Field>,
+    pub rules: FxHashMap<String, Callable>,
+    /// With the number of arguments of each.
+    pub events: FxHashMap<String, (EventId, usize)>,
+    pub has_vitality: bool,
+    pub values_read: FxHashSet<ValueId>,
+    pub effects: Effects,
+}
+
+/// What may follow a dot.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Field {
+    Stat(StatId),
+    Track(TrackId, Owner),
+    Measure(MeasureId),
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Callable {
+    pub id: RuleId,
+    pub parameters: Vec<String>,
+}
+
+impl Program {
+    /// A program of no modules, which knows only a scenario's values.
+    pub(crate) fn of_values(values: Vec<String>) -> Self {
+        let names = Names { values: values.iter().cloned().zip(0..).collect(), ..Names::default() };
+        Self { values, names, ..Self::default() }
+    }
+}
+
+/// The caller loads what each `use` names. `library` gives every built-in module, loaded or not.
+pub fn link(
+    modules: &[Arc<Module>],
+    names: &ScenarioNames,
+    library: &dyn Fn() -> Vec<Arc<Module>>,
+) -> Result<Program, Diagnostic> {
+    let library = Library::new(library);
+    let modules = Modules::new(modules)?;
+    let mut fields = Fields::gather(&modules)?;
+    let mut program = resolve(&modules, &fields, names, &library)?;
+    let mut order = graph::callees_first(&program)?;
+    let tracks: Vec<TrackId> = order.iter().filter_map(Vertex::track).collect();
+    if !tracks.is_sorted() {
+        // A track's number is its place in the starting order, which is known only now.
+        fields.tracks = tracks.iter().map(|&id| fields.tracks[id]).collect();
+        program = resolve(&modules, &fields, names, &library)?;
+        order = graph::callees_first(&program)?;
+    }
+    program.names.effects = Effects::of(&program, &order)?;
+    Ok(program)
+}
+
+fn resolve(
+    modules: &Modules,
+    fields: &Fields,
+    names: &ScenarioNames,
+    library: &Library,
+) -> Result<Program, Diagnostic> {
+    let mut program = Program::of_values(names.values.clone());
+    program.modules =
+        modules.iter().map(|module| (module.name().to_owned(), module.source().clone())).collect();
+    program.simultaneous = modules.iter().any(|module| module.file.simultaneous);
+    fields.declare(&mut program, &names.extra_stats);
+    let plan = rules::Plan::declare(modules, &mut program)?;
+    let handlers = events::declare(modules, &mut program, plan.len(), library)?;
+    let vitality = modules.prevailing(modules.all(|file| &file.vitality).collect())?;
+    let initiative = modules.prevailing(modules.all(|file| &file.initiative).collect())?;
+    program.names.has_vitality = vitality.is_some();
+
+    let mut resolver = Resolver::new(&program, Some(library));
+    let mut rules = plan.resolve(&mut resolver)?;
+    for (Declared { module, line }, place, parameters) in handlers {
+        rules.push(resolver.within(module).handler(line, place, parameters)?);
+    }
+    let mut formula = |module, node| resolver.within(module).formula(node, Place::Fighter);
+    let mut defaults = Vec::new();
+    for Declared { module, line } in &fields.stats {
+        defaults.push(line.default.as_ref().map(|node| formula(module, node)).transpose()?);
+    }
+    let mut tracks = Vec::new();
+    for Declared { module, line } in &fields.tracks {
+        let start = formula(module, &line.start)?;
+        tracks.push(Track { name: line.name.text().to_owned(), owner: line.owner, start });
+    }
+    let mut number = |module, node| resolver.within(module).measurement(node);
+    let down =
+        modules.all(|file| &file.down).map(|it| number(it.module, it.line)).collect::<Result<_, _>>()?;
+    let vitality = vitality.map(|it| number(it.module, &it.line.value)).transpose()?;
+    let initiative = match initiative {
+        Some(it) => Some(Initiative { score: number(it.module, &it.line.value)?, once: it.line.once }),
+        None => None,
+    };
+
+    (program.endings, program.names.values_read) = (resolver.endings, resolver.values_read);
+    for (id, default) in defaults.into_iter().enumerate() {
+        if let Some(default) = &default {
+            fields::check_default(&program, id, default)?;
+        }
+        program.stats[id].default = default.map(Arc::new);
+    }
+    Ok(Program { rules, tracks, down, vitality, initiative, ..program })
+}

@@ -1,0 +1,98 @@
+//! One rule file, parsed but not yet joined to any other.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::program::StatKind;
+use crate::syntax::tree::File;
+use crate::{Diagnostic, Source, Span, syntax};
+
+#[derive(Debug)]
+pub struct Module {
+    name: String,
+    source: Arc<Source>,
+    pub(crate) file: File,
+}
+
+/// A `use` line. Whoever links the module loads what it names.
+#[derive(Clone, Debug)]
+pub struct Use {
+    pub name: String,
+    /// A path beside the module, and not the name of a built-in one.
+    pub is_file: bool,
+    pub at: Span,
+}
+
+/// A stat as one module declares it.
+#[derive(Clone, Debug)]
+pub struct StatSummary {
+    pub name: String,
+    pub kind: StatKind,
+    /// As written.
+    pub default: Option<String>,
+    pub meaning: String,
+}
+
+impl Module {
+    pub fn parse(name: &str, source: &Arc<Source>) -> Result<Self, Diagnostic> {
+        let file = syntax::rule_file(&Span::whole(source))?;
+        Ok(Self { name: name.to_owned(), source: source.clone(), file })
+    }
+
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    pub fn source(&self) -> &Arc<Source> {
+        &self.source
+    }
+
+    /// The comment that opens the file, line by line.
+    pub fn summary(&self) -> &str {
+        &self.file.summary
+    }
+
+    pub fn uses(&self) -> &[Use] {
+        &self.file.uses
+    }
+
+    pub fn stats(&self) -> Vec<StatSummary> {
+        let summaries = self.file.stats.iter().map(|stat| StatSummary {
+            name: stat.name.text().to_owned(),
+            kind: stat.kind.clone(),
+            default: stat.default.as_ref().map(|node| node.text().to_owned()),
+            meaning: stat.meaning.clone(),
+        });
+        summaries.collect()
+    }
+
+    pub fn tracks(&self) -> Vec<&str> {
+        self.file.tracks.iter().map(|track| track.name.text()).collect()
+    }
+
+    pub fn measures(&self) -> Vec<&str> {
+        self.file.measures.iter().map(Span::text).collect()
+    }
+
+    /// Its rules and modifiers.
+    pub fn rules(&self) -> Vec<&str> {
+        self.file.rules.iter().map(|rule| rule.name.text()).collect()
+    }
+
+    /// Its stats, tracks and measures.
+    pub(crate) fn fields(&self) -> Vec<&str> {
+        let stats = self.file.stats.iter().map(|stat| stat.name.text());
+        stats.chain(self.tracks()).chain(self.measures()).collect()
+    }
+
+    /// The events that it emits or declares.
+    pub(crate) fn events(&self) -> Vec<&str> {
+        self.file.events.iter().map(|(name, _)| name.text()).collect()
+    }
+
+    /// Whether this is the module that a `use` line names.
+    pub(crate) fn answers_to(&self, line: &Use) -> bool {
+        let stem = Path::new(&line.name).file_stem();
+        self.name == line.name || (line.is_file && Path::new(&self.name).file_stem() == stem)
+    }
+}

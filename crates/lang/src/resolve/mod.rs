@@ -1,0 +1,162 @@
+//! From what was written to a program's expressions and statements, with every name looked up.
+
+mod calls;
+mod expression;
+mod groups;
+mod names;
+mod pools;
+mod sorts;
+mod statement;
+mod unknown;
+
+use rustc_hash::FxHashSet;
+
+use crate::library::Library;
+use crate::link::Callable;
+use crate::program::{Formula, LocalId, Program, Rule, ValueId};
+use crate::syntax::tree::{Block, HandlerText, Node, RuleText};
+use crate::{Diagnostic, Module, Purpose, Span, limits};
+pub(crate) use names::is_built_in_name;
+use sorts::Sort;
+
+type Resolved<T> = Result<T, Diagnostic>;
+
+/// Where a piece of text stands, which decides what its bare names may mean.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Place {
+    /// A declaration, or a moment of the fight loop: `hp` is `me.hp`.
+    Fighter,
+    /// A rule or an emitted event, where there are usually two fighters to tell apart.
+    Rule,
+    /// `on round`, which has no `me`.
+    Round,
+    Scenario(Purpose),
+    /// A roll or a condition, outside any fight.
+    Closed,
+}
+
+pub(crate) struct Resolver<'a> {
+    /// Its names and the kinds of its stats are settled. The rest may not be.
+    program: &'a Program,
+    library: Option<&'a Library<'a>>,
+    module: Option<&'a Module>,
+    place: Place,
+    /// The character whose name stands for `me`.
+    pub character: Option<&'a str>,
+    previous: Option<Callable>,
+    is_handler: bool,
+    /// The locals in sight, innermost last.
+    scope: Vec<Local<'a>>,
+    /// One for each slot.
+    sorts: Vec<Sort>,
+    /// Expressions made so far, since writing out a range multiplies them.
+    made: usize,
+    pub endings: Vec<String>,
+    pub values_read: FxHashSet<ValueId>,
+}
+
+struct Local<'a> {
+    name: &'a str,
+    id: LocalId,
+    is_loop_item: bool,
+}
+
+impl<'a> Resolver<'a> {
+    pub(crate) fn new(program: &'a Program, library: Option<&'a Library<'a>>) -> Self {
+        Self {
+            program,
+            library,
+            module: None,
+            place: Place::Closed,
+            character: None,
+            previous: None,
+            is_handler: false,
+            scope: Vec::new(),
+            sorts: Vec::new(),
+            made: 0,
+            endings: Vec::new(),
+            values_read: FxHashSet::default(),
+        }
+    }
+
+    pub(crate) fn within(&mut self, module: &'a Module) -> &mut Self {
+        self.module = Some(module);
+        self
+    }
+
+    fn begin(&mut self, place: Place) {
+        (self.place, self.previous, self.is_handler) = (place, None, false);
+        self.scope.clear();
+        self.sorts.clear();
+    }
+
+    pub(crate) fn formula(&mut self, node: &'a Node, place: Place) -> Resolved<Formula> {
+        self.begin(place);
+        let expr = self.expr(node)?;
+        Ok(Formula { locals: self.sorts.len(), expr })
+    }
+
+    /// A formula that must come to a number.
+    pub(crate) fn measurement(&mut self, node: &'a Node) -> Resolved<Formula> {
+        self.begin(Place::Fighter);
+        let expr = self.number(node)?;
+        Ok(Formula { locals: self.sorts.len(), expr })
+    }
+
+    pub(crate) fn rule(&mut self, text: &'a RuleText, previous: Option<Callable>) -> Resolved<Rule> {
+        self.begin(Place::Rule);
+        self.previous = previous;
+        self.body(text.name.text().to_owned(), &text.parameters, text.parameters.len(), &text.body)
+    }
+
+    /// A handler need not name all the arguments that it is `passed`.
+    pub(crate) fn handler(&mut self, text: &'a HandlerText, place: Place, passed: usize) -> Resolved<Rule> {
+        self.begin(place);
+        self.is_handler = true;
+        self.body(format!("on {}", text.event.text()), &text.parameters, passed, &text.body)
+    }
+
+    fn body(
+        &mut self,
+        name: String,
+        named: &'a [Span],
+        parameters: usize,
+        block: &'a Block,
+    ) -> Resolved<Rule> {
+        for name in named {
+            self.bind(name, Sort::Unknown, false)?;
+        }
+        self.sorts.resize(parameters, Sort::Unknown);
+        let body = self.block(block)?;
+        let module = self.module.map_or("", Module::name).to_owned();
+        Ok(Rule { name, module, parameters, locals: self.sorts.len(), body })
+    }
+
+    /// A local with no name, for what is lowered to several steps.
+    fn slot(&mut self, sort: Sort) -> LocalId {
+        self.sorts.push(sort);
+        self.sorts.len() - 1
+    }
+
+    fn bind(&mut self, name: &'a Span, sort: Sort, is_loop_item: bool) -> Resolved<LocalId> {
+        if self.scope.len() == limits::LOCALS {
+            let message = format!("more than {} names are in use here", limits::LOCALS);
+            return Err(Diagnostic::error(message).at(name).help("split this into several rules"));
+        }
+        let id = self.slot(sort);
+        self.scope.push(Local { name: name.text(), id, is_loop_item });
+        Ok(id)
+    }
+
+    /// Runs `inner`, then forgets the names that it bound.
+    fn scoped<T>(&mut self, inner: impl FnOnce(&mut Self) -> Resolved<T>) -> Resolved<T> {
+        let outer = self.scope.len();
+        let result = inner(self);
+        self.scope.truncate(outer);
+        result
+    }
+
+    fn local(&self, name: &str) -> Option<&Local<'a>> {
+        self.scope.iter().rfind(|local| local.name == name)
+    }
+}

@@ -1,0 +1,247 @@
+//! Statements. One as written may become several, which are pushed onto its block.
+
+use quintain_dice::{Math, Op, PoolOp};
+
+use super::expression::negated;
+use super::pools::pool_op;
+use super::sorts::Sort;
+use super::{Place, Resolved, Resolver};
+use crate::link::Field;
+use crate::program::{Expr, ExprKind, Fold, Stmt, StmtKind};
+use crate::syntax::tree::{Action, Block, Form, Loop, Node, Statement};
+use crate::{Diagnostic, Span};
+
+impl<'a> Resolver<'a> {
+    pub(super) fn block(&mut self, block: &'a Block) -> Resolved<Vec<Stmt>> {
+        let outer = self.scope.len();
+        let mut lowered = Vec::new();
+        for statement in block {
+            let kind = self.statement(statement, &mut lowered)?;
+            lowered.push(Stmt { kind, at: statement.at.clone() });
+        }
+        self.scope.truncate(outer);
+        Ok(lowered)
+    }
+
+    /// What must happen first goes onto `before`.
+    fn statement(&mut self, statement: &'a Statement, before: &mut Vec<Stmt>) -> Resolved<StmtKind> {
+        let at = &statement.at;
+        match &statement.action {
+            Action::Let(name, value) => self.declare(name, value),
+            Action::Assign(target, math, value) => self.assign(target, *math, value, at, before),
+            Action::If(branches, otherwise) => self.branches(branches, otherwise, at),
+            Action::Repeat { times, condition, body } => {
+                self.repeat(times.as_ref(), condition.as_ref(), body)
+            }
+            Action::For(head, body) => self.scoped(|this| this.for_each(head, body, before)),
+            Action::As(who, body) => self.acting_as(who, body),
+            Action::Emit(name, arguments) => {
+                let (event, _) = self.program.names.events[name.text()];
+                self.arguments(arguments).map(|arguments| StmtKind::Emit(event, arguments))
+            }
+            Action::Do(call) => self.perform(call),
+            Action::Return(value) => self.give(value.as_ref()),
+            Action::EndTurn => Ok(StmtKind::EndTurn),
+            Action::EndFight { ending, winner } => self.end_fight(ending.as_deref(), winner.as_ref()),
+        }
+    }
+
+    fn declare(&mut self, name: &'a Span, value: &'a Node) -> Resolved<StmtKind> {
+        let value = self.expr(value)?;
+        Ok(StmtKind::Let(self.bind(name, self.sort(&value), false)?, value))
+    }
+
+    /// Works `expr` out now, and gives a way to read it again.
+    fn hold(&mut self, expr: Expr, before: &mut Vec<Stmt>) -> Expr {
+        if matches!(expr.kind, ExprKind::Const(_) | ExprKind::Me) {
+            return expr;
+        }
+        let (local, at) = (self.slot(self.sort(&expr)), expr.at.clone());
+        before.push(Stmt { kind: StmtKind::Let(local, expr), at: at.clone() });
+        Expr::new(ExprKind::Local(local), &at)
+    }
+
+    fn assign(
+        &mut self,
+        target: &'a Node,
+        math: Option<Math>,
+        value: &'a Node,
+        at: &Span,
+        before: &mut Vec<Stmt>,
+    ) -> Resolved<StmtKind> {
+        let name = target.text();
+        let mut value = if math.is_some() { self.number(value)? } else { self.expr(value)? };
+        let (who, field) = match (&*target.form, self.local(name), self.program.names.fields.get(name)) {
+            (Form::Name, Some(local), _) if !local.is_loop_item => {
+                let old = Expr::new(ExprKind::Local(local.id), &target.at);
+                self.require(&value, self.sort(&old))?;
+                return Ok(StmtKind::SetLocal(local.id, updated(old, math, value, at)));
+            }
+            (Form::Name, None, Some(&field)) => (self.implied_owner(field, &target.at)?, field),
+            (Form::Field(owner, name), ..) => {
+                self.owned(owner, name).map(|(who, field)| (Some(who), field))?
+            }
+            _ => return Err(self.unchangeable(target)),
+        };
+        match (field, who, math) {
+            (Field::Track(id, _), who, None) => Ok(StmtKind::SetTrack(who, id, value)),
+            (Field::Track(id, _), who, Some(_)) => {
+                let who = who
+                    .map(|who| if let ExprKind::Local(_) = who.kind { who } else { self.hold(who, before) });
+                // A rule on the right may itself change the track, so the track is read after it.
+                let mut calls_rule = false;
+                value.walk(&mut |part| calls_rule |= matches!(part.kind, ExprKind::Rule(..)));
+                if calls_rule {
+                    value = self.hold(value, before);
+                }
+                let old = Expr::new(ExprKind::Track(who.clone().map(Box::new), id), &target.at);
+                Ok(StmtKind::SetTrack(who, id, updated(old, math, value, at)))
+            }
+            (Field::Measure(id), Some(who), Some(Math::Add)) => Ok(StmtKind::AddToMeasure(who, id, value)),
+            (Field::Measure(id), Some(who), Some(Math::Subtract)) => {
+                Ok(StmtKind::AddToMeasure(who, id, negated(value)))
+            }
+            (Field::Measure(_), ..) => {
+                Err(Diagnostic::error(format!("`{name}` is a measure, which rules only add to"))
+                    .at(&target.at)
+                    .help("write `+=`, or declare it as a track"))
+            }
+            (Field::Stat(_), ..) => {
+                let stat = name.rsplit('.').next().unwrap_or(name);
+                Err(Diagnostic::error(format!("`{stat}` is a stat, and rules cannot change a stat"))
+                    .at(&target.at)
+                    .help(format!("declare `track {stat}_now = {stat}` and change that")))
+            }
+        }
+    }
+
+    fn unchangeable(&mut self, target: &'a Node) -> Diagnostic {
+        let name = target.text();
+        match self.expr(target) {
+            Err(error) => error,
+            Ok(_) => Diagnostic::error(format!("`{name}` cannot be changed"))
+                .at(&target.at)
+                .help("only a track, or a name made by `let`, can be given a new value"),
+        }
+    }
+
+    fn branches(
+        &mut self,
+        branches: &'a [(Node, Block)],
+        otherwise: &'a Block,
+        at: &Span,
+    ) -> Resolved<StmtKind> {
+        let mut resolved = Vec::new();
+        for (condition, block) in branches {
+            resolved.push((self.number(condition)?, self.block(block)?));
+        }
+        let mut rest = self.block(otherwise)?;
+        while let Some((condition, block)) = resolved.pop() {
+            let at = Span { source: at.source.clone(), range: condition.at.range.start..at.range.end };
+            rest = vec![Stmt { kind: StmtKind::If(condition, block, rest), at }];
+        }
+        Ok(rest.remove(0).kind)
+    }
+
+    fn repeat(
+        &mut self,
+        times: Option<&'a Node>,
+        condition: Option<&'a Node>,
+        body: &'a Block,
+    ) -> Resolved<StmtKind> {
+        let [times, condition] =
+            [times, condition].map(|node| node.map(|node| self.number(node)).transpose());
+        Ok(StmtKind::Repeat { times: times?, condition: condition?, counter: None, body: self.block(body)? })
+    }
+
+    fn for_each(&mut self, head: &'a Loop, body: &'a Block, before: &mut Vec<Stmt>) -> Resolved<StmtKind> {
+        if let Some(group) = self.group(&head.source)? {
+            return Ok(StmtKind::For(self.members(group, head)?, self.block(body)?));
+        }
+        let at = &head.source.at;
+        let counter = self.slot(Sort::Number);
+        let (times, item) = self.passes(&head.source, Expr::new(ExprKind::Local(counter), at), before)?;
+        let local = self.bind(&head.name, self.sort(&item), true)?;
+        let (filter, block) = (self.filter(head)?, self.block(body)?);
+        let mut body = vec![Stmt { kind: StmtKind::Let(local, item), at: at.clone() }];
+        match filter {
+            Some(filter) => {
+                body.push(Stmt { at: filter.at.clone(), kind: StmtKind::If(filter, block, Vec::new()) })
+            }
+            None => body.extend(block),
+        }
+        Ok(StmtKind::Repeat { times: Some(times), condition: None, counter: Some(counter), body })
+    }
+
+    /// How many passes a range, a list or a pool makes, and its item at a `pass`.
+    fn passes(&mut self, source: &'a Node, pass: Expr, before: &mut Vec<Stmt>) -> Resolved<(Expr, Expr)> {
+        let at = &source.at;
+        Ok(match &*source.form {
+            Form::Range(from, to) if from.whole_number() == Some(1) => (self.number(to)?, pass),
+            Form::Range(from, to) => {
+                let offset = Expr::math(Math::Subtract, [self.number(from)?, Expr::whole(1, at)], at);
+                let offset = self.hold(offset, before);
+                let times = Expr::math(Math::Subtract, [self.number(to)?, offset.clone()], at);
+                (times, Expr::math(Math::Add, [offset, pass], at))
+            }
+            _ => {
+                let list = self.pool(source)?;
+                let list = self.hold(list, before);
+                let times = pool_op(PoolOp::Size, vec![list.clone()], at);
+                (times, Expr::new(ExprKind::Call(Op::Item, vec![list, pass]), at))
+            }
+        })
+    }
+
+    fn acting_as(&mut self, who: &'a Node, body: &'a Block) -> Resolved<StmtKind> {
+        let (who, place) = (self.fighter(who)?, self.place);
+        if place == Place::Round {
+            self.place = Place::Fighter;
+        }
+        let body = self.block(body)?;
+        self.place = place;
+        Ok(StmtKind::As(who, body))
+    }
+
+    fn perform(&mut self, call: &'a Node) -> Resolved<StmtKind> {
+        let expr = self.expr(call)?;
+        if let ExprKind::Rule(..) = expr.kind {
+            return Ok(StmtKind::Do(expr));
+        }
+        Err(Diagnostic::error("this works out a value and does nothing with it")
+            .at(&call.at)
+            .help("put `return` before it, or keep it: `let result = …`"))
+    }
+
+    fn give(&mut self, value: Option<&'a Node>) -> Resolved<StmtKind> {
+        match value {
+            Some(value) if self.is_handler => {
+                Err(Diagnostic::error("a handler has nobody to give a result to")
+                    .at(&value.at)
+                    .help("write `return` alone to leave it, or keep the value in a track"))
+            }
+            _ => Ok(StmtKind::Return(value.map(|value| self.expr(value)).transpose()?)),
+        }
+    }
+
+    fn end_fight(&mut self, ending: Option<&str>, winner: Option<&'a Node>) -> Resolved<StmtKind> {
+        let ending = ending.map(|name| {
+            self.endings.iter().position(|known| known == name).unwrap_or_else(|| {
+                self.endings.push(name.to_owned());
+                self.endings.len() - 1
+            })
+        });
+        let winner = winner.map(|node| match self.group(node)? {
+            Some(group) => Ok(self.over_all(Fold::First, group, &node.at)),
+            None => self.fighter(node),
+        });
+        Ok(StmtKind::EndFight { ending, winner: winner.transpose()? })
+    }
+}
+
+fn updated(old: Expr, math: Option<Math>, value: Expr, at: &Span) -> Expr {
+    match math {
+        Some(math) => Expr::math(math, [old, value], at),
+        None => value,
+    }
+}

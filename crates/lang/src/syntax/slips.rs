@@ -1,0 +1,87 @@
+//! What to say when the next token makes no sense, with the habits of other notations in mind.
+
+use super::lexer::{Kind, is_line_break};
+use super::parser::Parser;
+use crate::{Diagnostic, Span};
+
+impl Parser<'_> {
+    pub(super) fn unexpected(&self, wanted: &str) -> Diagnostic {
+        let found = self.peek();
+        let error = match self.token.kind {
+            Kind::End => Diagnostic::error(format!("expected {wanted}, but the text ends here"))
+                .at(&self.span(self.end, self.end)),
+            Kind::UnclosedWord => Diagnostic::error("this quote is never closed").at(&self.here()),
+            Kind::Stray => {
+                let code = found.chars().next().map_or(0, u32::from);
+                let code =
+                    if (0x21..0x7f).contains(&code) { String::new() } else { format!(" (U+{code:04X})") };
+                Diagnostic::error(format!("the character `{found}`{code} has no meaning here"))
+                    .at(&self.here())
+            }
+            _ => Diagnostic::error(format!("expected {wanted}, but found `{found}`")).at(&self.here()),
+        };
+        match self.remedy() {
+            Some(remedy) => error.help(remedy),
+            None => error,
+        }
+    }
+
+    pub(super) fn unclosed(&self, opening: &Span, closing: &str) -> Diagnostic {
+        if self.is_done() || (self.token.starts_line && closing != "}") {
+            return Diagnostic::error(format!("this `{}` is never closed", opening.text()))
+                .at(opening)
+                .help(format!("add the `{closing}` that ends it"));
+        }
+        self.unexpected(&format!("`{closing}`")).also(opening, "opened here")
+    }
+
+    fn remedy(&self) -> Option<&'static str> {
+        let before = &self.text[..self.end];
+        let line = before.rsplit(is_line_break).next().unwrap_or("");
+        let after_digit = before.ends_with(|c: char| c.is_ascii_digit());
+        let after_value = before.ends_with(|c: char| c.is_alphanumeric() || matches!(c, ')' | ']'));
+        let is_foreign_die = self.peek().strip_prefix(['w', 'W', 'к', 'К', 'д', 'Д', 't', 'T']);
+        Some(match (self.token.kind, self.peek()) {
+            (Kind::UnclosedWord, _) => "end the word with a quote on the same line",
+            (Kind::End, _) if !after_value => "finish the formula, or remove its last sign",
+            (_, "=") if !after_value => "a formula needs no `=` before it, and `==` compares",
+            (_, "=") => "to compare, write `==`",
+            (_, "=>") => "write `>=`",
+            (_, "=<") => "write `<=`",
+            (_, "**") => "for a power, write `^`",
+            (_, "²" | "³") => "for a power, write `^2` or `^3`",
+            (_, "&&" | "&") => "write `and`",
+            (_, "||" | "|") => "write `or`",
+            (_, "!") => "write `not`",
+            (_, "%") => "for a remainder write `mod`, as in `round mod 2`",
+            (_, "?") => "for a choice, write `if test then a else b`",
+            (_, "//" | "/") if self.token.starts_line => "a comment starts with `#`",
+            (_, "{") if !after_value => "a list or a mixed pool goes in square brackets: `[d8, d6]`",
+            (_, ":") => "a block goes in braces: `{ … }`",
+            (_, ")" | "]" | "}") if !after_value => "something is missing before it",
+            (_, ")" | "]" | "}") => "check that the brackets pair up",
+            (_, ",") if after_digit && self.second().start == self.token.end => {
+                "write decimals with a point (`1.5`), and thousands with nothing between (`1000`)"
+            }
+            (_, ",") => "for several values at once, write `[a, b]`",
+            (_, ";") if !line.contains("let") => "separate arguments with commas",
+            (_, "..") => "a range goes in `[sweep]`, a list or a die: `[1..5]`, `d{3..8}`",
+            (_, "each") => "`each` follows a bonus, as in `2d8 + 1 each`",
+            (_, "x" | "X") if after_value => "to multiply, write `*`",
+            (_, "AND" | "OR" | "NOT" | "THEN" | "ELSE") => "the words of the language are in lower case",
+            (_, "elif" | "elseif" | "elsif") => "write `else if`",
+            (_, "is") => "to compare, write `==`",
+            (Kind::Stray, _) => "remove it, or put `#` before a comment",
+            _ if self.token.starts_line => return None,
+            (Kind::Name, _) if after_digit && is_foreign_die.is_some_and(|it| it.parse::<u32>().is_ok()) => {
+                "dice are written with `d`, as in `2d6`"
+            }
+            _ if line.contains("//") => "`//` divides and rounds down; a comment starts with `#`",
+            (Kind::Name | Kind::Number, _) | (_, "(") if after_digit => {
+                "put an operator between the two, such as `+` or `*`"
+            }
+            (Kind::Name, _) if after_value => "an operator may be missing; a name of several words needs `_`",
+            _ => return None,
+        })
+    }
+}

@@ -1,0 +1,255 @@
+//! What was written. A name is the [`Span`] that holds it.
+
+use quintain_dice::{Math, Value};
+
+use crate::program::{Owner, StatKind};
+use crate::{Span, Use};
+
+#[derive(Debug)]
+pub(crate) struct Node {
+    pub form: Box<Form>,
+    pub at: Span,
+    /// The longest way down from here, which the parser keeps within a limit.
+    pub height: usize,
+}
+
+#[derive(Debug)]
+pub(crate) enum Form {
+    Const(Value),
+    Name,
+    Bracketed(Node),
+    Field(Node, Span),
+    Call(Call),
+    List(Vec<Node>),
+    Item(Node, Node),
+    Range(Node, Node),
+    Unary(Math, Node),
+    Binary(Math, Node, Node),
+    And(Node, Node),
+    Or(Node, Node),
+    If(Node, Node, Node),
+    Let(Span, Node, Node),
+    Dice(Option<Node>, Sides),
+    Modified(Node, Modifier),
+    /// `pool + amount each`.
+    Each(Math, Node, Node),
+    /// `value for name in source if filter`.
+    Comprehension(Node, Loop),
+}
+
+#[derive(Debug)]
+pub(crate) struct Call {
+    pub name: Span,
+    pub arguments: Vec<Node>,
+    /// `ties: attacker`.
+    pub options: Vec<(Span, Node)>,
+}
+
+/// `for name in source if filter`.
+#[derive(Debug)]
+pub(crate) struct Loop {
+    pub name: Span,
+    pub source: Node,
+    pub filter: Option<Node>,
+}
+
+#[derive(Debug)]
+pub(crate) enum Sides {
+    Number(Node),
+    Fudge,
+    /// A [`Form::List`].
+    Faces(Node),
+}
+
+#[derive(Debug)]
+pub(crate) enum Modifier {
+    Rank { keep: bool, highest: bool, count: Option<Node> },
+    Explode { same_die: bool, faces: Option<Faces> },
+    Reroll { once: bool, faces: Faces },
+}
+
+/// The `>=7` of `d8!>=7`.
+#[derive(Debug)]
+pub(crate) struct Faces {
+    pub test: Math,
+    pub value: Node,
+    /// From the comparison to the value.
+    pub at: Span,
+}
+
+impl Form {
+    pub(crate) fn children(&self) -> Vec<&Node> {
+        match self {
+            Self::Const(_) | Self::Name => Vec::new(),
+            Self::Bracketed(a) | Self::Field(a, _) | Self::Unary(_, a) => vec![a],
+            Self::Call(call) => call.arguments.iter().chain(call.options.iter().map(|(_, a)| a)).collect(),
+            Self::List(items) => items.iter().collect(),
+            Self::Item(a, b)
+            | Self::Range(a, b)
+            | Self::Binary(_, a, b)
+            | Self::And(a, b)
+            | Self::Or(a, b)
+            | Self::Let(_, a, b)
+            | Self::Each(_, a, b) => vec![a, b],
+            Self::If(a, b, c) => vec![a, b, c],
+            Self::Dice(count, Sides::Fudge) => count.iter().collect(),
+            Self::Dice(count, Sides::Number(a) | Sides::Faces(a)) => count.iter().chain([a]).collect(),
+            Self::Modified(a, Modifier::Rank { count, .. }) => [a].into_iter().chain(count).collect(),
+            Self::Modified(a, Modifier::Explode { faces: None, .. }) => vec![a],
+            Self::Modified(
+                a,
+                Modifier::Explode { faces: Some(b), .. } | Modifier::Reroll { faces: b, .. },
+            ) => {
+                vec![a, &b.value]
+            }
+            Self::Comprehension(a, each) => [a, &each.source].into_iter().chain(&each.filter).collect(),
+        }
+    }
+}
+
+impl Node {
+    pub(crate) fn text(&self) -> &str {
+        self.at.text()
+    }
+
+    /// What is inside any brackets.
+    pub(crate) fn bare(&self) -> &Node {
+        match &*self.form {
+            Form::Bracketed(inner) => inner.bare(),
+            _ => self,
+        }
+    }
+
+    /// Whether it is written as dice, and not as a name or a sum that may hold some.
+    pub(crate) fn is_notation(&self) -> bool {
+        matches!(*self.bare().form, Form::Dice(..) | Form::Modified(..) | Form::List(_) | Form::Each(..))
+    }
+
+    pub(crate) fn contains(&self, wanted: &dyn Fn(&Node) -> bool) -> bool {
+        wanted(self) || self.form.children().into_iter().any(|child| child.contains(wanted))
+    }
+
+    pub(crate) fn has_dice(&self) -> bool {
+        self.contains(&|node| matches!(*node.form, Form::Dice(..)))
+    }
+
+    pub(crate) fn whole_number(&self) -> Option<i64> {
+        match *self.bare().form {
+            Form::Const(Value::Int(number)) => Some(number),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub(crate) struct Statement {
+    pub action: Action,
+    pub at: Span,
+}
+
+pub(crate) type Block = Vec<Statement>;
+
+#[derive(Debug)]
+pub(crate) enum Action {
+    Let(Span, Node),
+    /// `target = value`, or with an operator `target += value`.
+    Assign(Node, Option<Math>, Node),
+    /// Each condition with its block, then the `else`.
+    If(Vec<(Node, Block)>, Block),
+    Repeat {
+        times: Option<Node>,
+        condition: Option<Node>,
+        body: Block,
+    },
+    For(Loop, Block),
+    As(Node, Block),
+    Emit(Span, Vec<Node>),
+    Do(Node),
+    Return(Option<Node>),
+    EndTurn,
+    EndFight {
+        ending: Option<String>,
+        winner: Option<Node>,
+    },
+}
+
+/// A rule file's declarations, by kind.
+#[derive(Debug, Default)]
+pub(crate) struct File {
+    pub summary: String,
+    pub uses: Vec<Use>,
+    pub stats: Vec<StatLine>,
+    pub tracks: Vec<TrackLine>,
+    pub measures: Vec<Span>,
+    pub down: Vec<Node>,
+    pub vitality: Vec<Setting>,
+    pub initiative: Vec<Setting>,
+    pub simultaneous: bool,
+    pub rules: Vec<RuleText>,
+    pub handlers: Vec<HandlerText>,
+    /// Each `emit` and each `event`, with its number of arguments.
+    pub events: Vec<(Span, usize)>,
+}
+
+/// How a declaration stands to others of the same name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Layer {
+    Default,
+    Plain,
+    Replace,
+    /// Adds to the others.
+    Modifier,
+}
+
+#[derive(Debug)]
+pub(crate) struct StatLine {
+    pub name: Span,
+    pub layer: Layer,
+    pub kind: StatKind,
+    pub default: Option<Node>,
+    pub meaning: String,
+}
+
+#[derive(Debug)]
+pub(crate) struct TrackLine {
+    pub name: Span,
+    pub owner: Owner,
+    pub start: Node,
+}
+
+/// `vitality = …` or `initiative = …`.
+#[derive(Debug)]
+pub(crate) struct Setting {
+    pub name: Span,
+    pub layer: Layer,
+    pub once: bool,
+    pub value: Node,
+}
+
+#[derive(Debug)]
+pub(crate) struct RuleText {
+    pub name: Span,
+    pub layer: Layer,
+    pub parameters: Vec<Span>,
+    pub body: Block,
+    /// Whether it calls `previous`.
+    pub wraps: bool,
+    /// From the name to the end of the body.
+    pub at: Span,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Timing {
+    Early,
+    Plain,
+    Late,
+}
+
+#[derive(Debug)]
+pub(crate) struct HandlerText {
+    pub event: Span,
+    pub timing: Timing,
+    pub parameters: Vec<Span>,
+    pub even_if_down: bool,
+    pub body: Block,
+}
