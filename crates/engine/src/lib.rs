@@ -3,6 +3,7 @@
 mod findings;
 pub mod limits;
 mod outcome;
+pub mod plain;
 mod setup;
 mod tally;
 mod timing;

@@ -196,14 +196,7 @@ impl<'a> Survey<'a> {
             ExprKind::Stat(..) | ExprKind::Over { .. } => Reads::FIGHT,
             ExprKind::Call(op, operands) => {
                 let call = Term::Call(op.clone(), (0..operands.len() as u32).map(Term::Input).collect());
-                self.all(operands, mine)?
-                    | Reads {
-                        dice: matches!(
-                            call,
-                            Term::Call(quintain_dice::Op::Pool(quintain_dice::PoolOp::Dice), _)
-                        ),
-                        ..Reads::NOTHING
-                    }
+                self.all(operands, mine)? | Reads { dice: call.is_random(), ..Reads::NOTHING }
             }
             ExprKind::If(condition, then, otherwise) => self.all([&**condition, then, otherwise], mine)?,
             ExprKind::Let { local, value, body } => {

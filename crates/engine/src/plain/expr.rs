@@ -1,0 +1,264 @@
+//! Works out expressions.
+
+use quintain_dice::{DiceError, Math, Op, Term, Value};
+use quintain_lang::program::{Each, Expr, ExprKind, Fold, Group, StatId, StatKind};
+use quintain_lang::{Diagnostic, Span};
+use rand::RngExt;
+
+use super::field::{Exit, Field, Flow, Frame, NOBODY, Who};
+use crate::{Side, Timing};
+
+fn fault(error: &DiceError, at: &Span) -> Diagnostic {
+    Diagnostic::error(error.to_string()).at(at).help(error.help())
+}
+
+pub(super) fn number(value: &Value, at: &Span) -> Result<f64, Diagnostic> {
+    value.number().ok_or_else(|| Diagnostic::error(format!("`{value}` is not a number")).at(at))
+}
+
+/// What a track or a changing local keeps of a value.
+pub(super) fn stored(value: Value) -> Value {
+    if let Value::Pool(faces) = value { Value::Int(faces.iter().sum()) } else { value }
+}
+
+pub(super) fn whole(number: usize) -> Value {
+    Value::Int(number as i64)
+}
+
+impl Field<'_> {
+    pub(super) fn truth(&mut self, expr: &Expr, frame: &mut Frame) -> Flow<bool> {
+        Ok(number(&self.value(expr, frame)?, &expr.at)? != 0.0)
+    }
+
+    pub(super) fn who(&mut self, expr: &Expr, frame: &mut Frame) -> Flow<Who> {
+        Ok(number(&self.value(expr, frame)?, &expr.at)? as Who)
+    }
+
+    pub(super) fn values(&mut self, exprs: &[Expr], frame: &mut Frame) -> Flow<Vec<Value>> {
+        exprs.iter().map(|expr| self.value(expr, frame)).collect()
+    }
+
+    pub(super) fn value(&mut self, expr: &Expr, frame: &mut Frame) -> Flow<Value> {
+        let at = &expr.at;
+        Ok(match &expr.kind {
+            ExprKind::Const(value) => value.clone(),
+            ExprKind::Nobody => whole(NOBODY),
+            ExprKind::Me => whole(frame.me),
+            ExprKind::Round => Value::Int(self.round.into()),
+            ExprKind::Encounter => Value::Int(self.encounter.into()),
+            ExprKind::Local(local) => frame.locals[*local].clone(),
+            ExprKind::Value(value) => self.formula(&self.setup.values[*value], frame.me)?,
+            ExprKind::Stat(who, stat) => {
+                let who = self.who(who, frame)?;
+                self.stat(who, *stat)?
+            }
+            ExprKind::Track(who, track) => {
+                let who = who.as_ref().map_or(Ok(NOBODY), |who| self.who(who, frame))?;
+                match self.holder(who, *track) {
+                    NOBODY if matches!(self.fighter(1).tracks[*track], Value::Word(_)) => {
+                        Value::Word("".into())
+                    }
+                    NOBODY => Value::Int(0),
+                    holder => self.fighter(holder).tracks[*track].clone(),
+                }
+            }
+            ExprKind::Measure(who, measure) => match self.who(who, frame)? {
+                NOBODY => Value::Int(0),
+                who => Value::Real(self.fighter(who).measures[*measure]),
+            },
+            ExprKind::Standing(who) => {
+                let who = self.who(who, frame)?;
+                Value::Int(self.standing(who)?.into())
+            }
+            ExprKind::Vitality(who) => {
+                let who = self.who(who, frame)?;
+                Value::Real(self.vitality(who)?)
+            }
+            ExprKind::Call(Op::Math(math), operands) => {
+                math.apply(&self.values(operands, frame)?).map_err(|error| fault(&error, at))?
+            }
+            ExprKind::Call(..) | ExprKind::DicePart(_) | ExprKind::ConstantPart(_) => {
+                let term = self.term(expr, frame)?;
+                self.roll(&term, at)?
+            }
+            ExprKind::If(condition, then, otherwise) => {
+                let branch = if self.truth(condition, frame)? { then } else { otherwise };
+                self.value(branch, frame)?
+            }
+            ExprKind::Let { local, value, body } => {
+                frame.locals[*local] = self.value(value, frame)?;
+                self.value(body, frame)?
+            }
+            ExprKind::Rule(rule, arguments) => {
+                let arguments = self.values(arguments, frame)?;
+                self.call(*rule, frame.me, arguments)?
+            }
+            ExprKind::EachDie { local, pool, filter, score } => {
+                let pool = Term::Const(self.value(pool, frame)?);
+                let mut scores = Vec::new();
+                for face in self.faces(pool, at)?.iter() {
+                    frame.locals[*local] = Value::Int(*face);
+                    if filter.as_ref().map_or(Ok(true), |filter| self.truth(filter, frame))? {
+                        scores.push(Term::Const(stored(self.value(score, frame)?)));
+                    }
+                }
+                Value::Pool(self.faces(Term::Call(Op::List, scores.into()), at)?)
+            }
+            ExprKind::Over { fold, each, value } => self.fold(*fold, each, value, frame)?,
+        })
+    }
+
+    fn roll(&mut self, term: &Term, at: &Span) -> Flow<Value> {
+        Ok(quintain_dice::roll(term, &[], &mut self.rng).map_err(|error| fault(&error, at))?)
+    }
+
+    /// Whatever may stand for a pool, as one.
+    fn faces(&mut self, pool: Term, at: &Span) -> Flow<std::sync::Arc<[i64]>> {
+        let unchanged = Term::EachDie { var: 0, pool: pool.into(), filter: None, score: Term::Var(0).into() };
+        match self.roll(&unchanged, at)? {
+            Value::Pool(faces) => Ok(faces),
+            other => Err(Diagnostic::error(format!("`{other}` is not a pool")).at(at).into()),
+        }
+    }
+
+    /// The expression with all but its dice worked out, for what must see dice before they are thrown.
+    fn term(&mut self, expr: &Expr, frame: &mut Frame) -> Flow<Term> {
+        let setup = self.setup;
+        Ok(match &expr.kind {
+            ExprKind::Call(op, operands) => {
+                let operands = operands.iter().map(|operand| self.term(operand, frame));
+                Term::Call(op.clone(), operands.collect::<Flow<_>>()?)
+            }
+            ExprKind::If(condition, then, otherwise) => {
+                let branch = if self.truth(condition, frame)? { then } else { otherwise };
+                self.term(branch, frame)?
+            }
+            ExprKind::Value(value) => {
+                let formula = &setup.values[*value];
+                self.term(&formula.expr, &mut Frame::new(frame.me, Vec::new(), formula.locals))?
+            }
+            ExprKind::Stat(who, stat) if setup.program.stats[*stat].kind == StatKind::Dice => {
+                let who = self.who(who, frame)?;
+                self.dice_stat(who, *stat)?
+            }
+            ExprKind::DicePart(whole) => self.term(whole, frame)?.dice_part(),
+            ExprKind::ConstantPart(whole) => self.term(whole, frame)?.constant_part(),
+            _ => Term::Const(self.value(expr, frame)?),
+        })
+    }
+
+    fn dice_stat(&mut self, who: Who, stat: StatId) -> Flow<Term> {
+        if who == NOBODY {
+            return Ok(Term::none());
+        }
+        self.work_out(who, stat, Self::term)
+    }
+
+    fn stat(&mut self, who: Who, stat: StatId) -> Flow<Value> {
+        if who == NOBODY {
+            return Ok(match self.setup.program.stats[stat].kind {
+                StatKind::Plain => Value::Int(0),
+                StatKind::Dice => Value::Pool([].into()),
+                StatKind::Word(_) => Value::Word("".into()),
+            });
+        }
+        if let Some(rolled) = &self.fighter(who).rolled[stat] {
+            return Ok(rolled.clone()?);
+        }
+        let value = self.work_out(who, stat, Self::value)?;
+        if matches!(self.timings[self.fighter(who).squad][stat], Ok(Timing::RolledOnce)) {
+            self.fighter(who).rolled[stat] = Some(Ok(value.clone()));
+        }
+        Ok(value)
+    }
+
+    /// Rolls a fighter's stats as it enters, keeping any fault until a rule reads that stat.
+    pub(super) fn roll_stats(&mut self, who: Who) {
+        self.fighter(who).rolled.fill(None);
+        let timings = &self.timings[self.fighter(who).squad];
+        for (stat, timing) in timings.iter().enumerate() {
+            if matches!(timing, Ok(Timing::RolledOnce))
+                && let Err(Exit::Fault(fault)) = self.stat(who, stat)
+            {
+                self.fighter(who).rolled[stat] = Some(Err(fault));
+            }
+        }
+    }
+
+    fn work_out<T>(
+        &mut self,
+        who: Who,
+        stat: StatId,
+        how: fn(&mut Self, &Expr, &mut Frame) -> Flow<T>,
+    ) -> Flow<T> {
+        let squad = self.fighter(who).squad;
+        self.timings[squad][stat].clone()?;
+        if self.reading.contains(&(who, stat)) {
+            return Err(self.setup.circle(squad, stat).into());
+        }
+        let formula = self.setup.formula(squad, stat)?;
+        self.reading.push((who, stat));
+        let result = how(self, &formula.expr, &mut Frame::new(who, Vec::new(), formula.locals));
+        self.reading.pop();
+        result
+    }
+
+    /// Calls `visit` for each fighter who is in the group, and passes its filter, on being reached.
+    pub(super) fn each(
+        &mut self,
+        each: &Each,
+        frame: &mut Frame,
+        mut visit: impl FnMut(&mut Self, &mut Frame, Who) -> Flow<()>,
+    ) -> Flow<()> {
+        let candidates = match &each.group {
+            Group::Everyone => self.present(),
+            Group::SideA => self.present_on(Side::A),
+            Group::SideB => self.present_on(Side::B),
+            Group::Allies(of) | Group::Fallen(of) | Group::Enemies(of) => {
+                let of = self.who(of, frame)?;
+                let same = !matches!(each.group, Group::Enemies(_));
+                let wanted = |who: &Who| of != NOBODY && (self.side(*who) == self.side(of)) == same;
+                self.present().into_iter().filter(wanted).collect()
+            }
+        };
+        for who in candidates {
+            frame.locals[each.local] = whole(who);
+            if self.standing(who)? != matches!(each.group, Group::Fallen(_))
+                && each.filter.as_ref().map_or(Ok(true), |filter| self.truth(filter, frame))?
+            {
+                visit(self, frame, who)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn fold(&mut self, fold: Fold, each: &Each, value: &Expr, frame: &mut Frame) -> Flow<Value> {
+        let (mut fighters, mut values) = (Vec::new(), Vec::new());
+        self.each(each, frame, |field, frame, who| {
+            fighters.push(who);
+            if !matches!(fold, Fold::Any | Fold::First | Fold::Random) {
+                values.push(stored(field.value(value, frame)?));
+            }
+            Ok(())
+        })?;
+        if fighters.is_empty() {
+            return Ok(Value::Int(0));
+        }
+        let combine = |math: Math| {
+            let mut rest = values[1..].iter();
+            let all = rest.try_fold(values[0].clone(), |all, next| math.apply(&[all, next.clone()]));
+            all.map_err(|error| fault(&error, &value.at))
+        };
+        let holder = |best: Value| values.iter().position(|value| value.number() == best.number());
+        Ok(match fold {
+            Fold::Sum => combine(Math::Add)?,
+            Fold::Min => combine(Math::Min)?,
+            Fold::Max => combine(Math::Max)?,
+            Fold::Any => Value::Int(1),
+            Fold::First => whole(fighters[0]),
+            Fold::Random => whole(fighters[self.rng.random_range(0..fighters.len() as u32) as usize]),
+            Fold::WithLowest => whole(holder(combine(Math::Min)?).map_or(NOBODY, |place| fighters[place])),
+            Fold::WithHighest => whole(holder(combine(Math::Max)?).map_or(NOBODY, |place| fighters[place])),
+        })
+    }
+}

@@ -1,0 +1,64 @@
+//! What is noted as a fight goes, and read off when it is over.
+
+use super::field::{Field, Flow};
+use crate::{Gauge, Outcome, Reading, Side};
+
+#[derive(Default)]
+pub(super) struct History {
+    pub(super) rounds: u32,
+    pub(super) first: Option<Side>,
+    pub(super) encounters_won: u32,
+    pub(super) first_round_fall: bool,
+    pub(super) ending: Option<usize>,
+    /// Each side that took the lead, in order.
+    leaders: Vec<Side>,
+}
+
+impl History {
+    pub(super) fn note_lead(&mut self, field: &mut Field) -> Flow<()> {
+        if field.setup.gauges.iter().any(|gauge| matches!(gauge, Gauge::Comeback | Gauge::LeadChanges)) {
+            let margin = field.side_vitality(Side::A)? - field.side_vitality(Side::B)?;
+            let leader = if margin > 0.0 { Side::A } else { Side::B };
+            if margin.abs() > 1e-9 && self.leaders.last() != Some(&leader) {
+                self.leaders.push(leader);
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn gauges(&self, field: &mut Field, outcome: Outcome) -> Flow<Vec<Option<f64>>> {
+        field.setup.gauges.iter().map(|gauge| self.gauge(gauge, field, outcome.winner())).collect()
+    }
+
+    fn gauge(&self, gauge: &Gauge, field: &mut Field, winner: Option<Side>) -> Flow<Option<f64>> {
+        Ok(Some(match *gauge {
+            Gauge::Left(side) if winner == Some(side) => field.side_vitality(side)?,
+            Gauge::Comeback if winner.is_some() => self.leaders.iter().any(|&led| Some(led) != winner).into(),
+            Gauge::Left(_) | Gauge::Comeback => return Ok(None),
+            Gauge::EncountersWon => self.encounters_won.into(),
+            Gauge::FirstRoundFall => self.first_round_fall.into(),
+            Gauge::LeadChanges => self.leaders.len().saturating_sub(1) as f64,
+            Gauge::Ending(ending) => (self.ending == Some(ending)).into(),
+            Gauge::Standing { squad } => {
+                field.those_standing(field.listed(|one| one.squad == squad))?.len() as f64
+            }
+            Gauge::Measure { squad, measure } => {
+                let members = field.listed(|one| one.squad == squad);
+                members.into_iter().map(|who| field.fighter(who).measures[measure]).sum()
+            }
+            Gauge::Reading(ref reading) => field.read(reading)?,
+        }))
+    }
+}
+
+impl Field<'_> {
+    pub(super) fn read(&mut self, reading: &Reading) -> Flow<f64> {
+        self.number(&reading.formula, self.listed(|one| one.squad == reading.squad)[0])
+    }
+
+    fn side_vitality(&mut self, side: Side) -> Flow<f64> {
+        let fighters = self.present_on(side);
+        let total = fighters.iter().map(|&who| self.vitality(who)).sum::<Flow<f64>>()?;
+        Ok(total / fighters.len() as f64)
+    }
+}
