@@ -35,6 +35,8 @@ pub struct Plot {
     pub y_range: Option<[f64; 2]>,
     /// False hides intervals and percentile bands.
     pub bands: Option<bool>,
+    /// Whether the values are shares, to be printed as percentages.
+    pub percent: Option<bool>,
 
     // The keys of `Look` again: serde cannot both flatten a struct and refuse unknown keys.
     #[serde(deserialize_with = "labels")]

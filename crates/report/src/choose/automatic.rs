@@ -1,0 +1,148 @@
+//! The plots for a scenario that asks for none, chosen from the shape of its sweep.
+
+use quintain_results::{Kind, Plot, PlotKind, Results};
+
+use crate::frame::{Frame, axes};
+use crate::names::Names;
+use crate::numbers::Unit;
+
+/// Of a scenario's own metrics, and of its records.
+const MOST_DRAWN: usize = 6;
+/// Draws and timeouts rarer than this get no figure of their own.
+const RARE: f64 = 0.005;
+
+pub(super) fn plots(results: &Results) -> Vec<Plot> {
+    let Some(summary) = Frame::of(results, "summary") else { return Vec::new() };
+    let swept: Vec<String> = axes(results).into_iter().filter(|axis| summary.varies(axis)).collect();
+    let sweep = Sweep { results, cells: summary.cells(results), summary, swept };
+    match results.about.kind {
+        Kind::Roll => sweep.roll(),
+        Kind::Fight => sweep.fight(),
+        Kind::Timeline => sweep.timeline(),
+        _ => Vec::new(),
+    }
+}
+
+struct Sweep<'a> {
+    results: &'a Results,
+    summary: Frame<'a>,
+    cells: Frame<'a>,
+    swept: Vec<String>,
+}
+
+fn of_kind(kind: PlotKind) -> Plot {
+    Plot { kind: Some(kind), ..Plot::default() }
+}
+
+impl Sweep<'_> {
+    fn roll(&self) -> Vec<Plot> {
+        let is_chance = Names::of(self.results).unit("mean") == Unit::Percent;
+        let has_numbers = self.summary.extremes("mean").is_some();
+        let is_fixed = self.summary.extremes("sd").is_some_and(|[_, most]| most.1.value == 0.0);
+        let mut plots = self.against_axes("mean");
+        if !has_numbers || plots.is_empty() && (is_chance || is_fixed) {
+            plots.push(of_kind(PlotKind::Exactly));
+        } else if !is_chance && !is_fixed {
+            plots.extend([PlotKind::Exactly, PlotKind::AtLeast, PlotKind::AtMost].map(of_kind));
+            // With few cells the curves say more than their means.
+            let means = plots.len() - 3;
+            plots[..means + 2].rotate_left(if self.swept.len() < 2 { means } else { 0 });
+        }
+        plots
+    }
+
+    fn fight(&self) -> Vec<Plot> {
+        let mut plots = Vec::new();
+        if self.swept.is_empty() {
+            plots.extend([PlotKind::Outcomes, PlotKind::StillGoing, PlotKind::Exactly].map(of_kind));
+            plots.extend(self.records(&Frame::of(self.results, "rounds")));
+            let characters = Plot { from: Some("characters".into()), ..of_kind(PlotKind::Table) };
+            plots.extend(Frame::of(self.results, "characters").map(|_| characters));
+            return plots;
+        }
+        plots.extend(self.against_axes("win_a"));
+        let common = |column| self.summary.extremes(column).is_some_and(|[_, most]| most.1.value >= RARE);
+        if (common("draw") || common("timeout")) && self.cells.rows.len() <= 48 {
+            plots.push(of_kind(PlotKind::Outcomes));
+        }
+        plots.extend(self.against_axes("rounds_mean").into_iter().take(1));
+        plots.push(of_kind(PlotKind::StillGoing));
+        for metric in self.results.about.metrics.iter().take(MOST_DRAWN) {
+            plots.extend(self.against_axes(metric).into_iter().take(1));
+        }
+        plots.extend(self.records(&Frame::of(self.results, "rounds")));
+        let party = Frame::of(self.results, "characters")
+            .filter(|table| table.rows.len() > 2 * self.cells.rows.len());
+        plots.extend(party.map(|_| Plot {
+            y: vec!["survival".into()],
+            series: vec!["character".into()],
+            ..Plot::default()
+        }));
+        plots
+    }
+
+    fn timeline(&self) -> Vec<Plot> {
+        let mut plots = Vec::new();
+        if self.summary.varies("step") {
+            plots = self.records(&Some(self.summary.clone()));
+        }
+        if plots.is_empty() || self.cells.rows.len() > 12 {
+            for record in self.results.about.records.iter().take(MOST_DRAWN) {
+                plots.extend(self.against_axes(&format!("{record}_mean")).into_iter().take(1));
+            }
+        }
+        if plots.is_empty() {
+            plots.push(Plot { y: self.results.about.records.clone(), ..of_kind(PlotKind::Bar) });
+        }
+        plots
+    }
+
+    /// A heat map for two long numeric axes, and then whatever suits: lines or bars.
+    fn against_axes(&self, column: &str) -> Vec<Plot> {
+        if self.swept.is_empty() || self.cells.extremes(column).is_none() {
+            return Vec::new();
+        }
+        let numeric = self.swept.iter().filter(|axis| self.cells.is_numeric(axis));
+        let mut long: Vec<_> = numeric.map(|axis| (self.cells.levels(axis).len(), axis.clone())).collect();
+        long.retain(|(length, _)| *length >= 3);
+        long.sort_by_key(|(length, _)| std::cmp::Reverse(*length));
+        let plot = |kind, x: Option<&String>| Plot { x: x.cloned(), y: vec![column.into()], ..of_kind(kind) };
+        match &long[..] {
+            [] => {
+                let longest = self.swept.iter().rev().max_by_key(|axis| self.cells.levels(axis).len());
+                vec![plot(PlotKind::Bar, longest)]
+            }
+            [(_, x)] => vec![plot(PlotKind::Line, Some(x))],
+            [(_, x), (_, y), ..] => {
+                let heat = Plot {
+                    y: vec![y.clone()],
+                    value: Some(column.into()),
+                    ..plot(PlotKind::Heatmap, Some(x))
+                };
+                vec![heat, plot(PlotKind::Line, Some(x))]
+            }
+        }
+    }
+
+    /// Without a sweep, records of a like size share a figure. Otherwise each has its own.
+    fn records(&self, table: &Option<Frame>) -> Vec<Plot> {
+        let Some(table) = table else { return Vec::new() };
+        let mut figures: Vec<(f64, Vec<String>)> = Vec::new();
+        for record in &self.results.about.records {
+            let Some([lowest, highest]) = table.extremes(&format!("{record}_mean")) else { continue };
+            let size = lowest.1.value.abs().max(highest.1.value.abs());
+            let alike = |(other, names): &&mut (f64, Vec<String>)| {
+                (0.2..=5.0).contains(&(size / other)) && names.len() < 6
+            };
+            match figures.iter_mut().filter(|_| self.swept.is_empty()).find(alike) {
+                Some((_, names)) => names.push(record.clone()),
+                None => figures.push((size, vec![record.clone()])),
+            }
+        }
+        figures
+            .into_iter()
+            .take(2 * MOST_DRAWN)
+            .map(|(_, y)| Plot { y, ..of_kind(PlotKind::Timeline) })
+            .collect()
+    }
+}

@@ -1,0 +1,70 @@
+//! All that a report says, before it is set as a sheet, Markdown or HTML.
+
+use quintain_results::{Results, format};
+
+use crate::figure::{Figure, Listing};
+use crate::frame::Frame;
+
+#[derive(Debug, Default)]
+pub(crate) struct Content {
+    /// Up to four, set large on the sheet: a caption and its number.
+    pub key_numbers: Vec<(String, String)>,
+    /// Plain sentences, the most telling first.
+    pub findings: Vec<String>,
+    /// The most telling first: the sheet takes as many as fit.
+    pub figures: Vec<Figure>,
+    /// Each under its heading.
+    pub tables: Vec<(String, Listing)>,
+}
+
+/// What opens and closes a report.
+pub(crate) struct Heading {
+    pub title: String,
+    pub question: String,
+    /// How the numbers were got, so that they can be got again.
+    pub footnote: String,
+}
+
+impl Heading {
+    pub(crate) fn of(results: &Results) -> Self {
+        let about = &results.about;
+        let title = [&about.title, &about.name].into_iter().find(|text| !text.trim().is_empty());
+        let mut footnote =
+            Frame::of(results, "summary").map_or_else(Vec::new, |summary| method(results, &summary));
+        if !about.overrides.is_empty() {
+            footnote.push(format!("Run with {}.", about.overrides.join(", ")));
+        }
+        footnote.push(format!("Made with Quintain {}", about.version).trim_end().to_owned() + ".");
+        Self {
+            title: title.map_or("Untitled study", String::as_str).into(),
+            question: about.question.clone(),
+            footnote: footnote.join(" "),
+        }
+    }
+}
+
+fn method(results: &Results, summary: &Frame) -> Vec<String> {
+    let cells = summary.cells(results);
+    let is_exact = |row: usize| summary.text("method", row) == "exact";
+    let (exact, sampled) = (cells.filter(is_exact).rows.len(), cells.filter(|row| !is_exact(row)));
+    if sampled.rows.is_empty() {
+        return vec!["Every figure is exact, with no sampling error.".into()];
+    }
+    let mut sentences = Vec::new();
+    if let Some(column) = ["fights", "runs", "rolls"].into_iter().find(|column| summary.has(column)) {
+        let counts =
+            || sampled.rows.iter().filter_map(|&row| summary.number(column, row)).map(|count| count as u64);
+        let (least, most) = (counts().min().unwrap_or(0), counts().max().unwrap_or(0));
+        let from = if least == most { String::new() } else { format!("{} to ", format::count(least)) };
+        let each = format!("{from}{}", format::plural(most, column.trim_end_matches('s')));
+        sentences.push(match sampled.rows.len() as u64 {
+            1 => format!("{each}."),
+            cells => format!("{each} in each of {}.", format::plural(cells, "cell")),
+        });
+    }
+    if exact > 0 {
+        sentences.push(format!("Exact in {}.", format::plural(exact as u64, "other cell")));
+    }
+    sentences.push(format!("Seed {}. Each ± gives a 95% interval.", results.about.seed));
+    sentences
+}

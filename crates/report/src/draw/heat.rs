@@ -1,0 +1,121 @@
+//! Heat maps, with a colour key above and each tile's value where it fits.
+
+use quintain_results::Estimate;
+
+use super::axes::AXIS_PEN;
+use super::axis::{Axis, Extent};
+use super::page::{MARGIN, Page};
+use super::scene::{CENTRE, Rect, TOP_LEFT};
+use super::text::{Block, HEADING, LEADING, SMALL, Type, VALUE, most};
+use super::theme::Colour;
+use crate::figure::Heat;
+use crate::numbers::Unit;
+
+const KEY_SHADES: u32 = 64;
+
+pub(super) fn draw(page: &mut Page, heat: &Heat) -> Option<()> {
+    let (fonts, theme) = (page.fonts, page.theme);
+    let tiles = || heat.panels.iter().flat_map(|panel| &panel.marks).filter(|tile| tile.value.is_finite());
+    let mut extent = Extent::of(tiles().map(|tile| tile.value));
+    if let Some(guide) = heat.value.guide {
+        let reach = (guide - extent.low).max(extent.high - guide);
+        extent = Extent::of([guide - reach, guide + reach]);
+    }
+    let key_width = (page.inner_width() - 24.0).min(170.0);
+    let shades = Axis::along(fonts, &heat.value, extent, heat.value.guide.is_none(), key_width);
+    let colour = |share: f64| Colour::heat(theme, heat.value.guide.is_some(), share);
+    key(page, heat, &shades, key_width, colour);
+
+    let (across, down) = (heat.columns.names.len().max(1) as f64, heat.rows.names.len().max(1) as f64);
+    let name_room = page.inner_width() * 0.28;
+    let names: Vec<_> = heat.rows.names.iter().map(|name| fonts.wrap(name, SMALL, name_room, 2)).collect();
+    let gutter = most(names.iter().map(Block::width)) + 4.0;
+    let natural = |width: f64| {
+        let names_need = if down <= 24.0 { most(names.iter().map(Block::height)) + 2.0 } else { 0.0 };
+        ((width / across).min(24.0) * down)
+            .clamp(width.min(down * 30.0) * 0.4, width * 0.7)
+            .max(down * names_need)
+    };
+    let rough = page.columns(heat.panels.len(), MARGIN + gutter + 15.0, 110.0, 12.0)?;
+    let length = natural(rough.width) * heat.panels.len().div_ceil(rough.count) as f64;
+    let (label, room) = page.side_label(&heat.rows.label, length + 20.0);
+    let columns = page.columns(heat.panels.len(), MARGIN + gutter + room, 110.0, 12.0)?;
+    let x = Axis::names_along(fonts, &heat.columns.names, columns.width);
+    let grid = page.grid(columns, &heat.panels, x.height(), &heat.columns.label);
+    let height = page.panel_height(&grid, natural(columns.width))?;
+    let y = Axis::names_up(fonts, &heat.rows.names, true, height, gutter - 4.0);
+    let frames = page.place(&grid, height);
+    page.write_side_label(&label, &frames);
+
+    // A last label that is wider than its tile must not run off the page.
+    let overhang = x.ticks.last().filter(|_| x.ticks.len() < heat.columns.names.len()).map_or(0.0, |tick| {
+        tick.1.width().min(x.height() * 4.0) / 2.0 - (1.0 - x.share(tick.0)) * columns.width - 4.0
+    });
+    let width = columns.width - overhang.max(0.0);
+    let (tile_width, tile_height) = (width / across, height / down);
+    let most_decimals = heat.value.unit.shared_decimals(tiles().map(|tile| Estimate::exact(tile.value)));
+    let text = |value: f64, decimals: usize| fonts.line(&tile_text(heat.value.unit, value, decimals), VALUE);
+    let fits = |&decimals: &usize| {
+        tile_height > VALUE.size * LEADING
+            && tiles().all(|tile| text(tile.value, decimals).width() < tile_width - 3.0)
+    };
+    let decimals = [most_decimals, most_decimals.saturating_sub(1)].into_iter().find(fits);
+    // Small tiles overlap a little, since abutting ones show a seam.
+    let bleed = if tile_width.min(tile_height) > 9.0 { -0.35 } else { 0.2 };
+
+    let scene = &mut page.scene;
+    for (place, (panel, &frame)) in heat.panels.iter().zip(&frames).enumerate() {
+        let frame = Rect { right: frame.left + width, ..frame };
+        for tile in panel.marks.iter().filter(|tile| tile.value.is_finite()) {
+            let centre = (x.x(tile.column as f64, frame), y.y(tile.row as f64, frame));
+            let fill = colour(shades.share(tile.value));
+            scene.rect(Rect::at(centre, CENTRE, tile_width, tile_height).grown(bleed), fill);
+            if let Some(decimals) = decimals {
+                let style = Type { colour: fill.contrast(), ..VALUE };
+                scene.write(&Block { style, ..text(tile.value, decimals) }, centre, CENTRE);
+            }
+        }
+        x.label_foot(scene, frame);
+        if place % columns.count == 0 {
+            y.label_side(scene, frame);
+        }
+    }
+    Some(())
+}
+
+/// A tile has no room for the decimals that keep a share from reading as none or all.
+fn tile_text(unit: Unit, value: f64, decimals: usize) -> String {
+    let least = 0.1f64.powi(decimals as i32 + 2);
+    match unit {
+        Unit::Percent if value > 0.0 && value < least => format!("<{}", unit.rounded(least, decimals)),
+        Unit::Percent if value < 1.0 - 1e-14 && value > 1.0 - least => {
+            format!(">{}", unit.rounded(1.0 - least, decimals))
+        }
+        _ => unit.rounded(value, decimals),
+    }
+}
+
+fn key(page: &mut Page, heat: &Heat, shades: &Axis, width: f64, colour: impl Fn(f64) -> Colour) {
+    let title = page.fonts.wrap(&heat.value.label, HEADING, page.inner_width(), 2);
+    let mut left = MARGIN + (shades.overhang() - 3.0).max(0.0);
+    if title.width() + 12.0 + width + shades.overhang() <= page.inner_width() {
+        page.scene.write(&title, (MARGIN, page.top - 1.0), TOP_LEFT);
+        left = MARGIN + title.width() + 12.0;
+    } else {
+        page.paragraph(&title, 2.0);
+    }
+    let key = Rect::at((left, page.top), TOP_LEFT, width, 7.0);
+    for shade in 0..KEY_SHADES {
+        let share = f64::from(shade) / f64::from(KEY_SHADES);
+        page.scene.rect(
+            Rect { left: key.left + share * width, ..key },
+            colour(share + 0.5 / f64::from(KEY_SHADES)),
+        );
+    }
+    for (value, _) in &shades.ticks {
+        let x = shades.x(*value, key);
+        page.scene.path(vec![(x, key.bottom), (x, key.bottom + 2.0)], AXIS_PEN);
+    }
+    shades.label_foot(&mut page.scene, key);
+    page.top = key.bottom + shades.height() + 5.0;
+}

@@ -1,0 +1,149 @@
+//! A study on one page: title, question, key numbers, findings, figures and a footnote.
+
+use quintain_results::Theme;
+
+use super::font::Fonts;
+use super::page::MARGIN as FIGURE_MARGIN;
+use super::scene::{Scene, TOP_LEFT};
+use super::text::{BODY, Block, NOTE, TITLE, Type, most};
+use super::theme::{GRID, INK, MUTED, Pen, Stroke};
+use super::{Room, fit};
+use crate::content::{Content, Heading};
+use crate::figure::{Chart, Figure};
+
+/// A4, which is cut short when the study does not fill it.
+const WIDTH: f64 = 595.28;
+const HEIGHT: f64 = 841.89;
+const MARGIN: f64 = 38.0;
+const INNER: f64 = WIDTH - 2.0 * MARGIN;
+/// The findings stop here, to leave the figures room.
+const FINDINGS_END: f64 = 350.0;
+const LEAST_FIGURE: f64 = 130.0;
+
+struct Sheet<'a> {
+    fonts: &'a Fonts,
+    theme: Theme,
+    scene: Scene,
+    top: f64,
+}
+
+pub(crate) fn sheet(fonts: &Fonts, theme: Theme, heading: &Heading, content: &Content) -> Scene {
+    let mut sheet =
+        Sheet { fonts, theme, scene: Scene { width: WIDTH, ..Scene::default() }, top: MARGIN - 6.0 };
+    sheet.paragraph(&fonts.wrap(&heading.title, Type { size: 18.0, ..TITLE }, INNER, 3), 3.0);
+    sheet.paragraph(&fonts.wrap(&heading.question, Type { size: 10.5, ..NOTE }, INNER, 4), 3.0);
+    sheet.rule(Pen::solid(INK, 0.9));
+    sheet.key_numbers(&content.key_numbers);
+    sheet.findings(&content.findings);
+    let footnote = fonts.wrap(&heading.footnote, Type { size: 7.0, ..NOTE }, INNER, 4);
+    sheet.figures(&content.figures, HEIGHT - MARGIN - footnote.height() - 8.0);
+    sheet.rule(Pen::solid(GRID, 0.6));
+    sheet.paragraph(&footnote, 0.0);
+    Scene { height: sheet.top + MARGIN - 6.0, ..sheet.scene }
+}
+
+impl Sheet<'_> {
+    fn paragraph(&mut self, block: &Block, gap: f64) {
+        self.scene.write(block, (MARGIN, self.top), TOP_LEFT);
+        self.top += block.height_with(gap);
+    }
+
+    fn rule(&mut self, pen: Pen) {
+        self.scene.path(vec![(MARGIN, self.top + 5.0), (WIDTH - MARGIN, self.top + 5.0)], pen);
+        self.top += 13.0;
+    }
+
+    fn key_numbers(&mut self, numbers: &[(String, String)]) {
+        let numbers = &numbers[..numbers.len().min(4)];
+        if numbers.is_empty() {
+            return;
+        }
+        let slot = INNER / numbers.len().max(3) as f64;
+        let colour = Stroke::of(self.theme, 0).pen.colour;
+        let set = |size: f64, lines: usize| -> Vec<Block> {
+            let style = Type { size, colour, bold: true };
+            numbers.iter().map(|(_, number)| self.fonts.wrap(number, style, slot - 10.0, lines)).collect()
+        };
+        let sizes = [17.0, 15.0, 13.0, 11.5].into_iter().map(|size| set(size, 1));
+        let whole = sizes.into_iter().find(|blocks| blocks.iter().all(|block| !block.broken));
+        let blocks = whole.unwrap_or_else(|| set(11.5, 2));
+        let below = self.top + most(blocks.iter().map(Block::height));
+        for (place, ((caption, _), number)) in numbers.iter().zip(&blocks).enumerate() {
+            let left = MARGIN + place as f64 * slot;
+            let caption = self.fonts.wrap(caption, Type { colour: MUTED, ..BODY }, slot - 10.0, 3);
+            self.scene.write(number, (left, below), (0.0, 1.0));
+            self.scene.write(&caption, (left, below + 1.0), TOP_LEFT);
+            self.top = self.top.max(below + caption.height() + 3.0);
+        }
+        self.rule(Pen::solid(GRID, 0.6));
+    }
+
+    fn findings(&mut self, findings: &[String]) {
+        let style = Type { size: 8.8, ..BODY };
+        for (place, finding) in findings.iter().enumerate() {
+            let block = self.fonts.wrap(finding, style, INNER - 11.0, 6);
+            if place > 0 && self.top + block.height() > FINDINGS_END {
+                break;
+            }
+            self.scene.write(&self.fonts.line("•", style), (MARGIN, self.top), TOP_LEFT);
+            self.scene.write(&block, (MARGIN + 11.0, self.top), TOP_LEFT);
+            self.top += block.height() + 3.0;
+        }
+        self.top += 5.0;
+    }
+
+    /// The first figure across the page, then as many more as fit, two abreast where they are simple.
+    fn figures(&mut self, figures: &[Figure], bottom: f64) {
+        let full = INNER + 2.0 * FIGURE_MARGIN;
+        let mut rest = figures;
+        while let [figure, after @ ..] = rest {
+            let (room, first) = (bottom - self.top, rest.len() == figures.len());
+            if room < LEAST_FIGURE {
+                break;
+            }
+            let pair = after.first().filter(|next| !first && is_simple(figure) && is_simple(next));
+            let pair = pair.and_then(|next| self.abreast(&[figure, next], (full - 8.0) / 2.0, room, 0.85));
+            // The first figure gives up a little height if that lets another row in.
+            let modest =
+                (first && !after.is_empty()).then(|| self.abreast(&[figure], full, room - 195.0, 0.9));
+            let least_zoom = if first { 0.45 } else { 0.8 };
+            let scenes =
+                pair.or(modest.flatten()).or_else(|| self.abreast(&[figure], full, room, least_zoom));
+            let scenes = scenes.unwrap_or_default();
+            rest = &rest[scenes.len().max(1)..];
+            let height = most(scenes.iter().map(|scene| scene.height + 5.0));
+            for (place, scene) in scenes.into_iter().enumerate() {
+                self.scene.place(
+                    scene,
+                    (MARGIN - FIGURE_MARGIN + place as f64 * (full + 8.0) / 2.0, self.top),
+                    1.0,
+                );
+            }
+            self.top += height;
+        }
+    }
+
+    fn abreast(&self, figures: &[&Figure], width: f64, room: f64, least_zoom: f64) -> Option<Vec<Scene>> {
+        let lay_out = |height: Option<f64>| -> Option<Vec<Scene>> {
+            let room = Room { width, height, zoom: 0.95, least_zoom };
+            figures.iter().map(|figure| fit(self.fonts, self.theme, figure, room)).collect()
+        };
+        let natural = lay_out(None)?;
+        match most(natural.iter().map(|scene| scene.height)) {
+            height if height <= room - 5.0 => Some(natural),
+            height if room >= LEAST_FIGURE && (room >= height * 0.7 || least_zoom < 0.5) => {
+                lay_out(Some(room - 5.0))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn is_simple(figure: &Figure) -> bool {
+    match &figure.chart {
+        Chart::Lines(lines) => lines.panels.len() == 1,
+        Chart::Bars(bars) => bars.panels.len() == 1,
+        Chart::Heat(heat) => heat.panels.len() == 1 && heat.columns.names.len() <= 6,
+        Chart::Scatter(_) | Chart::Table(_) => false,
+    }
+}

@@ -1,0 +1,96 @@
+//! What there is to say about a fight: who wins, how long it takes, and what striking first is worth.
+
+use quintain_results::{Estimate, Results, format};
+
+use super::key_numbers;
+use super::sweep::Subject;
+use crate::content::Content;
+use crate::frame::Frame;
+use crate::names::Names;
+use crate::numbers::{Unit, capitalised, written};
+
+/// Draws and timeouts rarer than this go unmentioned.
+const RARE: f64 = 0.001;
+
+pub(super) fn add_to(content: &mut Content, results: &Results, cells: &Frame) {
+    let names = Names::of(results);
+    let subject = |column, phrase: &str| Subject::new(results, cells, column, phrase.into());
+    key_numbers(content, results, cells, &["win_a", "win_b", "rounds_mean", "winner_left"]);
+    let findings = &mut content.findings;
+    if let [row] = cells.rows[..] {
+        findings.extend(winner(&names, cells, row));
+        findings.extend(length(cells, row));
+        findings.extend(first_strike(cells, row));
+        findings.extend(survivors(results, &names));
+    } else {
+        let wins = subject("win_a", &format!("the win rate of {}", names.side(0)));
+        findings.extend(wins.in_full());
+        let crossings = wins.crossings(0.5);
+        if !crossings.is_empty() {
+            findings.push(format!("That win rate passes 50% {}.", format::list(crossings, "and")));
+        }
+        findings.extend(subject("rounds_mean", "the mean number of rounds").range());
+    }
+    for (column, phrase) in
+        [("timeout", "the share of fights that run out of time"), ("draw", "the share of draws")]
+    {
+        if cells.extremes(column).is_some_and(|[_, most]| most.1.value >= RARE) {
+            findings.extend(subject(column, phrase).range());
+        }
+    }
+    if cells.rows.len() == 1 {
+        findings.extend(subject("winner_left", "the share of health that the winner has left").range());
+    }
+}
+
+fn winner(names: &Names, cells: &Frame, row: usize) -> Option<String> {
+    let wins = [cells.estimate("win_a", row)?, cells.estimate("win_b", row)?];
+    let (ahead, behind) = if wins[1].value > wins[0].value { (1, 0) } else { (0, 1) };
+    let [more, fewer] = [ahead, behind].map(|side| Unit::Percent.with_margin(wins[side]));
+    let [leader, other] = [ahead, behind].map(|side| names.side(side));
+    let shares = format!("{more} of fights go to {leader} and {fewer} to {other}");
+    Some(if wins[ahead].value == 0.0 {
+        "Neither side wins a fight.".into()
+    } else if wins[ahead].exceeds(wins[behind]) {
+        format!("The odds favour {leader}: {shares}.")
+    } else if wins[ahead].is_exact() {
+        format!("The fight is even: {shares}.")
+    } else {
+        format!("The fight is too close to call: {shares}.")
+    })
+}
+
+fn length(cells: &Frame, row: usize) -> Option<String> {
+    let mean = Unit::Number.with_margin(cells.estimate("rounds_mean", row)?);
+    let span = cells
+        .number("rounds_p10", row)
+        .zip(cells.number("rounds_p90", row))
+        .filter(|(short, long)| short < long);
+    let span = span.map(|(short, long)| {
+        format!(", and at least eight in ten last from {} to {}", written(short), written(long))
+    });
+    let rounds = if mean == "1" { "round" } else { "rounds" };
+    Some(format!("A fight lasts {mean} {rounds} on average{}.", span.unwrap_or_default()))
+}
+
+fn first_strike(cells: &Frame, row: usize) -> Option<String> {
+    let (gain, none) = (cells.estimate("first_strike", row)?, Estimate::exact(0.0));
+    Some(if gain.exceeds(none) || none.exceeds(gain) {
+        format!("Striking first is worth {} points of win rate.", Unit::Points.with_margin(gain))
+    } else {
+        format!("Striking first makes no {}difference.", if gain.is_exact() { "" } else { "measurable " })
+    })
+}
+
+/// In a party, who is safest and who is in most danger.
+fn survivors(results: &Results, names: &Names) -> Vec<String> {
+    let Some(characters) = Frame::of(results, "characters") else { return Vec::new() };
+    let contrast = |side: Frame| {
+        let ends = side.extremes("survival").filter(|[lowest, highest]| highest.1.exceeds(lowest.1))?;
+        let [(frail, least), (safe, most)] = ends.map(|(row, chance)| {
+            (names.value(&side.table.value("character", row)), Unit::Percent.with_margin(chance))
+        });
+        Some(format!("{} survives {most} of fights, and {frail} only {least}.", capitalised(&safe)))
+    };
+    characters.groups(&["side"]).into_iter().filter_map(|side| contrast(side.frame)).collect()
+}

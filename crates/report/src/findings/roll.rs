@@ -1,0 +1,65 @@
+//! What there is to say about a roll.
+
+use quintain_results::Results;
+
+use super::key_numbers;
+use super::sweep::Subject;
+use crate::content::Content;
+use crate::frame::Frame;
+use crate::names::Names;
+use crate::numbers::Unit;
+
+pub(super) fn add_to(content: &mut Content, results: &Results, cells: &Frame) {
+    let is_chance = Names::of(results).unit("mean") == Unit::Percent;
+    let subject = |column, phrase: &str| Subject::new(results, cells, column, phrase.into());
+    content
+        .findings
+        .extend(subject("mean", if is_chance { "the chance" } else { "the mean result" }).in_full());
+    if is_chance {
+        return key_numbers(content, results, cells, &["mean"]);
+    }
+    key_numbers(content, results, cells, &["mean", "sd", "median"]);
+    if cells.rows.len() == 1 {
+        content.findings.extend(likeliest(results));
+    } else {
+        content.findings.extend(subject("sd", "the standard deviation").range());
+    }
+    if cells.extremes("p_zero").is_some_and(|[_, most]| most.1.value > 0.0) {
+        key_numbers(content, results, cells, &["p_zero"]);
+        content.findings.extend(subject("p_zero", "the chance of a zero").range());
+    }
+}
+
+/// The commonest result of a lone roll, and the span that holds most of them.
+fn likeliest(results: &Results) -> Vec<String> {
+    let Some(outcomes) = Frame::of(results, "distribution") else { return Vec::new() };
+    let Some([_, (row, top)]) = outcomes.extremes("p") else { return Vec::new() };
+    let names = Names::of(results);
+    let result = |row| {
+        outcomes.number("value", row).map_or_else(
+            || names.value(&outcomes.table.value("label", row)),
+            |value| Unit::Number.show(value),
+        )
+    };
+    let ties = outcomes.estimates("p").iter().filter(|(_, p)| !top.exceeds(*p)).count();
+    let is_exact = Frame::of(results, "summary").is_some_and(|summary| summary.text("method", 0) == "exact");
+    let (chance, about) = (Unit::Percent.with_margin(top), if is_exact { "" } else { "about " });
+    let mut sentences = vec![match ties {
+        1 if is_exact => format!("The likeliest result is {}, at {chance}.", result(row)),
+        _ => format!("No result comes up more often than {}, at {about}{chance}.", result(row)),
+    }];
+    let reaching = |share: f64| {
+        outcomes.rows.iter().copied().find(|&row| outcomes.number("at_most", row) >= Some(share))
+    };
+    let span = reaching(0.05 + 1e-12).zip(reaching(0.95 - 1e-12));
+    if let Some((low, high)) =
+        span.filter(|&(low, high)| low < high && outcomes.number("value", low).is_some())
+    {
+        sentences.push(format!(
+            "At least nine rolls in ten come to between {} and {}.",
+            result(low),
+            result(high)
+        ));
+    }
+    sentences
+}

@@ -1,0 +1,67 @@
+//! Several dice expressions on one figure.
+
+use std::path::Path;
+
+use quintain_results::{About, Look, Plot, PlotKind, Results, Table, Type, Value};
+
+use crate::draw::{Fonts, lay_out};
+use crate::error::{ReportError, Result};
+
+/// One expression's distribution.
+#[derive(Clone, Debug)]
+pub struct Curve {
+    pub name: String,
+    /// Each outcome with its chance, numbers rising.
+    pub outcomes: Vec<(Outcome, f64)>,
+    pub sampled: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Outcome {
+    Number(f64),
+    Label(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Png,
+    Svg,
+}
+
+/// The file's bytes. `kind` is `Exactly`, `AtLeast` or `AtMost`.
+pub fn plot_rolls(curves: &[Curve], kind: PlotKind, format: Format, look: &Look) -> Result<Vec<u8>> {
+    look.check().map_err(|fault| ReportError::new(fault.message, fault.help))?;
+    let columns =
+        [("roll", Type::Text), ("quantity", Type::Text), ("value", Type::Real), ("label", Type::Text)];
+    let mut table = Table::with_columns(columns.into_iter().chain([("p", Type::Real)]));
+    let name = |curve: &Curve| format!("{}{}", curve.name, if curve.sampled { " (sampled)" } else { "" });
+    let mut names: Vec<String> = Vec::new();
+    for curve in curves {
+        if names.contains(&name(curve)) {
+            continue;
+        }
+        names.push(name(curve));
+        let roll = Value::from(name(curve).as_str());
+        for (outcome, chance) in &curve.outcomes {
+            let (value, label) = match outcome {
+                Outcome::Number(number) => (Value::Real(*number), Value::Null),
+                Outcome::Label(label) => (Value::Null, label.as_str().into()),
+            };
+            table.push_row([roll.clone(), "value".into(), value, label, Value::Real(*chance)]);
+        }
+    }
+    let results = Results { about: About::default(), tables: [("distribution".into(), table)].into() };
+    let plot = Plot { kind: Some(kind), series: vec!["roll".into()], ..Plot::default() };
+    let mut figure = crate::choose::figure(&results, &plot, look)?
+        .ok_or_else(|| ReportError::new("there is nothing to plot", "give at least one expression"))?;
+    if let [only] = &names[..] {
+        figure.title = format!("{only}: {}", crate::numbers::lowered(&figure.title));
+    }
+    let scene = lay_out(&Fonts::load(look.font.as_deref(), Path::new("."))?, &figure, look)?;
+    let transparent = look.transparent.unwrap_or(false);
+    let svg = scene.svg(&figure.title, transparent);
+    match format {
+        Format::Png => scene.png(&svg, look.dpi.unwrap_or(Look::DPI), transparent),
+        Format::Svg => Ok(svg.into_bytes()),
+    }
+}

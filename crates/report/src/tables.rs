@@ -1,0 +1,103 @@
+//! The tables that every report lists. A long sweep is summarised instead.
+
+use quintain_results::{Kind, Results, Value, format};
+
+use crate::choose::listing::{MAX_LISTED, crossed, flat, telling};
+use crate::figure::Listing;
+use crate::frame::{Frame, axes, thinned};
+use crate::names::Names;
+use crate::numbers::{Unit, lowered};
+
+/// How many cells from each end stand for a long sweep.
+const ENDS: usize = 10;
+
+pub(crate) fn tables(results: &Results) -> Vec<(String, Listing)> {
+    let Some(summary) = Frame::of(results, "summary") else { return Vec::new() };
+    let (names, axes, about) = (Names::of(results), axes(results), &results.about);
+    let cells = summary.cells(results);
+    let listed = |frame: &Frame, keys: &[String]| flat(&names, frame, keys, &telling(&names, frame, keys));
+    let main = match about.kind {
+        Kind::Timeline => format!("{}_mean", about.records.first().map_or("", String::as_str)),
+        Kind::Roll => "mean".into(),
+        _ => "win_a".into(),
+    };
+    if cells.rows.len() > MAX_LISTED {
+        let mut ranked = cells.estimates(&main);
+        ranked.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
+        ranked.drain(ENDS.min(ranked.len())..ranked.len().saturating_sub(ENDS).max(ENDS).min(ranked.len()));
+        let ends = Frame { table: cells.table, rows: ranked.iter().map(|(row, _)| *row).collect() };
+        let (count, by) = (format::count(cells.rows.len() as u64), lowered(&names.column(&main)));
+        let note = format!(
+            "Of {count} cells, the {ENDS} highest and {ENDS} lowest in “{by}”; summary.parquet has them all."
+        );
+        return Vec::from_iter(
+            (!ranked.is_empty()).then(|| ("Extremes".into(), Listing { note, ..listed(&ends, &axes) })),
+        );
+    }
+
+    let mut tables = Vec::new();
+    let with = |more: &[&str]| -> Vec<String> {
+        axes.iter().cloned().chain(more.iter().map(|&key| key.into())).collect()
+    };
+    if about.kind == Kind::Timeline {
+        tables.extend(by_step(results, &summary, "step"));
+    } else {
+        tables.push(("Summary".into(), listed(&summary, &axes)));
+    }
+    if let Some(outcomes) =
+        Frame::of(results, "distribution").filter(|_| about.kind == Kind::Roll && axes.is_empty())
+    {
+        let (key, chances): (_, &[&str]) = match outcomes.number("value", 0) {
+            Some(_) => ("value", &["p", "at_least", "at_most"]),
+            None => ("label", &["p"]),
+        };
+        let likely =
+            outcomes.filter(|row| outcomes.rows.len() <= 60 || outcomes.number("p", row) >= Some(1e-6));
+        let chances: Vec<_> = chances.iter().map(|&column| (column.to_owned(), Unit::Percent)).collect();
+        let mut listing = flat(&names, &likely, &[key.into()], &chances);
+        if likely.rows.len() < outcomes.rows.len() {
+            listing.note.insert_str(0, "Results rarer than one in a million are left out. ");
+        }
+        tables.push(("Every result".into(), listing));
+    }
+    if let Some(characters) = Frame::of(results, "characters") {
+        let mut keys = with(&["side", "character"]);
+        let mut measures = telling(&names, &characters, &keys);
+        measures.retain(|(column, _)| column != "count");
+        if characters.extremes("count").is_some_and(|[_, most]| most.1.value > 1.0) {
+            keys.push("count".into());
+        }
+        tables.push(("Characters".into(), flat(&names, &characters, &keys, &measures)));
+    }
+    if let Some(rounds) = Frame::of(results, "rounds") {
+        tables.extend(by_step(
+            results,
+            &rounds.filter(|row| rounds.number("going", row) >= Some(0.01)),
+            "round",
+        ));
+    }
+    tables.retain(|(_, listing)| listing.header.len() > axes.len());
+    tables
+}
+
+/// For each record: its spread at some of the steps, or with a sweep its mean in every cell.
+fn by_step(results: &Results, frame: &Frame, time: &str) -> Vec<(String, Listing)> {
+    let (names, axes, time) = (Names::of(results), axes(results), [time.to_owned()]);
+    let steps: Vec<Value> = thinned(&frame.levels(&time[0]), if axes.is_empty() { 21 } else { 7 });
+    let frame = frame.keep(&time[0], &steps);
+    let table = |record: &String| {
+        let mean = format!("{record}_mean");
+        let mean = (mean.clone(), names.unit(&mean));
+        if !axes.is_empty() {
+            return (names.column(record), crossed(&names, &frame, &axes, &time, &mean));
+        }
+        let varies = frame.extremes(&format!("{record}_sd")).is_some_and(|[_, most]| most.1.value > 0.0);
+        let spread = ["p5", "p50", "p95"].map(|figure| (format!("{record}_{figure}"), Unit::Number));
+        let spread = spread.into_iter().filter(|_| varies && mean.1 == Unit::Number);
+        (
+            names.column(record),
+            flat(&names, &frame, &time, &Vec::from_iter([mean.clone()].into_iter().chain(spread))),
+        )
+    };
+    results.about.records.iter().map(table).collect()
+}

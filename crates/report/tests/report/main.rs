@@ -1,0 +1,9 @@
+//! Reports drawn from made-up tables, and checked through the files that a user gets.
+
+mod browser;
+mod figures;
+mod findings;
+mod layout;
+mod made_up;
+mod reading;
+mod safety;
