@@ -1,1 +1,52 @@
 //! A Monte Carlo balance toolkit for tabletop game designers.
+//!
+//! [`Run`] runs a scenario file into a folder as `quintain run` does, and [`Results`] reads the
+//! tables back.
+//!
+//! ```
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let scratch = tempfile::tempdir()?;
+//! # let (scenario, folder) = (scratch.path().join("stats.toml"), scratch.path().join("results"));
+//! std::fs::write(&scenario, r#"
+//!     values = { dice = 3 }
+//!     roll = { expression = "(dice)d6kh3" }
+//! "#)?;
+//!
+//! let outcome = quintain::Run::new(&scenario).set("dice", 4).report(false).run(&folder)?;
+//! assert!(outcome.failures.is_empty());
+//!
+//! let results = quintain::Results::load(&folder)?;
+//! let mean = results.summary().number("mean", 0).unwrap();
+//! assert_eq!(format!("{mean:.2}"), "12.24");
+//! # Ok(())
+//! # }
+//! ```
+//!
+//! What is documented here is the whole public Rust API. The `quintain-*` crates behind it are
+//! internal, and may change in any release.
+
+mod api;
+mod atomic;
+mod commands;
+mod error;
+mod interrupt;
+mod output;
+mod runner;
+mod stored;
+
+pub use api::{Outcome, Results, Run, Table};
+#[doc(hidden)]
+pub use commands::command_line;
+pub use error::Error;
+
+/// The release. Saved work and shards are of no use to another.
+pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// For the Python package only. This may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use quintain_study::{Bundle, Options, Study};
+
+    pub use crate::runner::{Destination, Finished, Observer, Pace, Part, Shard, merge, run, run_shard, with_threads};
+    pub use crate::stored::{load, load_for_report};
+}

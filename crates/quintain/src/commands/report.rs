@@ -1,0 +1,26 @@
+//! `quintain report`: redraws figures and documents from stored tables.
+
+use std::path::PathBuf;
+
+use crate::error::Result;
+use crate::runner::{self, Folder};
+use crate::{output, stored};
+
+/// Redraw the figures and reports of a result folder, without simulating
+#[derive(clap::Args)]
+pub(super) struct Args {
+    /// A folder that `run` or `merge` wrote
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    // Checked before the lock is taken, so that a wrong folder is left untouched.
+    stored::require_summary(&args.folder)?;
+    let mut folder = Folder::open(&args.folder)?;
+    let (results, summary_rows) = stored::load_for_report(&args.folder)?;
+    stored::cut_short(results.tables[stored::SUMMARY].rows(), summary_rows).iter().for_each(output::tell);
+    runner::stage_report(&results, &mut folder)?.iter().for_each(output::tell);
+    let files = folder.commit(|name| name.ends_with(".png") || name.ends_with(".svg"))?;
+    output::print(&output::table::file_list(&args.folder, &files))
+}

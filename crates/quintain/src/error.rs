@@ -1,0 +1,136 @@
+//! Everything that can go wrong, and the exit code of each.
+
+use std::path::Path;
+use std::{fmt, io};
+
+use quintain_lang::Diagnostic;
+
+/// Why a study was not run or a result not read. `Display` gives the command line's message.
+#[derive(Clone, Debug)]
+pub struct Error(Cause);
+
+#[derive(Clone, Debug)]
+enum Cause {
+    Unmet(Diagnostic),
+    Input(Diagnostic),
+    Write(Diagnostic),
+    Interrupted,
+}
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+impl Error {
+    /// What the command exits with: 1 for a failed expectation, 2 for bad input, 3 when something
+    /// could not be written, 130 when interrupted.
+    pub fn exit_code(&self) -> u8 {
+        match self.0 {
+            Cause::Unmet(_) => 1,
+            Cause::Input(_) => 2,
+            Cause::Write(_) => 3,
+            Cause::Interrupted => 130,
+        }
+    }
+
+    pub(crate) fn unmet(message: Diagnostic) -> Self {
+        Self(Cause::Unmet(message))
+    }
+
+    pub(crate) fn input(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Diagnostic::error(cause).help(remedy).into()
+    }
+
+    pub(crate) fn refusal_to_write(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+        Self(Cause::Write(Diagnostic::error(cause).help(remedy)))
+    }
+
+    pub(crate) fn read(path: &Path, error: &io::Error) -> Self {
+        Self::input(
+            format!("cannot read {}: {}", path.display(), reason(error)),
+            "check the spelling, and that you may read it",
+        )
+    }
+
+    pub(crate) fn write(path: &Path, error: &io::Error) -> Self {
+        use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
+        let remedy = match error.kind() {
+            StorageFull | QuotaExceeded | FileTooLarge => "free some space, then give the same command again",
+            _ => "choose a place that you may write to",
+        };
+        Self::refusal_to_write(format!("cannot write {}: {}", path.display(), reason(error)), remedy)
+    }
+
+    pub(crate) fn interrupted() -> Self {
+        Self(Cause::Interrupted)
+    }
+
+    pub(crate) fn is_interruption(&self) -> bool {
+        matches!(self.0, Cause::Interrupted)
+    }
+
+    pub(crate) fn is_bad_input(&self) -> bool {
+        matches!(self.0, Cause::Input(_))
+    }
+}
+
+/// Lets a command go on past the files that fail, and end with the worst of their exit codes.
+pub(crate) struct Failures {
+    total: usize,
+    noun: &'static str,
+    errors: Vec<Error>,
+}
+
+impl Failures {
+    pub(crate) fn among(total: usize, noun: &'static str) -> Self {
+        Self { total, noun, errors: Vec::new() }
+    }
+
+    /// Shows an error and counts it. An interruption, or the failure of the only file, is passed on.
+    pub(crate) fn note<T>(&mut self, outcome: Result<T>) -> Result<Option<T>> {
+        match outcome {
+            Err(error) if !error.is_interruption() && self.total > 1 => {
+                crate::output::tell(&error);
+                self.errors.push(error);
+                Ok(None)
+            }
+            outcome => outcome.map(Some),
+        }
+    }
+
+    pub(crate) fn verdict(self) -> Result<()> {
+        let message = format!("{} of {} {}s failed", self.errors.len(), self.total, self.noun);
+        let Some(mut worst) = self.errors.into_iter().max_by_key(Error::exit_code) else { return Ok(()) };
+        if let Cause::Unmet(shown) | Cause::Input(shown) | Cause::Write(shown) = &mut worst.0 {
+            *shown = Diagnostic::error(message);
+        }
+        Err(worst)
+    }
+}
+
+/// The system's words without its error number.
+fn reason(error: &io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or(&text).to_lowercase()
+}
+
+impl From<Diagnostic> for Error {
+    fn from(message: Diagnostic) -> Self {
+        Self(Cause::Input(message))
+    }
+}
+
+impl From<quintain_report::ReportError> for Error {
+    fn from(error: quintain_report::ReportError) -> Self {
+        Self::input(error.message, error.help)
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Cause::Unmet(message) | Cause::Input(message) | Cause::Write(message) => message.fmt(f),
+            Cause::Interrupted => f.write_str("interrupted: the same command carries on from here"),
+        }
+    }
+}
+
+impl std::error::Error for Error {}

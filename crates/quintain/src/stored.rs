@@ -1,0 +1,129 @@
+//! Reads the tables of a result folder.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+
+use quintain_lang::Diagnostic;
+use quintain_results::{About, Results, Table, Tables, format};
+use quintain_tables::{Reader, Unreadable};
+
+use crate::error::{Error, Result};
+
+pub(crate) const SUMMARY: &str = "summary";
+/// Opens the override that marks a shard's tables as only part of a run.
+pub(crate) const SHARD_MARK: &str = "--shard=";
+
+pub(crate) fn file_name(table: &str) -> String {
+    format!("{table}.parquet")
+}
+
+/// How many rows of a table are held in memory, at 16 bytes a value.
+pub(crate) fn rows_held(table: &str, columns: usize) -> usize {
+    let values = if table == SUMMARY { 10_000_000 } else { 2_500_000 };
+    (values / columns.max(1)).min(quintain_report::MAX_ROWS)
+}
+
+/// The warning for a summary that is too long to hold.
+pub(crate) fn cut_short(held: usize, rows: usize) -> Option<Diagnostic> {
+    (held < rows).then(|| {
+        let (held, rows) = (format::count(held as u64), format::count(rows as u64));
+        Diagnostic::warning(format!(
+            "findings and figures cover only the first {held} of the summary's {rows} rows"
+        ))
+        .help("summary.parquet has every row; pin an axis with --set to report on another part")
+    })
+}
+
+/// One stored table, not yet read.
+pub(crate) struct StoredTable {
+    path: PathBuf,
+    reader: Reader,
+}
+
+impl StoredTable {
+    pub(crate) fn open(folder: &Path, table: &str) -> Result<Self> {
+        let path = folder.join(file_name(table));
+        let file = File::open(&path).map_err(|error| Error::read(&path, &error))?;
+        let reader = Reader::new(file).map_err(|why| unreadable(&path, why))?;
+        Ok(Self { path, reader })
+    }
+
+    pub(crate) fn first(&self, rows: usize) -> Result<Table> {
+        self.reader.read(0..rows).map_err(|why| unreadable(&self.path, why))
+    }
+
+    /// Every row, some thousands at a time.
+    pub(crate) fn pieces(&self) -> impl Iterator<Item = Result<Table>> {
+        const ROWS: usize = 20_000;
+        let read = |start| self.reader.read(start..start + ROWS).map_err(|why| unreadable(&self.path, why));
+        (0..self.reader.rows()).step_by(ROWS).map(read)
+    }
+}
+
+fn unreadable(path: &Path, why: Unreadable) -> Error {
+    Error::input(format!("{} {}", path.display(), why.cause()), why.remedy())
+}
+
+/// Every table of a run, in full.
+pub fn load(folder: &Path) -> Result<Results> {
+    let (about, stored) = open(folder)?;
+    let tables = stored.into_iter().map(|(name, table)| Ok((name, table.first(usize::MAX)?)));
+    Ok(Results { about, tables: tables.collect::<Result<_>>()? })
+}
+
+/// As much of a run as a report is drawn from, and the number of rows in the whole summary.
+pub fn load_for_report(folder: &Path) -> Result<(Results, usize)> {
+    let (about, stored) = open(folder)?;
+    let (mut tables, mut summary_rows) = (Tables::new(), 0);
+    for (name, table) in stored {
+        let most = rows_held(&name, table.reader.columns());
+        if name == SUMMARY {
+            summary_rows = table.reader.rows();
+        } else if table.reader.rows() > most {
+            continue;
+        }
+        tables.insert(name, table.first(most)?);
+    }
+    Ok((Results { about, tables }, summary_rows))
+}
+
+pub(crate) fn require_summary(folder: &Path) -> Result<()> {
+    if folder.join(file_name(SUMMARY)).is_file() {
+        return Ok(());
+    }
+    let cause = if folder.is_dir() { "holds no summary.parquet" } else { "is not a folder" };
+    Err(Error::input(format!("{} {cause}", folder.display()), "name a folder that `quintain run` wrote"))
+}
+
+fn open(folder: &Path) -> Result<(About, Vec<(String, StoredTable)>)> {
+    require_summary(folder)?;
+    let summary = StoredTable::open(folder, SUMMARY)?;
+    let about = summary.reader.about().clone();
+    if let Some(shard) = about.overrides.iter().find_map(|entry| entry.strip_prefix(SHARD_MARK)) {
+        let cause = format!("{} holds only shard {shard} of a run", folder.display());
+        return Err(Error::input(cause, "join the shards with `quintain merge` first"));
+    }
+
+    let mut tables = vec![(SUMMARY.to_owned(), summary)];
+    for entry in fs::read_dir(folder).map_err(|error| Error::read(folder, &error))?.flatten() {
+        let file_name = entry.file_name();
+        let name = file_name.to_str().and_then(|name| name.strip_suffix(".parquet"));
+        let Some(name) = name.filter(|&name| name != SUMMARY && !name.starts_with('.')) else { continue };
+        // People keep Parquet files of their own here too, but none is called `distribution`.
+        let must_be_ours = name == "distribution";
+        let path = entry.path();
+        let Some(file) = path.is_file().then(|| File::open(&path).ok()).flatten() else { continue };
+        match Reader::new(file) {
+            Ok(reader) if *reader.about() == about => {
+                tables.push((name.into(), StoredTable { path, reader }))
+            }
+            Ok(_) if must_be_ours => {
+                let cause = format!("{} and the summary beside it come from different runs", path.display());
+                return Err(Error::input(cause, "run the scenario again"));
+            }
+            Err(why) if must_be_ours || why != Unreadable::Foreign => return Err(unreadable(&path, why)),
+            _ => {}
+        }
+    }
+    Ok((about, tables))
+}
