@@ -1,15 +1,22 @@
 //! Plays fights: in lanes, one at a time, or exactly. Internal to Quintain.
 
+mod compile;
+mod compiled;
+mod dice;
 mod findings;
+mod lanes;
 pub mod limits;
 mod outcome;
 pub mod plain;
 mod setup;
 mod tally;
+mod tape;
 mod timing;
 
 pub use setup::{Gauge, Play, Reading, Setup, Side, Squad};
 pub use findings::{Average, Band, Findings};
 pub use outcome::{Ending, FightResult, Outcome, Stop, Watch};
+pub use compiled::Compiled;
+pub use lanes::Isa;
 pub use tally::Tally;
 pub use timing::Timing;

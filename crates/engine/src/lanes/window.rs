@@ -1,0 +1,197 @@
+//! A site's quick table, over a box of inputs that grows to hold those that turn up.
+//!
+//! An entry of 0 means "work it out": the inputs are new or outside the box, or the word alone does not
+//! settle the draw. So what a window holds changes the speed, and never a result.
+
+use quintain_lang::Diagnostic;
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::dice::{Choices, Hands, Site};
+use crate::tape::{Bits, Kind};
+
+/// How many of a word's bits pick an entry in a row.
+pub(super) const GUIDE_BITS: u32 = 10;
+/// Added to an outcome, so that the one that becomes 0 is the least likely to be wanted.
+pub(super) const BIAS: u16 = 0x8000;
+/// The most entries in a table, and outcomes known, before a window stops growing or starts afresh.
+const MAX_ENTRIES: usize = 1 << 22;
+const MAX_OUTCOMES: usize = 1 << 20;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Form {
+    /// One entry a row: the outcome.
+    Lookup,
+    /// One entry a row: the first word that may give true.
+    Threshold,
+    /// An entry for each run of words: the outcome, if they all give the same.
+    Guide,
+}
+
+/// The values of one input that are in the box. One more place stands for all the others.
+#[derive(Clone, Copy)]
+pub(super) struct Side {
+    pub low: Bits,
+    pub length: u16,
+}
+
+pub(super) type Key = SmallVec<[Bits; 4]>;
+
+pub(super) struct Window {
+    pub site: Site,
+    pub form: Form,
+    pub sides: Vec<Side>,
+    /// Padded to a multiple of 16 entries.
+    pub table: Vec<u16>,
+    /// The place in `known` for each row, counting from 1.
+    places: Vec<u32>,
+    known: Vec<(Key, Choices)>,
+    by_key: FxHashMap<Key, usize>,
+    outcomes: usize,
+    /// Inputs outside the box have turned up.
+    cramped: bool,
+    /// They would not fit, so it has stopped growing.
+    pub full: bool,
+}
+
+impl Window {
+    pub(super) fn new(site: &Site) -> Self {
+        let form = match site.output {
+            _ if !site.random => Form::Lookup,
+            Kind::Truth => Form::Threshold,
+            _ => Form::Guide,
+        };
+        let mut window = Self {
+            site: site.clone(),
+            form,
+            sides: Vec::new(),
+            table: Vec::new(),
+            places: Vec::new(),
+            known: Vec::new(),
+            by_key: FxHashMap::default(),
+            outcomes: 0,
+            cramped: false,
+            full: false,
+        };
+        window.lay_out(vec![Side { low: 0, length: 0 }; site.inputs.len()]);
+        window
+    }
+
+    fn entries_per_row(&self) -> usize {
+        if self.form == Form::Guide { 1 << GUIDE_BITS } else { 1 }
+    }
+
+    fn row(&self, key: &[Bits]) -> Option<usize> {
+        self.sides.iter().zip(key).try_fold(0, |row, (side, value)| {
+            let place =
+                u16::try_from(value.checked_sub(side.low)?).ok().filter(|&place| place < side.length)?;
+            Some(row * (usize::from(side.length) + 1) + usize::from(place))
+        })
+    }
+
+    /// The choices for a row of the box, if they are known, with its inputs.
+    #[inline]
+    pub(super) fn at_row(&self, row: u16) -> Option<&(Key, Choices)> {
+        self.known.get((self.places[usize::from(row)] as usize).wrapping_sub(1))
+    }
+
+    /// Finds or works out the choices for some inputs. A truth among them is 0 or 1.
+    pub(super) fn choices(
+        &mut self,
+        key: &[Bits],
+        site: &Site,
+        hands: &mut Hands,
+    ) -> Result<&Choices, Diagnostic> {
+        if let Some(&place) = self.by_key.get(key) {
+            return Ok(&self.known[place].1);
+        }
+        let (choices, place) = (site.choices(key, hands)?, self.known.len());
+        self.outcomes += 4 + if let Choices::Table(outcomes, _) = &choices { outcomes.len() } else { 0 };
+        self.known.push((key.into(), choices));
+        self.by_key.insert(key.into(), place);
+        self.cramped |= !self.enter(place) && site.has_tables();
+        Ok(&self.known[place].1)
+    }
+
+    /// Puts known choices into the table, if they are inside the box.
+    fn enter(&mut self, place: usize) -> bool {
+        let ((key, choices), width) = (&self.known[place], self.entries_per_row());
+        let Some(row) = self.row(&self.as_lanes(key)) else { return false };
+        self.places[row] = place as u32 + 1;
+        let (entries, output) = (&mut self.table[row * width..][..width], self.site.output);
+        let entry = |outcome: Bits| match output {
+            Kind::Real => 0,
+            _ => i16::try_from(if output == Kind::Truth { -outcome } else { outcome })
+                .map_or(0, |x| x as u16 ^ BIAS),
+        };
+        match (choices, self.form) {
+            (Choices::Dice, _) => {}
+            (&Choices::Certain(outcome), _) => entries[0] = entry(outcome),
+            (Choices::Table(outcomes, odds), Form::Threshold) => {
+                entries[0] = if outcomes[0] == 0 { (odds.tops[0] >> 48) as u16 } else { 0 }.max(1);
+            }
+            (Choices::Table(outcomes, odds), _) => {
+                let mut from = 0;
+                for (&outcome, &top) in outcomes.iter().zip(&odds.tops) {
+                    let (last, whole_run) =
+                        ((top >> (64 - GUIDE_BITS)) as usize, top << GUIDE_BITS == u64::MAX << GUIDE_BITS);
+                    entries[from..from.max(last + usize::from(whole_run))].fill(entry(outcome));
+                    from = last + 1;
+                }
+            }
+        }
+        true
+    }
+
+    /// Inputs as the lanes hold them, where true is -1.
+    fn as_lanes(&self, key: &[Bits]) -> Key {
+        key.iter()
+            .zip(&self.site.inputs)
+            .map(|(&x, &kind)| if kind == Kind::Truth { -x } else { x })
+            .collect()
+    }
+
+    /// Grows the box to hold what is known. Rows change, so this waits until a draw is over.
+    pub(super) fn tidy(&mut self) {
+        if self.outcomes > MAX_OUTCOMES {
+            *self = Self::new(&self.site);
+        }
+        if !std::mem::take(&mut self.cramped) || self.full {
+            return;
+        }
+        let mut bounds = vec![(Bits::MAX, Bits::MIN); self.sides.len()];
+        for (key, _) in &self.known {
+            bounds
+                .iter_mut()
+                .zip(self.as_lanes(key))
+                .for_each(|(ends, x)| *ends = (ends.0.min(x), ends.1.max(x)));
+        }
+        let side = |&(low, high): &(Bits, Bits)| {
+            // Room to spare on a long side, so that a creeping input does not have it laid out often.
+            let span = i16::try_from(high.checked_sub(low)?).ok()?;
+            let spare = if span < 32 { 0 } else { Bits::from(span / 4) };
+            let floor = if low >= i16::MIN.into() { i16::MIN.into() } else { Bits::MIN };
+            let ceiling = if high <= i16::MAX.into() { i16::MAX.into() } else { Bits::MAX };
+            let (low, high) = (low.saturating_sub(spare).max(floor), high.saturating_add(spare).min(ceiling));
+            Some(Side { low, length: (high - low + 1) as u16 })
+        };
+        let most = (MAX_ENTRIES / self.entries_per_row()).min(1 << 16);
+        match bounds.iter().map(side).collect::<Option<Vec<_>>>().filter(|sides| rows(sides) <= most) {
+            Some(sides) => self.lay_out(sides),
+            None => self.full = true,
+        }
+    }
+
+    fn lay_out(&mut self, sides: Vec<Side>) {
+        self.table = vec![0; (rows(&sides) * self.entries_per_row()).next_multiple_of(16)];
+        self.places = vec![0; rows(&sides)];
+        self.sides = sides;
+        for place in 0..self.known.len() {
+            self.enter(place);
+        }
+    }
+}
+
+fn rows(sides: &[Side]) -> usize {
+    sides.iter().fold(1, |rows, side| rows.saturating_mul(usize::from(side.length) + 1))
+}
