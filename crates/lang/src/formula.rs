@@ -42,7 +42,7 @@ impl Program {
                 let (first, second) = (first.text(), at.text());
                 return Err(Diagnostic::error(format!("this names both `{first}` and `{second}`"))
                     .at(at)
-                    .help("a formula is about one character; reach others through `enemy`, `side_a` or `side_b`"));
+                    .help("name one character, and reach others by `enemy`, `side_a` or `side_b`"));
             }
             named = Some((index, at));
         }

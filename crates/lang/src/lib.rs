@@ -1,6 +1,6 @@
 //! Dice notation and rule files, from text to a checked program. Internal to Quintain.
 //!
-//! `syntax` reads what was written, `resolve` looks its names up, and `link` joins modules and checks the whole.
+//! `syntax` reads what was written, `resolve` looks up its names, and `link` joins and checks modules.
 
 mod diagnostic;
 mod formula;

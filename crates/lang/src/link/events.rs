@@ -6,7 +6,7 @@ use crate::library::Library;
 use crate::program::{Handler, Moments, Program, RuleId};
 use crate::resolve::Place;
 use crate::syntax::tree::HandlerText;
-use crate::{Diagnostic, Module, suggestion};
+use crate::{Diagnostic, Module, Span, suggestion};
 
 const MOMENTS: [&str; 7] = ["start", "round_start", "round", "turn", "round_end", "rest", "step"];
 
@@ -42,12 +42,7 @@ pub(super) fn declare<'a>(
             continue;
         } else {
             let known = program.names.events.keys().map(String::as_str).chain(library.names(Module::events));
-            let help = suggestion(name, known.chain(MOMENTS)).unwrap_or_else(|| {
-                format!("use {}, or declare an optional event with `event {name}`", alternatives(MOMENTS))
-            });
-            return Err(Diagnostic::error(format!("nothing emits `{name}`, so this would never run"))
-                .at(event)
-                .help(help));
+            return Err(never_emitted(event, known));
         };
         if let Some(spare) = parameters.get(passed) {
             return Err(Diagnostic::error(format!("`{name}` comes with {}", arguments(passed)))
@@ -66,6 +61,17 @@ pub(super) fn declare<'a>(
         live.push((handler, place, passed));
     }
     Ok(live)
+}
+
+fn never_emitted<'a>(event: &Span, known: impl Iterator<Item = &'a str>) -> Diagnostic {
+    let name = event.text();
+    let error = Diagnostic::error(format!("nothing emits `{name}`, so this would never run")).at(event);
+    match suggestion(name, known.chain(MOMENTS)) {
+        Some(near) => error.help(near),
+        None => error
+            .help(format!("for a moment of the fight, write {}", alternatives(MOMENTS)))
+            .help(format!("if its module is not always loaded, add the line `event {name}`")),
+    }
 }
 
 fn declare_events(modules: &Modules, program: &mut Program) -> Result<(), Diagnostic> {

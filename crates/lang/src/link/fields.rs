@@ -133,10 +133,15 @@ fn shared_track<'a>(group: &[Declared<'a, TrackLine>]) -> Result<Declared<'a, Tr
 }
 
 pub(super) fn check_default(program: &Program, stat: StatId, default: &Formula) -> Result<(), Diagnostic> {
-    match &default.expr.kind {
-        ExprKind::Const(Value::Word(word)) => program.check_word(stat, word, &default.expr.at),
-        _ => Ok(()),
-    }
+    let Stat { name, kind, .. } = &program.stats[stat];
+    let at = &default.expr.at;
+    let (wanted, help) = match (kind, &default.expr.kind) {
+        (StatKind::Word(_), ExprKind::Const(Value::Word(word))) => return program.check_word(stat, word, at),
+        (StatKind::Word(_), ExprKind::Const(_)) => ("a word", "give it one of its words, in quotes"),
+        (StatKind::Dice, ExprKind::Const(Value::Word(_))) => ("dice", "in a rule file, dice take no quotes"),
+        _ => return Ok(()),
+    };
+    Err(Diagnostic::error(format!("the default of `{name}` must be {wanted}")).at(at).help(help))
 }
 
 impl Layered for StatLine {

@@ -141,9 +141,7 @@ impl<'a> Modules<'a> {
             Layer::Plain if second.line.name().text() == "hurt" => {
                 "load one health module, not two".to_owned()
             }
-            Layer::Plain => {
-                format!("load only one of them, make them agree, or write `replace {heading}` in yours")
-            }
+            Layer::Plain => format!("load only one of them, or write `replace {heading}` in your own"),
             _ => "load only one of them, or let the one that should win `use` the other".to_owned(),
         };
         Diagnostic::error(format!("the modules `{one}` and `{other}` each have their own `{heading}`"))

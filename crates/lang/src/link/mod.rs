@@ -5,6 +5,7 @@ mod events;
 mod fields;
 mod graph;
 mod layers;
+mod roles;
 mod rules;
 
 use std::sync::Arc;
@@ -85,6 +86,7 @@ pub fn link(
         order = graph::callees_first(&program)?;
     }
     program.names.effects = Effects::of(&program, &order)?;
+    roles::check(&program, &order)?;
     Ok(program)
 }
 

@@ -1,4 +1,4 @@
-//! Operators, `if`, `let` and lists. Each form has a function of its own, to keep the recursion's frames small.
+//! Operators, `if`, `let` and lists. Each has a function of its own, to keep stack frames small.
 
 use std::ops::RangeInclusive;
 

@@ -233,10 +233,17 @@ fn split_test<'n>(function: &str, test: &'n Node) -> Resolved<Option<(Math, &'n 
     let test = test.bare();
     match &*test.form {
         Form::Binary(math, left, right) if math.is_comparison() => {
-            let is_reversed = matches!(*left.form, Form::Const(_))
-                || (right.is_notation()
-                    && !left.has_dice()
-                    && !matches!(*left.form, Form::Name | Form::Field(..)));
+            let is_one = |count: &Node| count.whole_number() == Some(1);
+            let is_one_die = matches!(&*right.form, Form::Dice(count, _) if count.iter().all(is_one));
+            if right.is_notation() && !is_one_die && matches!(*left.form, Form::Name | Form::Field(..)) {
+                let (sign, swapped) = (math.symbol(), mirrored(*math).symbol());
+                let (left, right) = (left.text(), right.text());
+                return Err(Diagnostic::ambiguous(&test.at)
+                    .help(format!("to test the dice of `{right}`, write `{right} {swapped} {left}`"))
+                    .help(format!("to test the dice of `{left}`, write `{left} {sign} sum({right})`")));
+            }
+            let is_number = matches!(*left.bare().form, Form::Binary(..)) && !left.has_dice();
+            let is_reversed = matches!(*left.form, Form::Const(_)) || (is_number && right.is_notation());
             Ok(Some(if is_reversed { (mirrored(*math), right, left) } else { (*math, left, right) }))
         }
         Form::And(..) | Form::Or(..) | Form::Unary(Math::Not, _) => {
@@ -247,7 +254,7 @@ fn split_test<'n>(function: &str, test: &'n Node) -> Resolved<Option<(Math, &'n 
         Form::Modified(_, Modifier::Explode { faces: Some(faces), .. } | Modifier::Reroll { faces, .. })
             if faces.at.range.start < faces.value.at.range.start =>
         {
-            let (whole, picked) = (test.text(), faces.at.text());
+            let (whole, picked) = (test.text(), format!("{} {}", faces.test.symbol(), faces.value.text()));
             let before = &whole[..faces.at.range.start - test.at.range.start];
             let error = Diagnostic::ambiguous(&test.at);
             let error = match before.ends_with('!') {

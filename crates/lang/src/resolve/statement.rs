@@ -186,8 +186,14 @@ impl<'a> Resolver<'a> {
             }
             _ => {
                 let list = self.pool(source)?;
+                let written =
+                    if let ExprKind::Call(Op::List, items) = &list.kind { Some(items.len()) } else { None };
                 let list = self.hold(list, before);
-                let times = pool_op(PoolOp::Size, vec![list.clone()], at);
+                // The size of `[2d6, d8]` is its dice, but a loop goes item by item.
+                let times = match written {
+                    Some(count) => Expr::whole(count as i64, at),
+                    None => pool_op(PoolOp::Size, vec![list.clone()], at),
+                };
                 (times, Expr::new(ExprKind::Call(Op::Item, vec![list, pass]), at))
             }
         })

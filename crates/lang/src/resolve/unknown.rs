@@ -28,6 +28,7 @@ impl Resolver<'_> {
             return misplaced_group(at);
         }
         let fallback = || match self.place {
+            _ if name == "d" => "a die needs its number of sides, as in `d6`".to_owned(),
             Place::Closed if self.program.values.is_empty() => {
                 format!("name it first: `let {name} = 2d6; …`")
             }
@@ -91,9 +92,9 @@ impl Resolver<'_> {
             _ if self.program.names.events.contains_key(name) => {
                 Some(format!("it is an event: `emit {name}(…)`"))
             }
-            _ if self.known_names().any(|known| known == name) => Some(format!(
-                "`{name}` takes no brackets; to multiply write `*`, and for a fighter's, `who.{name}`"
-            )),
+            _ if self.known_names().any(|known| known == name) => {
+                Some(format!("`{name}` takes no brackets; write `{name} * (…)` or `who.{name}`"))
+            }
             _ => self.as_dice(name).or_else(|| self.in_library(name, Module::rules)),
         };
         let help = help.or_else(|| suggestion(name, rules.chain(functions).chain(of_fights)));

@@ -84,8 +84,10 @@ impl Parser<'_> {
         let opening = self.advance();
         let mut call = Call { name, arguments: Vec::new(), options: Vec::new() };
         self.items(&opening, ")", |parser| {
-            let is_option = parser.token.kind == Kind::Name && parser.spelling(parser.second()) == ":";
-            if is_option && !parser.is_at_dice() {
+            let sign = parser.spelling(parser.second());
+            // In the first argument, `=` is more likely a slip for `==`.
+            let is_option = sign == ":" || (sign == "=" && !call.arguments.is_empty());
+            if is_option && parser.token.kind == Kind::Name && !parser.is_at_dice() {
                 let name = parser.any_name("a name")?;
                 parser.advance();
                 call.options.push((name, parser.expression()?));

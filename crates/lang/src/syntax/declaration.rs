@@ -109,6 +109,7 @@ impl Parser<'_> {
         let error = self.unexpected("a declaration");
         let name = self.peek();
         let help = match (name, self.spelling(self.second())) {
+            ("//", _) => return error,
             _ if self.token.kind != Kind::Name => None,
             ("let" | "if" | "for" | "repeat" | "while" | "emit", _) | (_, "." | "+=" | "-=") => {
                 Some("what happens goes inside a rule, or a handler such as `on turn { … }`".to_owned())

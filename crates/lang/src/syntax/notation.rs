@@ -220,17 +220,22 @@ impl Parser<'_> {
         let (sign, dice, by) = (sign.text().trim(), pool.text(), amount.text());
         match &*pool.form {
             Form::Binary(Math::Add | Math::Subtract, first, second) => {
-                let inner = between(first, second);
+                let (inner, has_two_pools) = (between(first, second), second.has_dice());
                 let (inner, first, second) = (inner.text().trim(), first.text(), second.text());
-                let second_signed = if inner == "+" { second.to_owned() } else { format!("-{second}") };
-                Err(Diagnostic::ambiguous(&at)
+                let signed = if inner == "+" { second.to_owned() } else { format!("-{second}") };
+                let error = Diagnostic::ambiguous(&at);
+                if has_two_pools {
+                    return Err(error
+                        .help(format!("for every die of both, write `[{first}, {second}] {sign} {by} each`"))
+                        .help(format!(
+                            "for the last only, write `{first} {inner} ({second} {sign} {by} each)`"
+                        )));
+                }
+                Err(error
+                    .help(format!("for both on every die, write `{first} + ({signed} {sign} {by}) each`"))
                     .help(format!(
-                        "for both on every die, write `{first} + ({second_signed} {sign} {by}) each`"
-                    ))
-                    .help(format!(
-                        "for `{second}` only once, write `({first} {sign} {by} each) {inner} {second}`"
-                    ))
-                    .help(format!("if both are dice, write `[{first}, {second}] {sign} {by} each`")))
+                        "for `{second}` once, write `({first} {sign} {by} each) {inner} {second}`"
+                    )))
             }
             Form::Const(_) => Err(Diagnostic::error(format!("`each` needs dice on the left, not `{dice}`"))
                 .at(&at)

@@ -76,6 +76,12 @@ impl Parser<'_> {
             (Kind::Name, _) if after_digit && is_foreign_die.is_some_and(|it| it.parse::<u32>().is_ok()) => {
                 "dice are written with `d`, as in `2d6`"
             }
+            _ if matches!(line.split_whitespace().next(), Some("output" | "roll")) => {
+                "write the dice alone, as in `3d6`"
+            }
+            _ if line.ends_with("highest") || line.ends_with("lowest") => {
+                "to keep the best three, write `4d6kh3`; for the worst, `4d6kl3`"
+            }
             _ if line.contains("//") => "`//` divides and rounds down; a comment starts with `#`",
             (Kind::Name | Kind::Number, _) | (_, "(") if after_digit => {
                 "put an operator between the two, such as `+` or `*`"
