@@ -1,1 +1,43 @@
 //! Scenario files, sweeps, statistics and balance analyses. Internal to Quintain.
+
+mod analysis;
+mod balance;
+mod bout;
+mod cast;
+mod cell;
+mod columns;
+mod document;
+mod fight;
+mod files;
+mod fingerprint;
+mod keys;
+mod limits;
+mod lineup;
+mod mentions;
+mod muster;
+mod overrides;
+mod plots;
+mod probe;
+mod progress;
+mod roll;
+mod rules;
+mod scenario;
+mod schema;
+mod sheet;
+pub mod stats;
+mod study;
+mod survey;
+mod sweep;
+mod text;
+mod timeline;
+mod unread;
+
+pub use analysis::Verdict;
+pub use balance::{Comparison, compare};
+pub use files::{Bundle, read_text};
+pub use overrides::Options;
+pub use progress::Progress;
+pub use quintain_engine::{Stop, Watch};
+pub use rules::check_rules;
+pub use schema::SCHEMA;
+pub use study::{Study, watched_paths};

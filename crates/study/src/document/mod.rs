@@ -1,0 +1,10 @@
+//! A scenario as a tree of values that remember where they were written.
+
+mod json;
+mod node;
+mod parse;
+mod typography;
+
+pub(crate) use json::toml_from_json;
+pub(crate) use node::{Data, Field, Node};
+pub(crate) use parse::{parse_document, parse_value};

@@ -1,0 +1,164 @@
+//! The figures in the summary of a fight, and how each follows from its findings.
+
+use quintain_engine::{Average, Ending, Findings, Gauge, Outcome, Side};
+use quintain_lang::program::Program;
+use quintain_results::Estimate;
+
+use super::Fight;
+use crate::bout::Bout;
+use crate::probe::Probe;
+use crate::rules::is_truth;
+use crate::stats::{Sample, moments, quantile};
+use crate::text::fold;
+
+#[derive(Clone, PartialEq)]
+pub(super) enum Figure {
+    Outcome(Outcome),
+    RoundsMean,
+    RoundsSd,
+    /// The only kind with no interval.
+    RoundsPercentile(u32),
+    WinnerLeft,
+    Left(Side),
+    FirstWins,
+    FirstStrike,
+    FirstRoundFall,
+    Comeback,
+    LeadChanges,
+    EncountersWon,
+    Ended(String),
+    Metric(usize),
+}
+
+impl Figure {
+    pub(super) fn all(
+        drama: bool,
+        series: bool,
+        endings: &[String],
+        metrics: &[Probe],
+    ) -> Vec<(String, Self)> {
+        let mut fixed = vec![
+            ("win_a", Self::Outcome(Outcome::WinA)),
+            ("win_b", Self::Outcome(Outcome::WinB)),
+            ("draw", Self::Outcome(Outcome::Draw)),
+            ("timeout", Self::Outcome(Outcome::Timeout)),
+            ("rounds_mean", Self::RoundsMean),
+            ("rounds_sd", Self::RoundsSd),
+            ("rounds_p10", Self::RoundsPercentile(10)),
+            ("rounds_p50", Self::RoundsPercentile(50)),
+            ("rounds_p90", Self::RoundsPercentile(90)),
+            ("winner_left", Self::WinnerLeft),
+            ("left_a", Self::Left(Side::A)),
+            ("left_b", Self::Left(Side::B)),
+            ("first_wins", Self::FirstWins),
+            ("first_strike", Self::FirstStrike),
+            ("first_round_fall", Self::FirstRoundFall),
+        ];
+        fixed.extend(
+            [("comeback", Self::Comeback), ("lead_changes", Self::LeadChanges)].into_iter().filter(|_| drama),
+        );
+        fixed.extend(series.then_some(("encounters_won", Self::EncountersWon)));
+        let ended = endings.iter().map(|name| (format!("ended_{}", fold(name)), Self::Ended(name.clone())));
+        let own =
+            metrics.iter().enumerate().map(|(place, metric)| (metric.name.clone(), Self::Metric(place)));
+        fixed.into_iter().map(|(name, figure)| (name.into(), figure)).chain(ended).chain(own).collect()
+    }
+
+    /// What the engine must gauge for it, if anything and if these rules allow. Metrics are apart.
+    pub(super) fn gauge(&self, program: &Program) -> Option<Gauge> {
+        let with_vitality = |gauge| program.vitality.as_ref().map(|_| gauge);
+        match self {
+            Self::Left(side) => with_vitality(Gauge::Left(*side)),
+            Self::Comeback => with_vitality(Gauge::Comeback),
+            Self::LeadChanges => with_vitality(Gauge::LeadChanges),
+            Self::FirstRoundFall => Some(Gauge::FirstRoundFall),
+            Self::EncountersWon => Some(Gauge::EncountersWon),
+            Self::Ended(name) => program.endings.iter().position(|known| known == name).map(Gauge::Ending),
+            _ => None,
+        }
+    }
+}
+
+impl Fight {
+    /// The place among a bout's gauges of the one behind a figure.
+    pub(super) fn place(&self, wanted: &Figure, bout: &Bout) -> Option<usize> {
+        if let Figure::Metric(metric) = wanted {
+            return bout.metrics[*metric];
+        }
+        let figures = self.figures.iter().map(|(_, figure)| figure);
+        figures
+            .filter(|figure| figure.gauge(&bout.setup.program).is_some())
+            .position(|figure| figure == wanted)
+    }
+
+    /// `lengths` is the share of fights that last each number of rounds.
+    pub(super) fn estimate(
+        &self,
+        figure: &Figure,
+        bout: &Bout,
+        findings: &Findings,
+        lengths: &[(f64, f64)],
+    ) -> Option<Estimate> {
+        let sample = Sample::of(findings.fights);
+        let share = |is: &dyn Fn(&Ending) -> bool| {
+            findings.endings.iter().filter(|(ending, _)| is(ending)).fold(0.0, |sum, (_, share)| sum + share)
+        };
+        let among = |is: &dyn Fn(&Ending) -> bool, given: &dyn Fn(&Ending) -> bool| {
+            let whole = share(given);
+            (whole > 0.0)
+                .then(|| sample.part(whole).share(share(&|ending| given(ending) && is(ending)) / whole))
+        };
+        let average = |figure: &Figure| *findings.gauges.get(self.place(figure, bout)?)?;
+        let mean = |average: Average| sample.part(average.share).mean(average.mean, average.sd);
+        let chance = |average: Average| sample.part(average.share).share(average.mean);
+        let (rounds, variance, fourth) = moments(lengths.iter().copied());
+        match figure {
+            Figure::Outcome(outcome) => Some(sample.share(share(&|ending| ending.outcome == *outcome))),
+            Figure::RoundsMean => Some(sample.mean(rounds, variance.sqrt())),
+            Figure::RoundsSd => Some(sample.sd(variance, fourth)),
+            Figure::RoundsPercentile(p) => {
+                quantile(lengths.iter().copied(), f64::from(*p) / 100.0).map(Estimate::exact)
+            }
+            Figure::WinnerLeft => {
+                let sides = [Side::A, Side::B].into_iter().filter_map(|side| average(&Figure::Left(side)));
+                sides.reduce(pool).map(mean).map(within_one)
+            }
+            Figure::Left(_) => average(figure).map(mean).map(within_one),
+            Figure::FirstWins => {
+                among(&|ending| ending.outcome.winner() == ending.first, &|ending| ending.first.is_some())
+            }
+            Figure::FirstStrike => {
+                let wins = |first| {
+                    among(&|ending| ending.outcome == Outcome::WinA, &|ending| ending.first == Some(first))
+                };
+                Some(difference(wins(Side::A)?, wins(Side::B)?))
+            }
+            Figure::LeadChanges | Figure::EncountersWon => average(figure).map(mean),
+            Figure::FirstRoundFall | Figure::Comeback | Figure::Ended(_) => average(figure).map(chance),
+            Figure::Metric(_) => match &bout.setup.gauges[self.place(figure, bout)?] {
+                Gauge::Reading(reading) if is_truth(&reading.formula.expr) => average(figure).map(chance),
+                _ => average(figure).map(mean),
+            },
+        }
+    }
+}
+
+/// For the mean of something that lies between 0 and 1.
+pub(super) fn within_one(Estimate { value, low, high }: Estimate) -> Estimate {
+    Estimate { value, low: low.clamp(0.0, 1.0), high: high.clamp(0.0, 1.0) }
+}
+
+/// The average over the fights of either of two that share none.
+fn pool(one: Average, other: Average) -> Average {
+    let share = one.share + other.share;
+    let mean = (one.share * one.mean + other.share * other.mean) / share;
+    let spread = |part: Average| part.share * (part.sd * part.sd + (part.mean - mean) * (part.mean - mean));
+    Average { share, mean, sd: ((spread(one) + spread(other)) / share).sqrt() }
+}
+
+/// Newcombe's interval for the difference of two independent shares.
+fn difference(one: Estimate, other: Estimate) -> Estimate {
+    let value = one.value - other.value;
+    let low = value - libm::hypot(one.value - one.low, other.high - other.value);
+    Estimate { value, low, high: value + libm::hypot(one.high - one.value, other.value - other.low) }
+}

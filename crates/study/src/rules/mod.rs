@@ -1,0 +1,85 @@
+//! From the modules that `[rules]` names to a linked program, made once for all the cells that share it.
+
+mod load;
+mod rulebook;
+
+use std::collections::HashMap;
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError, RwLock};
+
+use quintain_lang::{Diagnostic, ScenarioNames, link};
+
+use crate::document::Node;
+use crate::files::Files;
+pub(crate) use load::built_in_modules;
+use load::{Loader, Parsed};
+pub(crate) use rulebook::{Rulebook, is_truth, is_word};
+
+pub(crate) struct Library {
+    names: ScenarioNames,
+    parsed: Mutex<Parsed>,
+    /// By the sorted names of their modules, as written.
+    rulebooks: RwLock<HashMap<Vec<String>, Arc<Rulebook>>>,
+}
+
+impl Library {
+    pub(crate) fn new(names: ScenarioNames) -> Self {
+        Self { names, parsed: Mutex::default(), rulebooks: RwLock::default() }
+    }
+
+    pub(crate) fn rulebook(&self, modules: &[&Node], files: &Files) -> Result<Arc<Rulebook>, Diagnostic> {
+        let mut key =
+            modules.iter().map(|module| Ok(module.text()?.into_owned())).collect::<Result<Vec<_>, _>>()?;
+        key.sort();
+        if let Some(known) = self.rulebooks.read().unwrap_or_else(PoisonError::into_inner).get(&key) {
+            return Ok(known.clone());
+        }
+        let mut parsed = self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
+        let modules = Loader::new(files, &mut parsed).load(modules)?;
+        // A stat named like a track is a slip, and must not hide the track from formulas.
+        let taken: Vec<&str> =
+            modules.iter().flat_map(|module| [module.tracks(), module.measures()]).flatten().collect();
+        let extra_stats =
+            self.names.extra_stats.iter().filter(|stat| !taken.contains(&stat.as_str())).cloned().collect();
+        let names = ScenarioNames { values: self.names.values.clone(), extra_stats };
+        let rulebook = Arc::new(Rulebook::new(link(&modules, &names, &built_in_modules)?));
+        let mut rulebooks = self.rulebooks.write().unwrap_or_else(PoisonError::into_inner);
+        Ok(rulebooks.entry(key).or_insert(rulebook).clone())
+    }
+}
+
+/// Finds the mistakes in a rule file by itself, and gives any warnings.
+///
+/// A module may lean on others that a scenario supplies, so it also passes if it fits the usual ones.
+pub fn check_rules(path: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
+    const COMPANY: [&[&str]; 3] = [&["hit-points"], &["era", "hit-points"], &["d20", "hit-points"]];
+    let files = Files::beside(path);
+    let source = files.text(&files.scenario(), None)?;
+    let at = quintain_lang::Span { source, range: 0..0 };
+    let library = Library::new(ScenarioNames::default());
+    let link_with = |others: &[&str]| {
+        let scenario = files.scenario();
+        let names: Vec<_> =
+            others.iter().chain([&scenario.as_str()]).map(|name| Node::of_text(name, &at)).collect();
+        library.rulebook(&names.iter().collect::<Vec<_>>(), &files)
+    };
+    let Err(alone) = link_with(&[]) else { return Ok(Vec::new()) };
+    let mut furthest = alone;
+    for others in COMPANY {
+        match link_with(others) {
+            Ok(_) => return Ok(Vec::new()),
+            // What the company cured was no mistake, so the next fault in the file is the one to report.
+            Err(fault) if others.len() == 1 && in_file(&fault, &at) > in_file(&furthest, &at) => {
+                furthest = fault
+            }
+            Err(_) => {}
+        }
+    }
+    Err(furthest.note(
+        "a rule file that reads a scenario's values or other modules is best checked through that scenario",
+    ))
+}
+
+fn in_file(fault: &Diagnostic, file: &quintain_lang::Span) -> Option<usize> {
+    fault.span().filter(|at| at.source.name == file.source.name).map(|at| at.range.start)
+}

@@ -1,0 +1,158 @@
+//! One linked program, with the scenario's formulas checked against it once each.
+
+use std::collections::HashMap;
+use std::sync::{Arc, PoisonError, RwLock};
+
+use quintain_dice::{Math, Op, Value};
+use quintain_lang::program::{Expr, ExprKind, Formula, Program, StatId, StatKind};
+use quintain_lang::{Diagnostic, Purpose, Span};
+
+use crate::document::{Data, Node};
+use crate::text::{did_you_mean, fold};
+
+pub(crate) struct Rulebook {
+    pub program: Arc<Program>,
+    /// By name, and by name in lower case, which is how a sheet's headings come.
+    stats: HashMap<String, StatId>,
+    formulas: RwLock<HashMap<Written, Result<Arc<Formula>, Diagnostic>>>,
+}
+
+/// A text, where it stands, and what it is for.
+#[derive(PartialEq, Eq, Hash)]
+struct Written {
+    text: Arc<str>,
+    place: (usize, usize),
+    role: Role,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Role {
+    Value,
+    Stat(StatId),
+    Reading,
+}
+
+impl Rulebook {
+    pub(super) fn new(program: Program) -> Self {
+        let named = || program.stats.iter().enumerate().map(|(id, stat)| (stat.name.clone(), id));
+        let stats = named().rev().map(|(name, id)| (name.to_lowercase(), id)).chain(named()).collect();
+        Self { program: Arc::new(program), stats, formulas: RwLock::default() }
+    }
+
+    pub(crate) fn stat(&self, name: &str) -> Option<StatId> {
+        self.stats.get(name).or_else(|| self.stats.get(&name.to_lowercase())).copied()
+    }
+
+    pub(crate) fn value_formula(&self, node: &Node) -> Result<Arc<Formula>, Diagnostic> {
+        self.formula(node, Role::Value)
+    }
+
+    pub(crate) fn stat_formula(&self, node: &Node, stat: StatId) -> Result<Arc<Formula>, Diagnostic> {
+        self.formula(node, Role::Stat(stat))
+    }
+
+    /// A metric or a record, in which any of `characters` stands for `me`.
+    pub(crate) fn reading(&self, node: &Node, characters: &[&str]) -> Result<Arc<Formula>, Diagnostic> {
+        let text = node.text()?.into();
+        self.once(text, &node.at, Role::Reading, || Ok(self.program.reading(&node.formula()?, characters)?.1))
+    }
+
+    fn formula(&self, node: &Node, role: Role) -> Result<Arc<Formula>, Diagnostic> {
+        let at = &node.at;
+        let takes_words =
+            matches!(role, Role::Stat(stat) if matches!(self.program.stats[stat].kind, StatKind::Word(_)));
+        let constant = |value| Ok(Arc::new(Formula::constant(value, at)));
+        match node.plain() {
+            Data::Table(_) => Err(node.not_a_formula()),
+            Data::Text(text) => self.once(text, at, role, || self.text(node, role)),
+            _ if takes_words => self.once(node.text()?.into(), at, role, || self.text(node, role)),
+            Data::Bool(truth) => constant(Value::Int(truth.into())),
+            Data::Int(whole) => constant(Value::Int(whole)),
+            Data::Real(real) => constant(Value::Real(real)),
+            Data::List(items) => {
+                let items =
+                    items.iter().map(|item| self.formula(item, role)).collect::<Result<Vec<_>, _>>()?;
+                let kind = ExprKind::Call(Op::List, items.iter().map(|item| item.expr.clone()).collect());
+                let locals = items.iter().map(|item| item.locals).max().unwrap_or(0);
+                Ok(Arc::new(Formula { locals, expr: Expr { kind, at: at.clone() } }))
+            }
+        }
+    }
+
+    fn once(
+        &self,
+        text: Arc<str>,
+        at: &Span,
+        role: Role,
+        check: impl FnOnce() -> Result<Formula, Diagnostic>,
+    ) -> Result<Arc<Formula>, Diagnostic> {
+        let written = Written { text, place: (Arc::as_ptr(&at.source).addr(), at.range.start), role };
+        if let Some(known) = self.formulas.read().unwrap_or_else(PoisonError::into_inner).get(&written) {
+            return known.clone();
+        }
+        let checked = check().map(Arc::new);
+        self.formulas.write().unwrap_or_else(PoisonError::into_inner).insert(written, checked.clone());
+        checked
+    }
+
+    /// Text is a formula, but for a word where one is expected or could be meant.
+    fn text(&self, node: &Node, role: Role) -> Result<Formula, Diagnostic> {
+        let (program, text) = (&self.program, node.label());
+        let word = |word: &str| Formula::constant(Value::Word(word.into()), &node.at);
+        let as_formula = |purpose| program.formula(&node.formula()?, purpose);
+        let or_word = |checked: Result<Formula, _>| {
+            let stats = program.stats.iter().map(|stat| stat.name.as_str());
+            let names = stats.chain(program.tracks.iter().map(|track| track.name.as_str()));
+            let names: Vec<&str> = names.chain(program.values.iter().map(String::as_str)).collect();
+            checked.or_else(|fault| if is_word(&text, &names) { Ok(word(&text)) } else { Err(fault) })
+        };
+        let is_listed =
+            |kind: &StatKind| matches!(kind, StatKind::Word(words) if words.iter().any(|w| *w == text));
+        let Role::Stat(stat) = role else {
+            let listed = program.stats.iter().any(|stat| is_listed(&stat.kind));
+            let is_name = program.values.iter().any(|value| *value == text) || self.stat(&text).is_some();
+            return if listed && !is_name { Ok(word(&text)) } else { or_word(as_formula(Purpose::Value)) };
+        };
+        let declared = &program.stats[stat];
+        let is_value = program.values.iter().any(|value| *value == text);
+        match (&declared.kind, fold(&text).as_str()) {
+            (StatKind::Word(words), folded) => match words.iter().find(|known| fold(known) == folded) {
+                Some(known) => Ok(word(known)),
+                None if is_value || text.contains(['"', '“', '(', '.']) => as_formula(Purpose::Stat),
+                None if text.contains(" then ") => as_formula(Purpose::Stat),
+                None => program.check_word(stat, &text, &node.at).map(|()| word(&text)),
+            },
+            (_, "none") => program.formula(&Node::of_text("none", &node.at).formula()?, Purpose::Stat),
+            (_, answer @ ("yes" | "no")) if !is_value => {
+                Ok(Formula::constant(Value::Int((answer == "yes").into()), &node.at))
+            }
+            _ if declared.at.is_none() => or_word(as_formula(Purpose::Stat)),
+            _ => as_formula(Purpose::Stat),
+        }
+    }
+}
+
+/// Whether text that fails as a formula is a plain word or two, and not a slip for one of the `names`.
+pub(crate) fn is_word(text: &str, names: &[&str]) -> bool {
+    let words: Vec<&str> = text.split([' ', '-']).collect();
+    let is_plain = |word: &&str| !word.is_empty() && word.chars().all(char::is_alphabetic);
+    let is_slip = |word: &&str| word.len() > 3 && did_you_mean(word, names.iter().copied()).is_some();
+    words.len() <= 3
+        && words.iter().all(is_plain)
+        && !words.iter().any(|word| names.contains(word) || is_slip(word))
+}
+
+/// Whether it can only be true or false.
+pub(crate) fn is_truth(expr: &Expr) -> bool {
+    use Math::{AtLeast, AtMost, Equal, Greater, Less, Not, NotEqual};
+    let is_branch = |expr: &Expr| is_truth(expr) || matches!(expr.kind, ExprKind::Const(Value::Int(0 | 1)));
+    match &expr.kind {
+        ExprKind::Call(Op::Math(Equal | NotEqual | Less | AtMost | Greater | AtLeast | Not), _) => true,
+        ExprKind::Standing(_) | ExprKind::Over { fold: quintain_lang::program::Fold::Any, .. } => true,
+        ExprKind::If(_, then, otherwise) => {
+            is_branch(then) && is_branch(otherwise) && (is_truth(then) || is_truth(otherwise))
+        }
+        ExprKind::Let { body, .. } => is_truth(body),
+        _ => false,
+    }
+}

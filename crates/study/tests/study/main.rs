@@ -1,0 +1,11 @@
+//! Scenarios as users write them, from text to tables.
+
+mod broken;
+mod characters;
+mod files;
+mod fuzz;
+mod progress;
+mod sheets;
+mod support;
+mod sweeps;
+mod tables;
