@@ -2,6 +2,7 @@
 
 mod error;
 mod exact;
+mod explain;
 mod function;
 mod limits;
 mod math;
@@ -15,6 +16,7 @@ mod value;
 
 pub use error::DiceError;
 pub use exact::{Budget, Distribution, exact};
+pub use explain::explain;
 pub use function::{FUNCTIONS, Function, Test, function};
 pub use math::Math;
 pub use odds::{Odds, Sampling, odds, sample};

@@ -18,11 +18,11 @@ struct Writer {
 }
 
 /// In a form, `P` is a pool, `A` a pool of one kind of die that can be thrown again, `N` a number, `K` a
-/// small amount, `?` a comparison, and `@` and `#` the names of a new pool and a new number.
+/// small amount, `?` a comparison, and `@` and `#` name a new pool and a new number; `$` reads the latter.
 const POOLS: &[&str] = &[
     "[P, P]",
     "[P, N, P]",
-    "(P + (N) each)",
+    "(let # = N; P + $ each)",
     "(P - 2 each)",
     "keep_highest(P, K)",
     "keep_lowest(P, K)",
@@ -153,7 +153,7 @@ impl Writer {
                     if sort == '@' { &mut self.pools } else { &mut self.numbers }.push(name);
                     text.push(';');
                 }
-                ('F', _) => text.push('F'),
+                ('$', _) => text += self.numbers.last().unwrap(),
                 _ => text += &self.write(letter, depth),
             }
         }

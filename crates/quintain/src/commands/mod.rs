@@ -14,6 +14,7 @@ mod merge;
 mod new;
 mod overrides;
 mod report;
+mod roll;
 mod rules;
 mod run;
 mod schema;
@@ -30,6 +31,7 @@ struct CommandLine {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Args),
+    Roll(roll::Args),
     Check(check::Args),
     New(new::Args),
     Rules(rules::Args),
@@ -43,6 +45,7 @@ impl Command {
     fn run(self) -> Result<()> {
         match self {
             Self::Run(args) => run::run(args),
+            Self::Roll(args) => roll::run(args),
             Self::Check(args) => check::run(args),
             Self::New(args) => new::run(args),
             Self::Rules(args) => rules::run(args),
@@ -56,6 +59,7 @@ impl Command {
 
 /// Runs the whole command line, the program's own name first, and returns the exit code.
 pub fn command_line(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+    let arguments = roll::shield_minus_signs(arguments.into_iter().map(Into::into).collect());
     let outcome = match CommandLine::try_parse_from(arguments) {
         Ok(line) => line.command.run(),
         Err(usage) if usage.use_stderr() => {
