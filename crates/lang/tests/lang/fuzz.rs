@@ -20,7 +20,7 @@ const DICE: &[(char, &str)] = &[
         'E',
         "2|-1|0.5|P|(E + E)|E * E|E // E|(E >= E)|-E|E ^ E|(E and E)|(not E)|(if E then E else E)|\
          min(E, E, E)|(let x = P; x + E)|count(P >= E)|pierce(P, P)|wins(P, P, by: E)|max(P)|all(P > 1)|\
-         sum(x * E for x in P if x > E)|round(E, 1)|[E, E][E]|constant(E)|sum(E for i in 1..3)",
+         sum(x * E for x in P if x > E)|round(E, 1)|[E, E][d2]|constant(E)|sum(E for i in 1..3)",
     ),
     (
         'P',
@@ -41,7 +41,7 @@ const RULES: &[(char, &str)] = &[
         "1|F.hp|F.grit|gap|round|P|E + E|(F == F)|count(G)|all(w.hp > E for w in G)|vitality(F)|edge(F)|\
          (E or E)",
     ),
-    ('P', "2d6|F.weapon|dice(F.weapon)|(P + F.grit each)"),
+    ('P', "2d6|F.weapon|dice(F.weapon)|(P + gap each)"),
     ('F', "me|enemy|nobody|random(G)|with_lowest(E for w in G)|(if E then F else F)"),
     ('G', "everyone|side_a|enemies(F)|fallen(F)"),
 ];
