@@ -1,0 +1,12 @@
+//! The built-in games, played as scenarios and compared with answers worked out another way.
+
+mod cardio;
+mod combat;
+mod effects;
+mod growth;
+mod health;
+mod muscle;
+mod other_games;
+mod play;
+mod reference;
+mod shipped;
