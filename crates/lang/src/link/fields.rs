@@ -1,11 +1,10 @@
 //! Stats, tracks and measures, which modules may share as long as they agree.
 
-use quintain_dice::Value;
 use rustc_hash::FxHashMap;
 
 use super::Field;
 use super::layers::{Declared, Layered, Modules};
-use crate::program::{ExprKind, Formula, Measure, Program, Stat, StatId, StatKind};
+use crate::program::{Measure, Program, Stat, StatKind};
 use crate::syntax::same_tokens;
 use crate::syntax::tree::{Layer, StatLine, TrackLine};
 use crate::{Diagnostic, Span};
@@ -130,18 +129,6 @@ fn shared_track<'a>(group: &[Declared<'a, TrackLine>]) -> Result<Declared<'a, Tr
         .help("make them agree, rename one, or leave yours out and set the track in `on start`")),
         None => Ok(group[0]),
     }
-}
-
-pub(super) fn check_default(program: &Program, stat: StatId, default: &Formula) -> Result<(), Diagnostic> {
-    let Stat { name, kind, .. } = &program.stats[stat];
-    let at = &default.expr.at;
-    let (wanted, help) = match (kind, &default.expr.kind) {
-        (StatKind::Word(_), ExprKind::Const(Value::Word(word))) => return program.check_word(stat, word, at),
-        (StatKind::Word(_), ExprKind::Const(_)) => ("a word", "give it one of its words, in quotes"),
-        (StatKind::Dice, ExprKind::Const(Value::Word(_))) => ("dice", "in a rule file, dice take no quotes"),
-        _ => return Ok(()),
-    };
-    Err(Diagnostic::error(format!("the default of `{name}` must be {wanted}")).at(at).help(help))
 }
 
 impl Layered for StatLine {

@@ -17,7 +17,7 @@ use crate::program::{
     EventId, Initiative, MeasureId, Owner, Program, RuleId, StatId, Track, TrackId, ValueId,
 };
 use crate::resolve::{Place, Resolver};
-use crate::{Diagnostic, Module};
+use crate::{Diagnostic, Module, Span};
 pub(crate) use effects::Demand;
 use effects::Effects;
 use fields::Fields;
@@ -40,6 +40,8 @@ pub(crate) struct Names {
     pub rules: FxHashMap<String, Callable>,
     /// With the number of arguments of each.
     pub events: FxHashMap<String, (EventId, usize)>,
+    /// The stats that a rule reads die by die, and where.
+    pub pool_stats: FxHashMap<StatId, Span>,
     pub has_vitality: bool,
     pub values_read: FxHashSet<ValueId>,
     pub effects: Effects,
@@ -131,12 +133,13 @@ fn resolve(
         None => None,
     };
 
-    (program.endings, program.names.values_read) = (resolver.endings, resolver.values_read);
+    let Resolver { endings, values_read, pool_stats, .. } = resolver;
+    (program.names.values_read, program.names.pool_stats) = (values_read, pool_stats);
     for (id, default) in defaults.into_iter().enumerate() {
         if let Some(default) = &default {
-            fields::check_default(&program, id, default)?;
+            program.check_stat(id, &default.expr)?;
         }
         program.stats[id].default = default.map(Arc::new);
     }
-    Ok(Program { rules, tracks, down, vitality, initiative, ..program })
+    Ok(Program { rules, tracks, down, vitality, initiative, endings, ..program })
 }

@@ -7,13 +7,14 @@ mod names;
 mod pools;
 mod sorts;
 mod statement;
+mod totals;
 mod unknown;
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::library::Library;
 use crate::link::Callable;
-use crate::program::{Formula, LocalId, Program, Rule, ValueId};
+use crate::program::{Formula, LocalId, Program, Rule, StatId, ValueId};
 use crate::syntax::tree::{Block, HandlerText, Node, RuleText};
 use crate::{Diagnostic, Module, Purpose, Span, limits};
 pub(crate) use names::is_built_in_name;
@@ -49,10 +50,14 @@ pub(crate) struct Resolver<'a> {
     scope: Vec<Local<'a>>,
     /// One for each slot.
     sorts: Vec<Sort>,
+    /// The locals that are read die by die, and those that are assigned to.
+    read_as_pools: Vec<(LocalId, Span)>,
+    changed: FxHashMap<LocalId, Span>,
     /// Expressions made so far, since writing out a range multiplies them.
     made: usize,
     pub endings: Vec<String>,
     pub values_read: FxHashSet<ValueId>,
+    pub pool_stats: FxHashMap<StatId, Span>,
 }
 
 struct Local<'a> {
@@ -73,9 +78,12 @@ impl<'a> Resolver<'a> {
             is_handler: false,
             scope: Vec::new(),
             sorts: Vec::new(),
+            read_as_pools: Vec::new(),
+            changed: FxHashMap::default(),
             made: 0,
             endings: Vec::new(),
             values_read: FxHashSet::default(),
+            pool_stats: FxHashMap::default(),
         }
     }
 
@@ -88,6 +96,8 @@ impl<'a> Resolver<'a> {
         (self.place, self.previous, self.is_handler) = (place, None, false);
         self.scope.clear();
         self.sorts.clear();
+        self.read_as_pools.clear();
+        self.changed.clear();
     }
 
     pub(crate) fn formula(&mut self, node: &'a Node, place: Place) -> Resolved<Formula> {
@@ -128,6 +138,7 @@ impl<'a> Resolver<'a> {
         }
         self.sorts.resize(parameters, Sort::Unknown);
         let body = self.block(block)?;
+        self.check_changed_pools()?;
         let module = self.module.map_or("", Module::name).to_owned();
         Ok(Rule { name, module, parameters, locals: self.sorts.len(), body })
     }

@@ -6,7 +6,7 @@ use super::calls::wrong_count;
 use super::expression::{named, negated, written_range};
 use super::sorts::Sort;
 use super::{Resolved, Resolver};
-use crate::program::{Expr, ExprKind, StatKind};
+use crate::program::{Expr, ExprKind};
 use crate::syntax::tree::{Call, Form, Loop, Modifier, Node, Sides};
 use crate::{Diagnostic, Span};
 
@@ -41,34 +41,6 @@ impl<'a> Resolver<'a> {
     /// A number of dice, which is 1 if it is left out.
     fn amount(&mut self, count: Option<&'a Node>, at: &Span) -> Resolved<Expr> {
         count.map_or_else(|| Ok(Expr::whole(1, at)), |count| self.number(count))
-    }
-
-    /// An operand that is read die by die, which a total must not pass for.
-    pub(super) fn pool(&mut self, node: &'a Node) -> Resolved<Expr> {
-        let pool = self.number(node)?;
-        let ExprKind::Call(Op::Math(math @ (Math::Add | Math::Subtract)), operands) = &pool.kind else {
-            return Ok(pool);
-        };
-        let is_dice = |expr: &Expr| match &expr.kind {
-            ExprKind::Call(Op::Pool(op), _) => matches!(op, PoolOp::Dice | PoolOp::Custom | PoolOp::Keep(_)),
-            ExprKind::Stat(_, id) => self.program.stats[*id].kind == StatKind::Dice,
-            _ => false,
-        };
-        let (text, left, right) = (pool.at.text(), operands[0].at.text(), operands[1].at.text());
-        let help = match (is_dice(&operands[0]), is_dice(&operands[1])) {
-            (true, true) if *math == Math::Add => {
-                format!("to throw them together, write `[{left}, {right}]`")
-            }
-            (true, false) => format!("to change every die, write `{text} each`"),
-            (false, true) if *math == Math::Add => {
-                format!("to change every die, write `{right} + {left} each`")
-            }
-            _ => return Ok(pool),
-        };
-        Err(Diagnostic::error(format!("`{text}` is a total, but separate dice are needed here"))
-            .at(&pool.at)
-            .help(help)
-            .help(format!("to count the total as one die, write `[{text}]`")))
     }
 
     pub(super) fn modified(&mut self, pool: &'a Node, modifier: &'a Modifier, at: &Span) -> Resolved<Expr> {

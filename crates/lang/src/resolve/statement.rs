@@ -73,9 +73,10 @@ impl<'a> Resolver<'a> {
         let mut value = if math.is_some() { self.number(value)? } else { self.expr(value)? };
         let (who, field) = match (&*target.form, self.local(name), self.program.names.fields.get(name)) {
             (Form::Name, Some(local), _) if !local.is_loop_item => {
-                let old = Expr::new(ExprKind::Local(local.id), &target.at);
+                let (id, old) = (local.id, Expr::new(ExprKind::Local(local.id), &target.at));
                 self.require(&value, self.sort(&old))?;
-                return Ok(StmtKind::SetLocal(local.id, updated(old, math, value, at)));
+                self.changed.insert(id, at.clone());
+                return Ok(StmtKind::SetLocal(id, updated(old, math, value, at)));
             }
             (Form::Name, None, Some(&field)) => (self.implied_owner(field, &target.at)?, field),
             (Form::Field(owner, name), ..) => {

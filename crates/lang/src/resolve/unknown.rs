@@ -102,7 +102,7 @@ impl Resolver<'_> {
             Place::Closed => Diagnostic::error(format!("there is no function called `{name}`"))
                 .help(help.unwrap_or_else(|| "docs/dice.md lists the functions".to_owned())),
             _ => Diagnostic::error(format!("no loaded module has a rule called `{name}`")).help(
-                help.unwrap_or_else(|| format!("write a `rule {name}(…)`, or `use` the module that has it")),
+                help.unwrap_or_else(|| format!("write a `rule {name}`, or `use` a module that has it")),
             ),
         };
         error.at(at)

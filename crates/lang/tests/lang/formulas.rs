@@ -4,7 +4,7 @@ use quintain_dice::Value;
 use quintain_lang::program::{ExprKind, Formula, Program};
 use quintain_lang::{Purpose, ScenarioNames, Source, Span, names_in};
 
-use crate::{link_with, span};
+use crate::{link_with, program, span};
 
 fn game() -> Program {
     let text = "stat level = 1\nstat weapon: dice\ntrack hp = 10 * scale\nmeasure blows\n\
@@ -40,6 +40,19 @@ fn each_purpose_allows_only_what_it_should() {
     assert_eq!(allowed("random(everyone).hp"), [true, false]);
     assert_eq!(allowed("blows"), [false, true]);
     assert_eq!(allowed("bleed(me)"), [false, false]);
+}
+
+#[test]
+fn what_a_character_is_given_must_suit_the_stat() {
+    let game =
+        program("stat hand\nstat pace: one of 'walk', 'run'\nrule hits() = count(me.hand > 4)").unwrap();
+    let suits =
+        |stat, text| game.check_stat(stat, &game.formula(&span(text), Purpose::Stat).unwrap().expr).is_ok();
+    assert_eq!([suits(0, "[1, 5]"), suits(0, "3d6")], [true, false]);
+    assert_eq!(
+        [suits(1, "if round > 1 then 'run' else 'walk'"), suits(1, "if round then 'run' else 'jog'")],
+        [true, false]
+    );
 }
 
 #[test]

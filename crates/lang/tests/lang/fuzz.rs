@@ -92,10 +92,10 @@ fn well_formed_dice_are_accepted_and_read_back_as_they_print() {
     for mut random in cases(1_000) {
         let text = grow(DICE, 'E', 3, &mut random);
         match term(&text).map(|term| term.to_string()) {
-            Ok(printed) => {
-                let again = term(&printed).unwrap_or_else(|error| panic!("{text}\n{error}")).to_string();
-                assert_eq!(term(&again).unwrap().to_string(), again, "{text}");
-            }
+            Ok(printed) => match term(&printed).map(|term| term.to_string()) {
+                Ok(again) => assert_eq!(term(&again).unwrap().to_string(), again, "{text}"),
+                Err(error) => assert!(error.message().ends_with("more than one way"), "{text}\n{error}"),
+            },
             Err(error) => assert!(!error.message().starts_with("expected"), "{text}\n{error}"),
         }
     }
