@@ -5,7 +5,7 @@ use quintain_dice::{Math, Op, PoolOp, Value};
 use crate::diagnostic::alternatives;
 use crate::link::{Demand, Field};
 use crate::program::{Expr, ExprKind, Formula, Program, Stat, StatId, StatKind, ValueId};
-use crate::resolve::{Place, Resolver, is_built_in_name};
+use crate::resolve::{Place, Resolver};
 use crate::syntax::tree::{Form, Node};
 use crate::{Diagnostic, Span, closest, syntax};
 
@@ -144,11 +144,12 @@ impl Formula {
     }
 }
 
-/// The names and fields that a formula reads, in order, but for its own locals and the language's names.
+/// The names and fields that a formula reads, in order, but for `me` and its own locals.
+///
+/// The language's names, such as `encounter`, are among them, since a scenario may give them a meaning.
 pub fn names_in(text: &Span) -> Result<Vec<(String, Span)>, Diagnostic> {
     let node = syntax::formula(text)?;
-    let names =
-        free_names(&node).into_iter().filter(|name| name.is_field || !is_built_in_name(name.at.text()));
+    let names = free_names(&node).into_iter().filter(|name| name.at.text() != "me");
     Ok(names.map(|name| (name.at.text().to_owned(), name.at.clone())).collect())
 }
 

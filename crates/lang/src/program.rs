@@ -269,7 +269,7 @@ pub enum StmtKind {
     Return(Option<Expr>),
     /// Leaves every rule under way. In a turn it also skips the turn's later handlers.
     EndTurn,
-    /// Ends the fight, and its series, at once. With no winner, or nobody, it is a draw.
+    /// Ends the fight at once; a series goes on if side a wins. With no winner, or nobody, it is a draw.
     EndFight {
         ending: Option<usize>,
         winner: Option<Expr>,

@@ -17,7 +17,7 @@ use crate::link::Callable;
 use crate::program::{Formula, LocalId, Program, Rule, StatId, ValueId};
 use crate::syntax::tree::{Block, HandlerText, Node, RuleText};
 use crate::{Diagnostic, Module, Purpose, Span, limits};
-pub(crate) use names::is_built_in_name;
+
 use sorts::Sort;
 
 type Resolved<T> = Result<T, Diagnostic>;

@@ -14,7 +14,7 @@ use crate::{Diagnostic, Module, Purpose, Span};
 /// The language's own names for what is going on in a fight.
 pub(super) const FIGHT_NAMES: [&str; 6] = ["me", "nobody", "enemy", "round", "step", "encounter"];
 
-pub(crate) fn is_built_in_name(name: &str) -> bool {
+fn is_built_in_name(name: &str) -> bool {
     name == "none" || FIGHT_NAMES.contains(&name) || CROWDS.contains(&name)
 }
 

@@ -68,7 +68,7 @@ fn a_reading_is_about_the_one_character_that_it_names() {
 fn the_names_in_a_formula_leave_out_its_locals_and_functions() {
     let text = "let x = level; max(x, enemy.hp) + sum(y.size for y in everyone if round > limit) + (n)d6";
     let names: Vec<_> = names_in(&span(text)).unwrap().into_iter().map(|(name, _)| name).collect();
-    assert_eq!(names, ["level", "hp", "size", "limit", "n"]);
+    assert_eq!(names, ["level", "enemy", "hp", "size", "everyone", "round", "limit", "n"]);
 }
 
 #[test]

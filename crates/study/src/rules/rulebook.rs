@@ -8,6 +8,7 @@ use quintain_lang::program::{Expr, ExprKind, Formula, Program, StatId, StatKind}
 use quintain_lang::{Diagnostic, Purpose, Span};
 
 use crate::document::{Data, Node};
+use crate::limits;
 use crate::text::{did_you_mean, fold};
 
 pub(crate) struct Rulebook {
@@ -69,7 +70,11 @@ impl Rulebook {
             Data::Bool(truth) => constant(Value::Int(truth.into())),
             Data::Int(whole) => constant(Value::Int(whole)),
             Data::Real(real) => constant(Value::Real(real)),
+            Data::List(_) if matches!(role, Role::Stat(stat) if !self.takes_lists(stat)) => {
+                Err(node.not_a_formula())
+            }
             Data::List(items) => {
+                limits::within(items.len(), limits::NAMES, "entries in a list", at)?;
                 let items =
                     items.iter().map(|item| self.formula(item, role)).collect::<Result<Vec<_>, _>>()?;
                 let kind = ExprKind::Call(Op::List, items.iter().map(|item| item.expr.clone()).collect());
@@ -77,6 +82,14 @@ impl Rulebook {
                 Ok(Arc::new(Formula { locals, expr: Expr { kind, at: at.clone() } }))
             }
         }
+    }
+
+    /// Elsewhere a list would be summed or pooled, when a sweep was surely meant.
+    fn takes_lists(&self, stat: StatId) -> bool {
+        let declared = &self.program.stats[stat];
+        let is_number =
+            |default: &Formula| matches!(default.expr.kind, ExprKind::Const(Value::Int(_) | Value::Real(_)));
+        declared.kind == StatKind::Plain && !declared.default.as_deref().is_some_and(is_number)
     }
 
     fn once(
@@ -99,7 +112,13 @@ impl Rulebook {
     fn text(&self, node: &Node, role: Role) -> Result<Formula, Diagnostic> {
         let (program, text) = (&self.program, node.label());
         let word = |word: &str| Formula::constant(Value::Word(word.into()), &node.at);
-        let as_formula = |purpose| program.formula(&node.formula()?, purpose);
+        let as_formula = |purpose| {
+            let formula = program.formula(&node.formula()?, purpose)?;
+            if let Role::Stat(stat) = role {
+                program.check_stat(stat, &formula.expr)?;
+            }
+            Ok(formula)
+        };
         let or_word = |checked: Result<Formula, _>| {
             let stats = program.stats.iter().map(|stat| stat.name.as_str());
             let names = stats.chain(program.tracks.iter().map(|track| track.name.as_str()));
