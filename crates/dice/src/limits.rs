@@ -72,9 +72,8 @@ pub(crate) fn extra_rolls(value: &Value) -> Result<usize, DiceError> {
 
 /// How many dice come before a place that is counted from 1.
 pub(crate) fn before(place: &Value) -> Result<usize, DiceError> {
-    amount(place, "a die's place")?
-        .checked_sub(1)
-        .ok_or_else(|| DiceError::new("a die's place cannot be 0", "places are counted from 1"))
+    let zero = || DiceError::new("a die's place cannot be 0", "places are counted from 1");
+    amount(place, "a die's place")?.checked_sub(1).ok_or_else(zero)
 }
 
 /// A comparison of a face with a number.

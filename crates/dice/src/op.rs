@@ -161,7 +161,7 @@ impl PoolOp {
         }
     }
 
-    /// What it gives, but that the sum of reals is real, and so is `Until` of them.
+    /// What it gives from whole numbers. `Sum`, `Until`, `Highest` and `Lowest` also take reals.
     pub(crate) fn shape(self) -> Shape {
         match self {
             Self::Faces => Shape::List,

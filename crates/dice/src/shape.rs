@@ -163,7 +163,9 @@ impl Kind {
             }
         }
         Ok(match op {
-            PoolOp::Sum | PoolOp::Until(_) if !parts[0].is_whole() => Self::of(Shape::Real),
+            PoolOp::Sum | PoolOp::Until(_) | PoolOp::Highest | PoolOp::Lowest if !parts[0].is_whole() => {
+                Self::of(Shape::Real)
+            }
             PoolOp::Faces => Self::list(&[]),
             _ => Self::of(op.shape()),
         })

@@ -99,6 +99,23 @@ impl Value {
         }
     }
 
+    /// The highest or the lowest face or number, however deep in a list. Of nothing, it is 0.
+    pub(crate) fn extreme(&self, highest: bool) -> Result<Self, DiceError> {
+        let mut numbers = Vec::new();
+        self.flatten(&mut numbers);
+        let better = if highest { crate::Math::Max } else { crate::Math::Min };
+        let first = numbers.first().cloned().unwrap_or(Self::Int(0));
+        numbers.into_iter().try_fold(first, |best, number| better.apply(&[best, number]))
+    }
+
+    fn flatten(&self, into: &mut Vec<Self>) {
+        match self {
+            Self::List(items) => items.iter().for_each(|item| item.flatten(into)),
+            Self::Pool(faces) => into.extend(faces.iter().copied().map(Self::Int)),
+            _ => into.push(self.clone()),
+        }
+    }
+
     fn rank(&self) -> u8 {
         match self {
             Self::Int(_) => 0,

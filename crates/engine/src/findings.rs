@@ -20,6 +20,7 @@ pub struct Average {
     pub share: f64,
     pub mean: f64,
     /// Of those fights themselves, so it divides by their number and not by one less.
+    /// A solved measure needs no interval, and has 0 here.
     pub sd: f64,
 }
 

@@ -3,15 +3,18 @@
 mod compile;
 mod compiled;
 mod dice;
+mod exact;
 mod findings;
 mod lanes;
 pub mod limits;
 mod outcome;
 pub mod plain;
 mod setup;
+mod sheet;
 mod tally;
 mod tape;
 mod timing;
+mod trace;
 
 pub use setup::{Gauge, Play, Reading, Setup, Side, Squad};
 pub use findings::{Average, Band, Findings};
@@ -20,3 +23,5 @@ pub use compiled::Compiled;
 pub use lanes::Isa;
 pub use tally::Tally;
 pub use timing::Timing;
+pub use trace::{Line, Story, trace};
+pub use exact::solve;

@@ -10,3 +10,14 @@ pub const MAX_ROUNDS: u32 = 1_000_000;
 pub const MAX_RECORDED_ROUNDS: u32 = 100_000;
 /// Stats and values that each read the next.
 pub const MAX_CHAIN: usize = 64;
+
+/// The states of an exact solution at any one roll, and in all.
+pub(crate) const MAX_EXACT_STATES_AT_ONCE: usize = 500_000;
+pub(crate) const MAX_EXACT_STATES: usize = 4_000_000;
+/// The steps from one such state to another.
+pub(crate) const MAX_EXACT_STEPS: usize = 30_000_000;
+/// In units of a nanosecond or two, but counted, so that every machine refuses the same fights.
+pub(crate) const MAX_EXACT_WORK: u64 = 6_000_000_000;
+
+/// Lines of a trace. The fight is still played to its end.
+pub(crate) const MAX_TRACE_LINES: usize = 100_000;

@@ -96,7 +96,7 @@ pub(crate) enum Ty {
     Real,
 }
 
-/// Constants come first. A value made inside a loop is read only in the same pass.
+/// Constants come first, starting with `false`. A value made inside a loop is read only in the same pass.
 #[derive(Debug, Default)]
 pub(crate) struct Tape {
     pub nodes: Vec<Node>,
@@ -175,6 +175,7 @@ pub(crate) struct Note {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Told {
     Turn,
+    RoundEnd,
     /// Its one value is the draw just made.
     Roll,
     /// Its values are the old and the new.

@@ -84,11 +84,13 @@ impl Failures {
         Self { total, noun, errors: Vec::new() }
     }
 
-    /// Shows an error and counts it. An interruption, or the failure of the only file, is passed on.
+    /// Counts an error, and shows it unless it will be the verdict. An interruption is passed on.
     pub(crate) fn note<T>(&mut self, outcome: Result<T>) -> Result<Option<T>> {
         match outcome {
-            Err(error) if !error.is_interruption() && self.total > 1 => {
-                crate::output::tell(&error);
+            Err(error) if !error.is_interruption() => {
+                if self.total > 1 {
+                    crate::output::tell(&error);
+                }
                 self.errors.push(error);
                 Ok(None)
             }
@@ -99,7 +101,9 @@ impl Failures {
     pub(crate) fn verdict(self) -> Result<()> {
         let message = format!("{} of {} {}s failed", self.errors.len(), self.total, self.noun);
         let Some(mut worst) = self.errors.into_iter().max_by_key(Error::exit_code) else { return Ok(()) };
-        if let Cause::Unmet(shown) | Cause::Input(shown) | Cause::Write(shown) = &mut worst.0 {
+        if let Cause::Unmet(shown) | Cause::Input(shown) | Cause::Write(shown) = &mut worst.0
+            && self.total > 1
+        {
             *shown = Diagnostic::error(message);
         }
         Err(worst)

@@ -48,6 +48,10 @@ impl StoredTable {
         Ok(Self { path, reader })
     }
 
+    pub(crate) fn about(&self) -> &About {
+        self.reader.about()
+    }
+
     pub(crate) fn first(&self, rows: usize) -> Result<Table> {
         self.reader.read(0..rows).map_err(|why| unreadable(&self.path, why))
     }
@@ -66,7 +70,13 @@ fn unreadable(path: &Path, why: Unreadable) -> Error {
 
 /// Every table of a run, in full.
 pub fn load(folder: &Path) -> Result<Results> {
-    let (about, stored) = open(folder)?;
+    load_some(folder, |_| true)
+}
+
+/// The tables of a run that are wanted, in full.
+pub(crate) fn load_some(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Results> {
+    let (about, mut stored) = open(folder)?;
+    stored.retain(|(name, _)| is_wanted(name));
     let tables = stored.into_iter().map(|(name, table)| Ok((name, table.first(usize::MAX)?)));
     Ok(Results { about, tables: tables.collect::<Result<_>>()? })
 }
@@ -87,23 +97,28 @@ pub fn load_for_report(folder: &Path) -> Result<(Results, usize)> {
     Ok((Results { about, tables }, summary_rows))
 }
 
-pub(crate) fn require_summary(folder: &Path) -> Result<()> {
-    if folder.join(file_name(SUMMARY)).is_file() {
-        return Ok(());
+/// The summary of a whole run.
+pub(crate) fn open_summary(folder: &Path) -> Result<StoredTable> {
+    if !folder.join(file_name(SUMMARY)).is_file() {
+        let cause = if folder.is_dir() { "holds no summary.parquet" } else { "is not a folder" };
+        let cause = format!("{} {cause}", folder.display());
+        return Err(Error::input(cause, "name a folder that `quintain run` wrote"));
     }
-    let cause = if folder.is_dir() { "holds no summary.parquet" } else { "is not a folder" };
-    Err(Error::input(format!("{} {cause}", folder.display()), "name a folder that `quintain run` wrote"))
-}
-
-fn open(folder: &Path) -> Result<(About, Vec<(String, StoredTable)>)> {
-    require_summary(folder)?;
     let summary = StoredTable::open(folder, SUMMARY)?;
-    let about = summary.reader.about().clone();
-    if let Some(shard) = about.overrides.iter().find_map(|entry| entry.strip_prefix(SHARD_MARK)) {
+    if let Some(shard) = shard_of(summary.reader.about()) {
         let cause = format!("{} holds only shard {shard} of a run", folder.display());
         return Err(Error::input(cause, "join the shards with `quintain merge` first"));
     }
+    Ok(summary)
+}
 
+pub(crate) fn shard_of(about: &About) -> Option<&str> {
+    about.overrides.iter().find_map(|entry| entry.strip_prefix(SHARD_MARK))
+}
+
+fn open(folder: &Path) -> Result<(About, Vec<(String, StoredTable)>)> {
+    let summary = open_summary(folder)?;
+    let about = summary.reader.about().clone();
     let mut tables = vec![(SUMMARY.to_owned(), summary)];
     for entry in fs::read_dir(folder).map_err(|error| Error::read(folder, &error))?.flatten() {
         let file_name = entry.file_name();

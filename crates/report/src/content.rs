@@ -31,8 +31,10 @@ impl Heading {
         let title = [&about.title, &about.name].into_iter().find(|text| !text.trim().is_empty());
         let mut footnote =
             Frame::of(results, "summary").map_or_else(Vec::new, |summary| method(results, &summary));
-        if !about.overrides.is_empty() {
-            footnote.push(format!("Run with {}.", about.overrides.join(", ")));
+        let mut overrides = about.overrides.clone();
+        overrides.retain(|set| !set.starts_with("fights=") && !set.starts_with("seed="));
+        if !overrides.is_empty() {
+ footnote.push(format!("Run with {}.", overrides.join(", ")));
         }
         footnote.push(format!("Made with Quintain {}", about.version).trim_end().to_owned() + ".");
         Self {

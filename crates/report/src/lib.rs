@@ -3,6 +3,7 @@
 //! `choose` and `findings` turn tables into `Content`, which says nothing of layout. `draw` lays its
 //! figures out and renders them, and `document` sets it as Markdown and HTML.
 
+mod balance;
 mod choose;
 mod content;
 mod document;

@@ -49,6 +49,14 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// What a sentence calls `win_a`.
+    pub(crate) fn win_rate(&self) -> String {
+        match ["fight.a", "fight.b"].map(|side| self.is_axis(side)) {
+            [true, false] => format!("the win rate against {}", self.side(1)),
+            _ => format!("the win rate of {}", self.side(0)),
+        }
+    }
+
     /// What the scenario calls a column, if it says.
     pub(crate) fn chosen(&self, column: &str) -> Option<String> {
         self.labels.get(column).cloned()
@@ -76,25 +84,41 @@ impl<'a> Names<'a> {
             };
         }
         match column {
+            "win_a" if self.is_axis("fight.a") => self.win_rate().replacen("the ", "", 1),
             "win_a" => wins(0),
             "win_b" => wins(1),
             "left_a" => format!("health left to {}", self.side(0)),
             "left_b" => format!("health left to {}", self.side(1)),
             "mean" if self.unit(column) == Unit::Percent => "chance".into(),
             _ if column.starts_with("rules.") => format!("{} rule", spaced(&column["rules.".len()..])),
+            _ if about.kind == Kind::Timeline && self.is_axis(column) => spaced(self.without_owner(column)),
             _ if column.starts_with("ended_") => format!("ended as {}", spaced(&column["ended_".len()..])),
             _ => phrase(column)
                 .map_or_else(|| spaced(column.strip_prefix("fight.").unwrap_or(column)), String::from),
         }
     }
 
+    /// `pace` for `runner.pace`, when the sweep changes nobody but the runner.
+    fn without_owner<'n>(&self, axis: &'n str) -> &'n str {
+        let owners = self.results.about.axes.iter().filter_map(|axis| Some(axis.name.split_once('.')?.0));
+        let mut owners = owners.filter(|&owner| owner != "rules");
+        match axis.split_once('.') {
+            Some((owner, stat)) if owners.all(|other| other == owner) && !self.is_axis(stat) => stat,
+            _ => axis,
+        }
+    }
+
+    pub(crate) fn is_axis(&self, column: &str) -> bool {
+        self.results.about.axes.iter().any(|axis| axis.name == column)
+    }
+
     pub(crate) fn unit(&self, column: &str) -> Unit {
         let about = &self.results.about;
         let own = about.metrics.iter().any(|name| name == column)
-            || about.axes.iter().any(|axis| axis.name == column);
+            || self.is_axis(column);
         match column {
             _ if own => Unit::Number,
-            "first_strike" => Unit::Points,
+            "first_strike" | "gain" => Unit::Points,
             "p" | "at_least" | "at_most" | "mix" => Unit::Percent,
             _ if SHARES.contains(&column) || column.starts_with("ended_") || self.is_chance(column) => {
                 Unit::Percent
@@ -146,7 +170,7 @@ impl<'a> Names<'a> {
     /// `Weapon: 2d8, bonus: 1`, to head a panel.
     pub(crate) fn settings<S: AsRef<str>>(&self, columns: &[S], key: &[Value]) -> String {
         let setting = |(column, value): (&S, &Value)| {
-            format!("{}:\u{a0}{}", self.column(column.as_ref()), self.value(value))
+            unbroken(format!("{}: {}", self.column(column.as_ref()), self.value(value)))
         };
         joined(columns.iter().zip(key).map(setting))
     }
@@ -160,11 +184,7 @@ impl<'a> Names<'a> {
     /// As `cell`, for some of the axes.
     pub(crate) fn cell_of<S: AsRef<str>>(&self, axes: &[S], frame: &Frame, row: usize) -> String {
         let setting = |axis: &str| {
-            format!(
-                "{}\u{a0}=\u{a0}{}",
-                lowered(&self.column(axis)),
-                self.value(&frame.table.value(axis, row))
-            )
+            unbroken(format!("{} = {}", lowered(&self.column(axis)), self.value(&frame.table.value(axis, row))))
         };
         let settings: Vec<_> = axes.iter().map(|axis| setting(axis.as_ref())).collect();
         if settings.is_empty() { String::new() } else { format!(" ({})", settings.join(", ")) }
@@ -174,6 +194,11 @@ impl<'a> Names<'a> {
 fn joined(parts: impl Iterator<Item = String>) -> String {
     let parts = parts.enumerate().map(|(place, part)| if place == 0 { part } else { lowered(&part) });
     parts.collect::<Vec<_>>().join(", ")
+}
+
+/// Keeps a short setting on one line.
+fn unbroken(setting: String) -> String {
+    if setting.chars().count() <= 24 { setting.replace(' ', "\u{a0}") } else { setting }
 }
 
 fn spaced(name: &str) -> String {
@@ -201,6 +226,7 @@ fn phrase(column: &str) -> Option<&'static str> {
         "first_wins" => "first to strike wins",
         "first_strike" => "gain from striking first (points)",
         "first_round_fall" => "a fall in round 1",
+        "gain" => "gain (points)",
         "going" => "still going",
         "survival" => "survives",
         _ => return None,

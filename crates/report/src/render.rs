@@ -95,6 +95,7 @@ pub(crate) fn compose(results: &Results, warnings: &mut Vec<String>) -> Result<C
 
 fn with_findings(mut content: Content, results: &Results) -> Content {
     crate::findings::add_to(&mut content, results);
+    crate::balance::add_to(&mut content, results);
     content
 }
 

@@ -36,9 +36,6 @@ pub(crate) fn tables(results: &Results) -> Vec<(String, Listing)> {
     }
 
     let mut tables = Vec::new();
-    let with = |more: &[&str]| -> Vec<String> {
-        axes.iter().cloned().chain(more.iter().map(|&key| key.into())).collect()
-    };
     if about.kind == Kind::Timeline {
         tables.extend(by_step(results, &summary, "step"));
     } else {
@@ -60,15 +57,7 @@ pub(crate) fn tables(results: &Results) -> Vec<(String, Listing)> {
         }
         tables.push(("Every result".into(), listing));
     }
-    if let Some(characters) = Frame::of(results, "characters") {
-        let mut keys = with(&["side", "character"]);
-        let mut measures = telling(&names, &characters, &keys);
-        measures.retain(|(column, _)| column != "count");
-        if characters.extremes("count").is_some_and(|[_, most]| most.1.value > 1.0) {
-            keys.push("count".into());
-        }
-        tables.push(("Characters".into(), flat(&names, &characters, &keys, &measures)));
-    }
+    tables.extend(characters(results).map(|listing| ("Characters".into(), listing)));
     if let Some(rounds) = Frame::of(results, "rounds") {
         tables.extend(by_step(
             results,
@@ -78,6 +67,19 @@ pub(crate) fn tables(results: &Results) -> Vec<(String, Listing)> {
     }
     tables.retain(|(_, listing)| listing.header.len() > axes.len());
     tables
+}
+
+pub(crate) fn characters(results: &Results) -> Option<Listing> {
+    let (characters, names) = (Frame::of(results, "characters")?, Names::of(results));
+    let mut keys = axes(results);
+    keys.extend(["side", "character", "count"].map(String::from));
+    let measures = telling(&names, &characters, &keys);
+    let in_numbers = characters.extremes("count").is_some_and(|[_, most]| most.1.value > 1.0);
+    let mut listing = flat(&names, &characters, &keys[..keys.len() - usize::from(!in_numbers)], &measures);
+    if in_numbers {
+        listing.note.insert_str(0, "Each figure is for one fighter in one fight. ");
+    }
+    Some(listing)
 }
 
 /// For each record: its spread at some of the steps, or with a sweep its mean in every cell.

@@ -31,6 +31,10 @@ pub struct About {
     pub overrides: Vec<String>,
     /// Each module's name and text.
     pub rules: Vec<(String, String)>,
+    /// The figures that the scenario asks for. With none, the report chooses its own.
+    pub plots: Vec<crate::Plot>,
+    /// The look of every figure, from `[report]`.
+    pub report: crate::Look,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -43,6 +47,8 @@ pub enum Kind {
     Tournament,
     Tune,
     Worth,
+    /// What moved between two runs.
+    Diff,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

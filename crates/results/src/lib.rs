@@ -1,11 +1,13 @@
 //! The tables of a finished study, as plain data. Internal to Quintain.
 
 mod about;
+mod estimate;
 mod plot;
 pub mod format;
 mod table;
 
 pub use about::{About, Axis, FORMAT_VERSION, Kind};
+pub use estimate::Estimate;
 pub use plot::{Choice, Length, Look, Plot, PlotFault, PlotKind, Theme};
 pub use table::{Column, Table, Tables, Type, Value};
 

@@ -33,7 +33,7 @@ mod timeline;
 mod unread;
 
 pub use analysis::Verdict;
-pub use balance::{Comparison, compare};
+pub use balance::{COMPARED, Comparison, compare};
 pub use files::{Bundle, read_text};
 pub use overrides::Options;
 pub use progress::Progress;

@@ -14,7 +14,7 @@ pub(crate) const SHEET_COLUMNS: usize = 500;
 pub(crate) const SHEET_CELLS: usize = 200_000;
 /// Of characters, and of items.
 pub(crate) const CAST: usize = 10_000;
-/// Of values, of one character's stats, and of the characters in a series.
+/// Of values, of one character's stats, of a list's entries, and of the characters in a series.
 pub(crate) const NAMES: usize = 1_000;
 pub(crate) const GEAR: usize = 50;
 pub(crate) const LIKE_CHAIN: usize = 100;

@@ -148,7 +148,7 @@ impl<'t> Solver<'t> {
             Term::Call(Op::Item, _) => first().kind.is(Shape::Pool),
             Term::Call(Op::Pool(PoolOp::Until(_)), _) => false,
             Term::Call(Op::Pool(PoolOp::Sum), _) => first().kind.is(Shape::List) && first().holds_dice(),
-            Term::Call(Op::Pool(PoolOp::Size), _) => first().holds_dice(),
+            Term::Call(Op::Pool(PoolOp::Size | PoolOp::Highest | PoolOp::Lowest), _) => first().holds_dice(),
             Term::Call(Op::Pool(_), _) => true,
             _ => false,
         }
@@ -170,6 +170,10 @@ impl<'t> Solver<'t> {
                     Ok(Value::Int(if value == Value::Int(0) { 0 } else { roll::size(&value) as i64 }))
                 };
                 arithmetic::map(self.outcomes(first, Want::Value)?, &mut self.work, size)
+            }
+            Term::Call(Op::Pool(op @ (PoolOp::Highest | PoolOp::Lowest)), _) => {
+                let extreme = |value: Value| value.extreme(*op == PoolOp::Highest);
+                arithmetic::map(self.outcomes(first, Want::Value)?, &mut self.work, extreme)
             }
             Term::Call(Op::Pool(PoolOp::Until(on)), _) => {
                 let (totals, goals) =

@@ -28,7 +28,7 @@ impl Roller<'_> {
                     FaceTest::equal_to(self.custom_faces(start, sides).iter().copied().max().unwrap_or(0))
                 }
             };
-            if cap == Cap::None && self.every_face(make, test)? {
+            if self.every_face(make, test)? && cap == Cap::None {
                 return Err(DiceError::endless("explodes"));
             }
             if cap == Cap::Depth {
@@ -63,7 +63,8 @@ impl Roller<'_> {
         Ok(())
     }
 
-    fn every_face(&self, make: Make, test: FaceTest) -> Result<bool, DiceError> {
+    fn every_face(&mut self, make: Make, test: FaceTest) -> Result<bool, DiceError> {
+        self.spend(if let Make::Custom { sides, .. } = make { sides as usize / 16 } else { 0 })?;
         match make {
             Make::Sides(sides) => Ok(test.passes_all_up_to(sides.into())),
             Make::Custom { start, sides } => {

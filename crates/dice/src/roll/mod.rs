@@ -3,12 +3,14 @@
 //! Pools live on one stack, so a roll that comes to a number seldom allocates.
 
 mod again;
+mod names;
 mod pools;
 
 use rand::{Rng, RngExt};
 use smallvec::SmallVec;
 
-use crate::{DiceError, Op, PoolOp, Term, Value, Var, limits};
+use crate::{DiceError, Op, PoolOp, Term, Value, limits};
+use names::Named;
 
 /// Dice as they fell, for a trace.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -73,7 +75,7 @@ pub(crate) struct Roller<'a> {
     rng: &'a mut dyn Rng,
     dice: SmallVec<[Die; 24]>,
     custom: SmallVec<[i64; 12]>,
-    vars: SmallVec<[(Var, Got); 4]>,
+    vars: SmallVec<[Named; 4]>,
     shown: Option<Vec<Throw>>,
     /// Terms worked out and dice handled so far.
     pub(crate) steps: u64,
@@ -83,10 +85,6 @@ impl<'a> Roller<'a> {
     pub(crate) fn new(inputs: &'a [Value], rng: &'a mut dyn Rng) -> Self {
         let (dice, custom, vars) = Default::default();
         Self { inputs, rng, dice, custom, vars, shown: None, steps: 0 }
-    }
-
-    pub(crate) fn bind(&mut self, var: Var, value: Value) {
-        self.vars.push((var, Got::Plain(value)));
     }
 
     pub(crate) fn value(&mut self, term: &Term) -> Result<Value, DiceError> {
@@ -137,19 +135,11 @@ impl<'a> Roller<'a> {
         let value = match term {
             Term::Const(value) => value.clone(),
             Term::Input(input) => self.inputs.get(*input as usize).ok_or_else(DiceError::unbound)?.clone(),
-            Term::Var(var) => match self.vars.iter().rfind(|(name, _)| name == var) {
-                None => return Err(DiceError::unbound()),
-                Some((_, Got::Plain(value))) => value.clone(),
-                Some(&(_, Got::Dice(from, to))) => {
-                    self.spend(to - from)?;
-                    (from..to).for_each(|at| self.dice.push(self.dice[at]));
-                    return Ok(self.pool_from(start));
-                }
-            },
+            Term::Var(var) => return self.read(*var, lists),
             Term::Let { var, value, body } => {
-                let named = self.eval(value, Lists::AsValues)?;
+                let named = self.name(*var, value)?;
                 let end = self.dice.len();
-                self.vars.push((*var, named));
+                self.vars.push(named);
                 let got = self.eval(body, lists)?;
                 self.vars.pop();
                 self.dice.drain(start..end);
@@ -190,38 +180,6 @@ impl<'a> Roller<'a> {
             Term::Call(Op::Pool(op), _) => return Err(DiceError::operands(crate::notation::name(*op))),
         };
         Ok(Got::Plain(value))
-    }
-
-    /// Lists of named lists double at each step while costing nothing to make, so they pay by size.
-    fn weigh(&mut self, value: &Value) -> Result<(), DiceError> {
-        match value {
-            Value::List(items) => items.iter().try_for_each(|item| self.weigh(item)),
-            _ => Ok(()),
-        }?;
-        self.spend(1)
-    }
-
-    fn each_die(
-        &mut self,
-        var: Var,
-        pool: &Term,
-        filter: Option<&Term>,
-        score: &Term,
-    ) -> Result<Got, DiceError> {
-        let start = self.pool(pool)?;
-        let mut kept = start;
-        for at in start..self.dice.len() {
-            let die = self.dice[at];
-            self.bind(var, Value::Int(die.face));
-            if filter.map_or(Ok(true), |filter| self.total(filter).map(|passes| passes.truth()))? {
-                let make = if *score == Term::Var(var) { die.make } else { Make::Unknown };
-                self.dice[kept] = Die { face: limits::face(&self.total(score)?)?, make };
-                kept += 1;
-            }
-            self.vars.pop();
-        }
-        self.dice.truncate(kept);
-        Ok(self.pool_from(start))
     }
 
     fn fresh_dice(&mut self, op: PoolOp, operands: &[Term]) -> Result<(), DiceError> {

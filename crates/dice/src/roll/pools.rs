@@ -33,6 +33,15 @@ impl Roller<'_> {
                 }
             }
             PoolOp::Sum => return Ok(Got::Plain(self.total(&operands[0])?.sum()?)),
+            PoolOp::Highest | PoolOp::Lowest => {
+                return Ok(Got::Plain(match self.eval(&operands[0], Lists::AsValues)? {
+                    Got::Plain(value) => value.extreme(op == PoolOp::Highest)?,
+                    Got::Dice(..) => {
+                        let faces = self.dice.drain(start..).map(|die| die.face);
+                        Value::Int(if op == PoolOp::Highest { faces.max() } else { faces.min() }.unwrap_or(0))
+                    }
+                }));
+            }
             PoolOp::Size => {
                 let size = match self.eval(&operands[0], Lists::AsValues)? {
                     Got::Dice(..) => self.dice.drain(start..).len(),
@@ -87,8 +96,8 @@ impl Roller<'_> {
         let face = |die: Option<&Die>| Ok(Some(Value::Int(die.map_or(0, |die| die.face))));
         let sets = dice.chunk_by(same_face);
         let kept: SmallVec<[Die; 16]> = match op {
-            PoolOp::Highest | PoolOp::NthHighest => return face(dice.get(limits::before(n)?)),
-            PoolOp::Lowest | PoolOp::NthLowest => return face(dice.iter().nth_back(limits::before(n)?)),
+            PoolOp::NthHighest => return face(dice.get(limits::before(n)?)),
+            PoolOp::NthLowest => return face(dice.iter().nth_back(limits::before(n)?)),
             PoolOp::Faces => {
                 return Ok(Some(Value::List(dice.iter().map(|die| Value::Int(die.face)).collect())));
             }

@@ -1,7 +1,11 @@
 //! The dice, tested through the language that users write them in.
 
 mod enumeration;
+mod known;
 mod properties;
+mod questions;
+mod refusals;
+mod terms;
 
 use quintain_dice::{DiceError, Odds, Sampling, Term};
 use quintain_lang::{Diagnostic, Source, Span, dice_term};
@@ -25,4 +29,9 @@ fn odds(text: &str) -> Odds {
     let odds = try_odds(text).unwrap_or_else(|error| panic!("{text}: {error}"));
     assert_eq!(odds.method(), "exact", "{text}");
     odds
+}
+
+#[track_caller]
+fn mean(text: &str) -> f64 {
+    odds(text).mean().unwrap()
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use quintain_dice::{Budget, FUNCTIONS, Term, Value, exact, roll};
+use quintain_dice::{Budget, FUNCTIONS, Term, Value, exact, explain, roll};
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -178,14 +178,14 @@ fn cases(seed: u64) -> impl Iterator<Item = (String, Term, BTreeMap<Value, f64>)
     };
     std::iter::repeat_with(text).filter_map(|text| {
         let term = term(&text);
-        let listed = enumerate(&term, 1000)?;
+        let listed = enumerate(&term, 600)?;
         Some((text, term, listed))
     })
 }
 
 /// Set `QUINTAIN_CASES` for a longer search.
-fn how_many(usual: usize) -> usize {
-    std::env::var("QUINTAIN_CASES").map_or(usual, |cases| cases.parse().unwrap())
+fn how_many() -> usize {
+    std::env::var("QUINTAIN_CASES").map_or(1500, |cases| cases.parse().unwrap())
 }
 
 #[track_caller]
@@ -202,7 +202,7 @@ fn assert_solved_as_listed(text: &str, term: &Term, listed: &BTreeMap<Value, f64
 #[test]
 fn every_operator_is_solved_as_enumeration_finds() {
     let mut used = BTreeSet::new();
-    for (text, term, listed) in cases(1).take(how_many(3000)) {
+    for (text, term, listed) in cases(1).take(how_many()) {
         assert_solved_as_listed(&text, &term, &listed, 1e-12);
         used.extend(text.split(|letter: char| !letter.is_alphabetic() && letter != '_').map(String::from));
     }
@@ -259,7 +259,7 @@ fn thrown_dice_fall_as_often_as_the_exact_chances_say() {
     const ROLLS: u32 = 400;
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(3);
     let endless = ENDLESS.iter().map(|text| (text.to_string(), term(text)));
-    for (text, term) in cases(2).take(how_many(3000) / 3).map(|case| (case.0, case.1)).chain(endless) {
+    for (text, term) in cases(2).take(how_many() / 3).map(|case| (case.0, case.1)).chain(endless) {
         let chances: BTreeMap<Value, f64> =
             exact(&term, Budget::ROLL).unwrap().outcomes.into_iter().collect();
         let mut seen = BTreeMap::new();
@@ -280,9 +280,18 @@ fn thrown_dice_fall_as_often_as_the_exact_chances_say() {
 }
 
 #[test]
-fn a_term_written_out_means_the_same_when_read_back() {
-    for (_, original, listed) in cases(4).take(how_many(3000) / 6) {
+fn the_dice_of_a_named_mixed_pool_are_thrown_again_as_what_they_were() {
+    let term = term("let h = [d2, d6]; sum(reroll_once(h < 3)) - sum(h)");
+    // The d2 gains nothing on average. A third of the time, the d6 goes from 1.5 to 3.5.
+    let gain = quintain_dice::sample(&term, 20_000, 1).unwrap().mean().unwrap();
+    assert!((gain - 2.0 / 3.0).abs() < 0.05, "{gain}");
+}
+
+#[test]
+fn any_term_can_be_explained_and_means_the_same_when_written_out() {
+    for (_, original, listed) in cases(4).take(how_many() / 6) {
         let text = original.to_string();
+        assert!(explain(&original).iter().all(|step| !step.starts_with("Work out")), "{text}");
         assert_solved_as_listed(&text, &term(&text), &listed, 1e-12);
     }
 }

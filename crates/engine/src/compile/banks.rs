@@ -39,10 +39,11 @@ pub(super) enum Own {
     LeadsA,
     LeadChanges,
     Won,
+    LastRound,
 }
 
 impl Own {
-    pub(super) const ALL: [Self; 13] = {
+    pub(super) const ALL: [Self; 14] = {
         use Own::*;
         [
             Standing,
@@ -58,6 +59,7 @@ impl Own {
             LeadsA,
             LeadChanges,
             Won,
+            LastRound,
         ]
     };
 

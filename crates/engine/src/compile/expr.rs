@@ -6,6 +6,7 @@ use quintain_dice::{Math, Op, Shape, Term, Value};
 use quintain_lang::program::{Expr, ExprKind, Formula, LocalId, RuleId};
 use quintain_lang::{Diagnostic, Span};
 
+use super::banks::Own;
 use super::graph::{FALSE, TRUE, ZERO};
 use super::rolls::call;
 use super::value::Val;
@@ -48,6 +49,7 @@ impl Compiler<'_> {
             ExprKind::Const(value) => Ok(self.literal(value)),
             ExprKind::Nobody => Ok(Val::fighter(ZERO)),
             ExprKind::Me => Ok(Val::fighter(self.me)),
+            ExprKind::Round if self.closing => Ok(Val::whole(self.own(Own::LastRound))),
             ExprKind::Round => Ok(self.clock(Pure::Round)),
             ExprKind::Encounter => Ok(self.clock(Pure::Encounter)),
             &ExprKind::Local(local) => Ok(self.frame.locals[local].0.clone()),
@@ -71,12 +73,12 @@ impl Compiler<'_> {
                 self.each_die(*local, pool, filter.as_deref(), score, at)
             }
             ExprKind::Over { fold, each, value } => self.over(*fold, each, value, at),
-            ExprKind::DicePart(whole) => match self.expr(whole)? {
+            ExprKind::DicePart(whole) => match self.unthrown(whole)? {
                 Val::Dice(roll) => self.adopt(roll.term.dice_part(), at),
                 pool @ (Val::Sum(..) | Val::List(_)) => Ok(pool),
                 Val::Lane(_) => Ok(Val::no_dice()),
             },
-            ExprKind::ConstantPart(whole) => match self.expr(whole)? {
+            ExprKind::ConstantPart(whole) => match self.unthrown(whole)? {
                 Val::Dice(roll) => {
                     let constant = self.adopt(roll.term.constant_part(), at)?;
                     self.math(Math::Add, vec![constant, Val::whole(roll.plus)], at)
@@ -85,6 +87,13 @@ impl Compiler<'_> {
                 number => Ok(number),
             },
         }
+    }
+
+    fn unthrown(&mut self, expr: &Expr) -> Result<Val> {
+        let outer = std::mem::replace(&mut self.splitting, true);
+        let value = self.expr(expr);
+        self.splitting = outer;
+        value
     }
 
     fn clock(&mut self, clock: Pure) -> Val {

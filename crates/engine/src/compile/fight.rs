@@ -6,7 +6,8 @@ use super::banks::Own;
 use super::graph::{FALSE, Graph, TRUE, ZERO};
 use super::turns::Tier;
 use super::{Compiler, Result, prune};
-use crate::tape::{Cell, Id, Node, Outputs, Place, Plan, Tape, Ty, Wave};
+use crate::limits::MAX_ROUNDS;
+use crate::tape::{Cell, Id, Node, Outputs, Place, Plan, Pure, Tape, Told, Ty, Wave};
 use crate::{Play, Side};
 
 impl Compiler<'_> {
@@ -40,6 +41,7 @@ impl Compiler<'_> {
             waves.push(Wave { enter, round, close: Tape::default() });
         }
         let mut gauges = Vec::new();
+        self.closing = true;
         for (number, wave) in waves.iter_mut().enumerate() {
             wave.close = self.tape(number, going, |this| this.close(verdict, &mut gauges))?;
         }
@@ -81,7 +83,7 @@ impl Compiler<'_> {
         // The rest is taken with the beaten wave still on the field.
         let (wave, waves) = (self.wave, self.roster.waves.len());
         self.wave = (wave + waves - 1) % waves;
-        [Own::Ended, Own::Ending].into_iter().for_each(|own| self.clear_own(own));
+        [Own::Ended, Own::Ending, Own::LastRound].into_iter().for_each(|own| self.clear_own(own));
         self.moment(&self.program.moments.rest, &self.roster.side_a.clone().collect::<Vec<_>>(), true)?;
         self.wave = wave;
         let squads = self.setup.squads.iter().enumerate();
@@ -124,6 +126,8 @@ impl Compiler<'_> {
 
     fn round(&mut self, order: &[Tier]) -> Result<()> {
         let (moments, everyone) = (&self.program.moments, self.roster.present(self.wave));
+        let round = self.graph.make(Pure::Round, Ty::Whole, (0, MAX_ROUNDS.into()));
+        self.set_own(Own::LastRound, round);
         if self.down.shared {
             self.update_everyone_standing()?;
         }
@@ -140,6 +144,7 @@ impl Compiler<'_> {
             let order = self.draw_order()?;
             self.take_turns(&order)?;
         }
+        self.note(ZERO, Told::RoundEnd, &[], None);
         self.moment(&moments.round_end, &everyone, true)?;
         self.check_sides(TRUE);
         self.watch_round()

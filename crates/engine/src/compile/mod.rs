@@ -132,6 +132,10 @@ struct Compiler<'a> {
     open_loops: u32,
     /// Which stats are being worked out, for which squads.
     working: Vec<(usize, StatId)>,
+    /// Inside `dice(…)` or `constant(…)`, where a choice between dice and a number must not be thrown.
+    splitting: bool,
+    /// In `close`, which fights come to from different rounds.
+    closing: bool,
 }
 
 impl<'a> Compiler<'a> {
@@ -162,6 +166,8 @@ impl<'a> Compiler<'a> {
             sides: FxHashMap::default(),
             open_loops: 0,
             working: Vec::new(),
+            splitting: false,
+            closing: false,
         }
     }
 

@@ -8,7 +8,7 @@ use quintain_lang::{Diagnostic, Span};
 
 use super::graph::{Bounds, TRUE, UNBOUNDED, ZERO};
 use super::value::{Lane, Origin, Roll, Val, wrong_kind};
-use super::{Compiler, Halt, Result};
+use super::{Compiler, Halt, Purpose, Result};
 use crate::dice::{self, Site};
 use crate::tape::{Draw, Id, Kind, Node, Told, WholeOp};
 
@@ -290,6 +290,10 @@ impl Compiler<'_> {
             .map(|lane| (lane.id, lane.kind))
             .unzip();
         let site = Site::new(term, kinds, output, at);
+        if site.random && self.purpose == Purpose::Solve {
+            // Old values kept at hand would tell apart fights that are now the same.
+            self.settle();
+        }
         let word = site.random.then(|| {
             if !self.inputs.spare_word {
                 self.graph.effect(Node::Deal { mask: self.inputs.dealing.unwrap_or(TRUE) });

@@ -216,7 +216,9 @@ impl Compiler<'_> {
     ) -> Result<Val> {
         let ((then, then_mask), (otherwise, otherwise_mask)) = (then, otherwise);
         let is_pool = |value: &Val| match value {
-            Val::Dice(roll) => matches!(roll.shape, Shape::Pool | Shape::List) || self.inputs.per_die(),
+            Val::Dice(roll) => {
+                matches!(roll.shape, Shape::Pool | Shape::List) || self.inputs.per_die() || self.splitting
+            }
             other => matches!(other, Val::List(_)),
         };
         let stays_dice = is_pool(&then) || is_pool(&otherwise);

@@ -4,7 +4,7 @@
 //! by hashing what the stream would give next, so odds are kept to 64 bits and the stream does not move.
 
 use rand::{Rng, SeedableRng};
-use rand_xoshiro::{SplitMix64, Xoshiro128PlusPlus};
+use rand_xoshiro::{SplitMix64, Xoshiro128PlusPlus, Xoshiro256PlusPlus};
 
 pub(crate) type Generator = Xoshiro128PlusPlus;
 
@@ -38,6 +38,11 @@ pub(crate) struct Luck<F> {
 }
 
 impl<F: FnOnce() -> Generator> Luck<F> {
+    /// The stream from which every die is thrown, where no table fits.
+    pub(crate) fn dice(self) -> Xoshiro256PlusPlus {
+        Xoshiro256PlusPlus::seed_from_u64(self.more())
+    }
+
     pub(super) fn more(self) -> u64 {
         mix((self.generator)().next_u64().wrapping_add(self.half.into())).next_u64()
     }

@@ -4,8 +4,6 @@ use std::sync::Arc;
 
 use quintain_dice::{Term, Value};
 use quintain_lang::{Diagnostic, Span};
-use rand::SeedableRng;
-use rand_xoshiro::Xoshiro256PlusPlus;
 
 use super::odds::{Odds, odds};
 use super::{Generator, Hands, Luck, diagnostic, work_out};
@@ -90,7 +88,7 @@ impl Site {
                 Ok(outcomes[picked])
             }
             Choices::Dice => {
-                let mut dice = Xoshiro256PlusPlus::seed_from_u64(luck.more());
+                let mut dice = luck.dice();
                 let rolled = quintain_dice::roll(&self.term, &self.values(inputs, hands), &mut dice);
                 Ok(hands.encode(self.output, &rolled.map_err(|error| diagnostic(&error, &self.at))?))
             }

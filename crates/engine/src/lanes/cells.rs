@@ -2,94 +2,102 @@
 //!
 //! One masked pass over each row that any lane picks is quicker than a gather, up to a few dozen rows.
 
+use std::hint::select_unpredictable;
+use std::ops::Range;
+
 use super::code::{Cells, Row};
 use super::int::Int;
+use super::kernels::{Block, fill, map1, map3, marking};
 use super::machine::Stretch;
 use super::rows::Rows;
 
-const MOST_PASSES: i64 = 24;
+const MOST_PASSES: usize = 16;
+
+/// The indices in range that any lane picks, or a run that holds them all.
+#[inline(always)]
+fn picked<T: Int>(indices: &Range<i16>, index: &[Block<T>]) -> Range<i16> {
+    if indices.len() <= 3 {
+        return indices.clone();
+    }
+    let (low, high) = (T::from(indices.start), T::from(indices.end - 1));
+    let all = index.as_flattened().iter().map(|index| index.get());
+    let (least, most) = all.fold((high, low), |(least, most), x| (least.min(x), most.max(x)));
+    least.max(low).into() as i16..most.min(high).into() as i16 + 1
+}
 
 impl Cells {
-    /// The least and greatest index that is picked and in range, and the row for index 0.
     #[inline(always)]
-    fn picked<T: Int>(self, (low, high): (i16, i16), index: &[T]) -> (i64, i64, i64) {
-        let (least, most) =
-            index.iter().fold((T::from(high), T::from(low)), |(least, most), &x| (least.min(x), most.max(x)));
-        (least.into().max(low.into()), most.into().min(high.into()), i64::from(self.first) - i64::from(low))
+    fn row(&self, index: i16) -> Row {
+        self.first + (index - self.indices.start) as Row
+    }
+
+    /// The lanes that pick a row, one by one.
+    fn lanes<T: Int>(&self, index: &[Block<T>]) -> impl Iterator<Item = (usize, Row)> {
+        let picks = index.as_flattened().iter().map(|index| i16::try_from(index.get().into()).unwrap_or(0));
+        picks
+            .enumerate()
+            .filter(|(_, index)| self.indices.contains(index))
+            .map(|(lane, index)| (lane, self.row(index)))
     }
 
     #[inline(always)]
     pub(super) fn load<T: Int, V: Copy + Default>(
-        self,
+        &self,
         cohort: &Rows<V>,
         stretch: Stretch,
-        index: &[T],
-        into: &mut [V],
+        index: &[Block<T>],
+        into: &[Block<V>],
     ) {
-        let (row, into) = (|row: i64| &cohort.row(row as Row)[stretch.lanes()], &mut into[..stretch.width()]);
-        let Some(indices) = self.indices else {
-            return into.iter_mut().zip(row(self.first.into())).for_each(|(into, &cell)| *into = cell);
-        };
-        let index = &index[..into.len()];
-        let (least, most, base) = self.picked(indices, index);
-        into.fill(V::default());
-        if most - least > MOST_PASSES {
-            let lanes =
-                index.iter().enumerate().filter(|&(_, &index)| (least..=most).contains(&index.into()));
-            return lanes.for_each(|(lane, &index)| into[lane] = row(base + index.into())[lane]);
+        if self.indices.is_empty() {
+            return map1(into, stretch.of(cohort, self.first), |cell| cell);
         }
-        for picked in least..most + 1 {
-            let (cells, picked) = (row(base + picked), T::from(picked as i16));
-            for lane in 0..into.len() {
-                let (cell, other) = (cells[lane], into[lane]);
-                into[lane] = std::hint::select_unpredictable(index[lane] == picked, cell, other);
-            }
+        let picked = picked(&self.indices, index);
+        fill(into, V::default());
+        if picked.len() > MOST_PASSES {
+            let (into, first) = (into.as_flattened(), stretch.first);
+            return self
+                .lanes(index)
+                .for_each(|(lane, row)| into[lane].set(cohort.row(row)[first + lane].get()));
+        }
+        for picked in picked {
+            let (cells, picked) = (stretch.of(cohort, self.row(picked)), T::from(picked));
+            map3(into, index, cells, into, |index, cell, other| {
+                select_unpredictable(index == picked, cell, other)
+            });
         }
     }
 
     /// Sets each cell from its old value and the lane's. Gives whether any was outgrown.
     #[inline(always)]
     pub(super) fn update<T: Int, V: Copy + Default>(
-        self,
-        cohort: &mut Rows<V>,
+        &self,
+        cohort: &Rows<V>,
         stretch: Stretch,
-        index: &[T],
-        values: &[V],
+        index: &[Block<T>],
+        values: &[Block<V>],
         change: impl Fn(V, V) -> (V, T),
     ) -> bool {
-        let (values, index, mut marks) = (&values[..stretch.width()], &index[..stretch.width()], T::ZERO);
-        let mut apply = |cell: &mut V, value: V, picked: bool| {
-            let (new, mark) = change(*cell, value);
-            *cell = std::hint::select_unpredictable(picked, new, *cell);
-            marks = marks | (mark & T::mask(picked));
-        };
-        match self.indices.map(|indices| self.picked(indices, index)) {
-            None => {
-                let cells = &mut cohort.row_mut(self.first)[stretch.lanes()];
-                cells.iter_mut().zip(values).for_each(|(cell, &value)| apply(cell, value, true));
-            }
-            Some((least, most, base)) if most - least > MOST_PASSES => {
-                for (lane, &index) in
-                    index.iter().enumerate().filter(|&(_, &x)| (least..=most).contains(&x.into()))
-                {
-                    apply(
-                        &mut cohort.row_mut((base + index.into()) as Row)[stretch.first + lane],
-                        values[lane],
-                        true,
-                    );
-                }
-            }
-            Some((least, most, base)) => {
-                for picked in least..most + 1 {
-                    let (cells, picked) = (
-                        &mut cohort.row_mut((base + picked) as Row)[stretch.lanes()],
-                        T::from(picked as i16),
-                    );
-                    (0..values.len())
-                        .for_each(|lane| apply(&mut cells[lane], values[lane], index[lane] == picked));
-                }
-            }
+        if self.indices.is_empty() {
+            let cells = stretch.of(cohort, self.first);
+            return marking(cells, [cells, values], values, |cell, value, _| change(cell, value));
         }
-        marks != T::ZERO
+        let (picked, mut outgrown) = (picked(&self.indices, index), false);
+        if picked.len() > MOST_PASSES {
+            for (lane, row) in self.lanes(index) {
+                let cell = &cohort.row(row)[stretch.first + lane];
+                let (new, mark) = change(cell.get(), values.as_flattened()[lane].get());
+                cell.set(new);
+                outgrown |= mark != T::ZERO;
+            }
+            return outgrown;
+        }
+        for picked in picked {
+            let (cells, picked) = (stretch.of(cohort, self.row(picked)), T::from(picked));
+            outgrown |= marking(cells, [cells, values], index, |cell, value, index| {
+                let (new, mark) = change(cell, value);
+                (select_unpredictable(index == picked, new, cell), mark & T::mask(index == picked))
+            });
+        }
+        outgrown
     }
 }

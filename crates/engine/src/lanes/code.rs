@@ -1,5 +1,6 @@
 //! A plan as register code for one width of lane.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use quintain_dice::Math;
@@ -86,11 +87,11 @@ pub(super) enum Op {
 }
 
 /// One row of the cohort, or a run of them picked by the instruction's first operand.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(super) struct Cells {
     pub first: Row,
-    /// The index of the first, and of the last.
-    pub indices: Option<(i16, i16)>,
+    /// The indices that pick the rows. None, for a single row.
+    pub indices: Range<i16>,
     pub real: bool,
 }
 

@@ -4,6 +4,7 @@ use std::cell::Cell;
 use std::ops::{BitAnd, BitOr, BitXor, Not};
 use std::thread::LocalKey;
 
+use super::kernels::BLOCK;
 use super::series::Bench;
 use crate::tape::WholeOp;
 
@@ -46,7 +47,7 @@ pub(crate) trait Int:
     fn to_real(self) -> f64;
     /// How far above `low` it is, or anything past a window's end if it is below or far above.
     fn above(self, low: Self) -> u16;
-    fn mask_bits(masks: &[Self; 64]) -> u64;
+    fn mask_bits(masks: [Self; BLOCK]) -> u32;
     fn bench() -> &'static LocalKey<Cell<Option<Box<Bench<Self>>>>>;
 
     #[inline(always)]
@@ -60,19 +61,20 @@ pub(crate) trait Int:
 pub(crate) struct Divisor {
     value: i16,
     factor: u16,
-    shift: u8,
+    /// A shift to the right, as a second multiplication.
+    scale: u16,
 }
 
 impl Divisor {
     pub(super) fn new(value: i64) -> Option<Self> {
         let value = i16::try_from(value).ok().filter(|&value| value > 1)?;
         let shift = (value - 1).ilog2();
-        Some(Self { value, factor: (1u32 << (16 + shift)).div_ceil(value as u32) as u16, shift: shift as u8 })
+        Some(Self { value, factor: (1u32 << (16 + shift)).div_ceil(value as u32) as u16, scale: 1 << (15 - shift) })
     }
 }
 
-pub(super) fn bit_by_bit<T: Int>(masks: &[T; 64]) -> u64 {
-    masks.iter().rev().fold(0, |bits, &mask| bits << 1 | u64::from(mask != T::ZERO))
+pub(super) fn bit_by_bit<T: Int>(masks: [T; BLOCK]) -> u32 {
+    masks.iter().rev().fold(0, |bits, &mask| bits << 1 | u32::from(mask != T::ZERO))
 }
 
 impl Int for i16 {
@@ -107,9 +109,9 @@ impl Int for i16 {
 
     #[inline(always)]
     fn divide_by(self, divisor: Divisor) -> Self {
+        let high = |a: u16, b: u16| ((u32::from(a) * u32::from(b)) >> 16) as u16;
         let sign = self >> 15;
-        let high = ((u32::from((self ^ sign) as u16) * u32::from(divisor.factor)) >> 16) as u16;
-        (high >> (divisor.shift & 15)) as Self ^ sign
+        high(high(((self ^ sign) as u16) << 1, divisor.factor), divisor.scale) as Self ^ sign
     }
 
     #[inline(always)]
@@ -134,7 +136,7 @@ impl Int for i16 {
     }
 
     #[inline(always)]
-    fn mask_bits(masks: &[Self; 64]) -> u64 {
+    fn mask_bits(masks: [Self; BLOCK]) -> u32 {
         super::isa::mask_bits(masks)
     }
 
@@ -193,7 +195,7 @@ impl Int for i64 {
         (self.wrapping_sub(low) as u64).min(u16::MAX.into()) as u16
     }
 
-    fn mask_bits(masks: &[Self; 64]) -> u64 {
+    fn mask_bits(masks: [Self; BLOCK]) -> u32 {
         bit_by_bit(masks)
     }
 

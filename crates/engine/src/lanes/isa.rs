@@ -3,6 +3,8 @@
 
 use std::sync::OnceLock;
 
+use super::kernels::{BLOCK, Block};
+
 /// A set of vector instructions that this processor has. Results are the same on all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Isa(Level);
@@ -65,21 +67,23 @@ impl Isa {
         }
     }
 
-    /// Sets each of `rows` to its entry in `table`. Their number is a multiple of the grain.
+    /// Finds the entry of `table` for each of `rows`.
     #[inline(always)]
-    pub(super) fn look_up(self, table: &[u16], rows: &mut [u16]) {
+    pub(super) fn look_up(self, table: &[u16], rows: &[Block<u16>], entries: &[Block<u16>]) {
         #[cfg(target_arch = "x86_64")]
         if self.0 != Level::Portable && table.len() <= x86::SHUFFLED {
             // SAFETY: every level above the portable one has AVX2.
-            return unsafe { x86::shuffle(table, rows) };
+            return unsafe { x86::shuffle(table, rows, entries) };
         }
-        rows.iter_mut().for_each(|row| *row = table[usize::from(*row)]);
+        for (entry, row) in entries.as_flattened().iter().zip(rows.as_flattened()) {
+            entry.set(table[usize::from(row.get())]);
+        }
     }
 }
 
-/// One bit for each of 64 masks.
+/// One bit for each mask.
 #[inline(always)]
-pub(super) fn mask_bits(masks: &[i16; 64]) -> u64 {
+pub(super) fn mask_bits(masks: [i16; BLOCK]) -> u32 {
     // SAFETY: every x86-64 processor has SSE2.
     #[cfg(target_arch = "x86_64")]
     return unsafe { x86::mask_bits(masks) };
@@ -91,6 +95,8 @@ pub(super) fn mask_bits(masks: &[i16; 64]) -> u64 {
 mod x86 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
+
+    use crate::lanes::kernels::{BLOCK, Block, get, set};
 
     /// The longest table for which shuffles beat loads.
     pub(super) const SHUFFLED: usize = 96;
@@ -107,19 +113,16 @@ mod x86 {
 
     #[inline]
     #[target_feature(enable = "sse2")]
-    pub(super) fn mask_bits(masks: &[i16; 64]) -> u64 {
-        // SAFETY: both are 128 bytes of plain integers.
-        let pairs = unsafe { transmute::<[i16; 64], [[__m128i; 2]; 4]>(*masks) };
-        let mut bits = 0;
-        for [low, high] in pairs.into_iter().rev() {
-            bits = bits << 16 | _mm_movemask_epi8(_mm_packs_epi16(low, high)) as u64;
-        }
-        bits
+    pub(super) fn mask_bits(masks: [i16; BLOCK]) -> u32 {
+        // SAFETY: both are 64 bytes of plain integers.
+        let [a, b, c, d] = unsafe { transmute::<[i16; BLOCK], [__m128i; 4]>(masks) };
+        _mm_movemask_epi8(_mm_packs_epi16(a, b)) as u32
+            | (_mm_movemask_epi8(_mm_packs_epi16(c, d)) as u32) << 16
     }
 
     /// Looks up 32 rows at once in each 16 entries of the table, low bytes and high bytes apart.
     #[target_feature(enable = "avx2")]
-    pub(super) fn shuffle(table: &[u16], rows: &mut [u16]) {
+    pub(super) fn shuffle(table: &[u16], rows: &[Block<u16>], into: &[Block<u16>]) {
         let mut pages = [[_mm256_setzero_si256(); 2]; SHUFFLED / 16];
         let entries = table.as_chunks::<16>().0;
         for (page, entries) in pages.iter_mut().zip(entries) {
@@ -132,9 +135,9 @@ mod x86 {
             let high = _mm_packus_epi16(_mm_srli_epi16(a, 8), _mm_srli_epi16(b, 8));
             *page = [_mm256_broadcastsi128_si256(low), _mm256_broadcastsi128_si256(high)];
         }
-        for rows in rows.as_chunks_mut::<32>().0 {
+        for (rows, into) in rows.iter().zip(into) {
             // SAFETY: both are 64 bytes of plain integers.
-            let [a, b] = unsafe { transmute::<[u16; 32], [__m256i; 2]>(*rows) };
+            let [a, b] = unsafe { transmute::<[u16; 32], [__m256i; 2]>(get(rows)) };
             let (mut row, mut low, mut high) =
                 (_mm256_packus_epi16(a, b), _mm256_setzero_si256(), _mm256_setzero_si256());
             for page in &pages[..entries.len()] {
@@ -146,7 +149,7 @@ mod x86 {
             }
             let found = [_mm256_unpacklo_epi8(low, high), _mm256_unpackhi_epi8(low, high)];
             // SAFETY: as above.
-            *rows = unsafe { transmute::<[__m256i; 2], [u16; 32]>(found) };
+            set(into, unsafe { transmute::<[__m256i; 2], [u16; 32]>(found) });
         }
     }
 }

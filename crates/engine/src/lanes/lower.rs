@@ -9,6 +9,9 @@ use super::int::{Divisor, Int};
 use crate::compile::{Checks, live_nodes};
 use crate::tape::{Id, Node, Place, Pure, Tape, Ty, WholeOp};
 
+/// Stands in for an index where there is none. It is the constant `false` on every tape.
+const UNUSED: Id = 0;
+
 type Operands = SmallVec<[Id; 4]>;
 
 /// An instruction that still names nodes, and not registers.
@@ -111,11 +114,11 @@ impl Lowering<'_> {
 
     fn memory(&self, op: fn(Cells) -> Op, place: Place, typed_as: Id, value: Option<Id>) -> (Op, Operands) {
         let (index, indices) = match place {
-            Place::Cell(_) => (None, None),
-            Place::Indexed { low, high, index, .. } => (Some(index), Some((low as i16, high as i16))),
+            Place::Cell(_) => (UNUSED, 0..0),
+            Place::Indexed { low, high, index, .. } => (index, low as i16..high as i16 + 1),
         };
         let cells = Cells { first: self.rows[place.cells().start], indices, real: self.is_real(typed_as) };
-        (op(cells), index.into_iter().chain(value).collect())
+        (op(cells), [index].into_iter().chain(value).collect())
     }
 
     fn plain(&self, mut pure: Pure) -> (Op, Operands) {

@@ -26,8 +26,6 @@ use crate::Stop;
 
 /// Fights that one instruction works on. The registers in use must fit the first-level cache.
 const LANES: usize = 256;
-/// Instructions work on a multiple of this, so that their loops have no scalar remainder.
-const GRAIN: usize = 64;
 
 /// Why a block was not played to its end.
 pub(crate) enum Cut {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::code::Code;
 use super::cohort::{Cohort, Luggage, PLACE, ROUNDS, STATE, Sieve};
 use super::int::Int;
+use super::kernels::fill;
 use super::machine::Machine;
 use super::sink::{Finished, Sink};
 use super::{Cut, Isa, LANES};
@@ -28,7 +29,7 @@ pub(crate) struct Batch<'a> {
 
 /// A thread's working memory, kept from one batch and one cell to the next.
 #[derive(Default)]
-pub(crate) struct Bench<T> {
+pub(crate) struct Bench<T: Int> {
     /// The code that it is set up for.
     code: u64,
     machine: Machine<T>,
@@ -85,26 +86,25 @@ impl<T: Int> Bench<T> {
         for (encounter, [enter, round, close]) in (1..=plan.encounters).zip(code.waves.iter().cycle()) {
             (self.machine.round, self.machine.encounter, self.over.fights) = (0, encounter, 0);
             self.playing.clear_idle_lanes();
-            self.machine.run(if encounter == 1 { &code.start } else { enter }, &mut self.playing, batch)?;
+            self.machine.run(if encounter == 1 { &code.start } else { enter }, &self.playing, batch)?;
             while self.playing.fights > 0 {
                 let (played, before) = (self.machine.round, self.over.fights);
                 if played > 0 || encounter == 1 {
                     sink.record(&Finished { cohort: &self.playing, code, batch, first }, played);
                 }
                 if played == plan.max_rounds {
-                    self.playing.wholes.row_mut(going).fill(T::ZERO);
+                    fill(self.playing.wholes.blocks(going), T::ZERO);
                 }
                 self.playing.sift(going, [to_play, to_close], &mut self.over, &mut self.sieve, batch.isa);
-                let rounds = &mut self.over.books.row_mut(ROUNDS)[before..self.over.fights];
-                rounds
-                    .iter_mut()
-                    .for_each(|rounds| *rounds = played.saturating_add(if is_series { *rounds } else { 0 }));
+                for rounds in &self.over.books.row(ROUNDS)[before..self.over.fights] {
+                    rounds.set(played.saturating_add(if is_series { rounds.get() } else { 0 }));
+                }
                 self.machine.round += u32::from(self.playing.fights > 0);
-                self.machine.run(round, &mut self.playing, batch)?;
+                self.machine.run(round, &self.playing, batch)?;
             }
             std::mem::swap(&mut self.playing, &mut self.over);
             self.playing.clear_idle_lanes();
-            self.machine.run(close, &mut self.playing, batch)?;
+            self.machine.run(close, &self.playing, batch)?;
             if encounter == plan.encounters || self.playing.fights == 0 {
                 break;
             }

@@ -1,5 +1,7 @@
 //! Where finished fights go: into a tally, or into a list.
 
+use std::cell::Cell as Number;
+
 use super::code::Code;
 use super::cohort::{Cohort, PLACE, ROUNDS};
 use super::int::{Int, low_bits};
@@ -9,7 +11,7 @@ use crate::tape::{Cell, GaugeCells, Ty, VERDICTS, verdict};
 use crate::{FightResult, Tally};
 
 /// The outputs of a cohort's fights.
-pub(crate) struct Finished<'a, T> {
+pub(crate) struct Finished<'a, T: Int> {
     pub(super) cohort: &'a Cohort<T>,
     pub(super) code: &'a Code<T>,
     pub(super) batch: &'a Batch<'a>,
@@ -28,15 +30,15 @@ pub(crate) trait Sink {
 }
 
 impl<T: Int> Finished<'_, T> {
-    fn wholes(&self, cell: Cell) -> &[T] {
+    fn wholes(&self, cell: Cell) -> &[Number<T>] {
         &self.cohort.wholes.row(self.code.rows[cell as usize])[..self.cohort.fights]
     }
 
-    fn reals(&self, cell: Cell) -> &[f64] {
+    fn reals(&self, cell: Cell) -> &[Number<f64>] {
         &self.cohort.reals.row(self.code.rows[cell as usize])[..self.cohort.fights]
     }
 
-    fn rounds(&self) -> &[u32] {
+    fn rounds(&self) -> &[Number<u32>] {
         &self.cohort.books.row(ROUNDS)[..self.cohort.fights]
     }
 
@@ -45,10 +47,12 @@ impl<T: Int> Finished<'_, T> {
     }
 
     fn gauge(&self, GaugeCells { value, defined }: GaugeCells, lane: usize) -> Option<f64> {
-        defined.is_none_or(|defined| self.wholes(defined)[lane] != T::ZERO).then(|| match self.ty(value) {
-            Ty::Truth => f64::from(self.wholes(value)[lane] != T::ZERO),
-            Ty::Whole => self.wholes(value)[lane].to_real(),
-            Ty::Real => self.reals(value)[lane],
+        defined.is_none_or(|defined| self.wholes(defined)[lane].get() != T::ZERO).then(|| {
+            match self.ty(value) {
+                Ty::Truth => f64::from(self.wholes(value)[lane].get() != T::ZERO),
+                Ty::Whole => self.wholes(value)[lane].get().to_real(),
+                Ty::Real => self.reals(value)[lane].get(),
+            }
         })
     }
 
@@ -56,7 +60,7 @@ impl<T: Int> Finished<'_, T> {
     #[inline(always)]
     fn sums<V: Copy>(
         &self,
-        values: &[V],
+        values: &[Number<V>],
         defined: Option<Cell>,
         whole: impl Fn(V) -> i32,
     ) -> (i32, i32, u64) {
@@ -70,8 +74,8 @@ impl<T: Int> Finished<'_, T> {
                 Some(masks) => values
                     .iter()
                     .zip(masks)
-                    .fold((0, 0, 0), |sums, (&x, &mask)| add(sums, x, mask.into() as i32)),
-                None => values.iter().fold((0, 0, 0), |sums, &x| add(sums, x, -1)),
+                    .fold((0, 0, 0), |sums, (x, mask)| add(sums, x.get(), mask.get().into() as i32)),
+                None => values.iter().fold((0, 0, 0), |sums, x| add(sums, x.get(), -1)),
             },
         )
     }
@@ -84,16 +88,16 @@ impl Sink for Tally {
         let (outputs, mut verdicts) =
             (&fights.batch.plan.outputs, fights.wholes(fights.batch.plan.outputs.verdict));
         // Fights come off in the order that they finish, so those of one length are together.
-        for run in fights.rounds().chunk_by(u32::eq) {
+        for run in fights.rounds().chunk_by(Number::eq) {
             let mut counts = [0; 16];
             verdicts
                 .split_off(..run.len())
                 .into_iter()
                 .flatten()
-                .for_each(|&code| counts[code.into() as usize % 16] += 1);
+                .for_each(|code| counts[code.get().into() as usize % 16] += 1);
             (0..VERDICTS)
                 .filter(|&code| counts[code] > 0)
-                .for_each(|code| self.add_endings(verdict(code, run[0]), counts[code]));
+                .for_each(|code| self.add_endings(verdict(code, run[0].get()), counts[code]));
         }
         for (number, (&cells, &scaled)) in outputs.gauges.iter().zip(fights.batch.scaled).enumerate() {
             let (value, defined) = (cells.value, cells.defined);
@@ -116,9 +120,10 @@ impl Sink for Tally {
         for (number, &cell) in fights.batch.plan.outputs.records.iter().enumerate() {
             // Equal values are counted together, as most tracks take few.
             let mut seen: rustc_hash::FxHashMap<(u32, u64), u64> = Default::default();
-            for (value, &earlier) in fights.reals(cell).iter().zip(fights.rounds()) {
-                let earlier = if fights.batch.plan.encounters > 1 { earlier } else { 0 };
-                *seen.entry((earlier + round, (value + 0.0).to_bits().rotate_left(24))).or_default() += 1;
+            for (value, earlier) in fights.reals(cell).iter().zip(fights.rounds()) {
+                let earlier = if fights.batch.plan.encounters > 1 { earlier.get() } else { 0 };
+                *seen.entry((earlier + round, (value.get() + 0.0).to_bits().rotate_left(24))).or_default() +=
+                    1;
             }
             for ((round, bits), count) in seen {
                 Tally::record(self, number, round).add(f64::from_bits(bits.rotate_right(24)), count);
@@ -133,9 +138,15 @@ impl Sink for Vec<(u64, FightResult)> {
     fn take<T: Int>(&mut self, fights: &Finished<T>) {
         let outputs = &fights.batch.plan.outputs;
         self.extend((0..fights.cohort.fights).map(|lane| {
-            let ending = verdict(fights.wholes(outputs.verdict)[lane].into() as usize, fights.rounds()[lane]);
+            let ending = verdict(
+                fights.wholes(outputs.verdict)[lane].get().into() as usize,
+                fights.rounds()[lane].get(),
+            );
             let gauges = outputs.gauges.iter().map(|&cells| fights.gauge(cells, lane)).collect();
-            (fights.first + u64::from(fights.cohort.books.row(PLACE)[lane]), FightResult { ending, gauges })
+            (
+                fights.first + u64::from(fights.cohort.books.row(PLACE)[lane].get()),
+                FightResult { ending, gauges },
+            )
         }));
     }
 }

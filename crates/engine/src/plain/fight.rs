@@ -7,7 +7,7 @@ use rand::RngExt;
 use super::expr::stored;
 use super::field::{Exit, Field, Flow, NOBODY, Who};
 use super::gauges::History;
-use crate::{Ending, FightResult, Outcome, Play, Side, Tally};
+use crate::{Ending, FightResult, Outcome, Play, Side, Squad, Tally};
 
 struct Fight<'a> {
     field: Field<'a>,
@@ -27,14 +27,7 @@ pub(super) fn play<'a>(field: Field<'a>, tally: &'a mut Tally) -> Result<(), Dia
 
 impl Fight<'_> {
     fn play(&mut self) -> Flow<()> {
-        let outcome = match self.series() {
-            Err(Exit::EndFight { ending, outcome }) => {
-                self.history.ending = ending;
-                self.history.encounters_won += u32::from(outcome == Outcome::WinA);
-                outcome
-            }
-            other => other?,
-        };
+        let outcome = self.series()?;
         let gauges = self.history.gauges(&mut self.field, outcome)?;
         let ending = Ending { outcome, first: self.history.first, rounds: self.history.rounds };
         self.tally.add_fight(&FightResult { ending, gauges });
@@ -48,31 +41,42 @@ impl Fight<'_> {
             Play::Timeline { steps } => (steps, 1),
         };
         let waves = 1 + setup.squads.iter().map(|squad| squad.wave).max().unwrap_or(0);
-        self.recorded(|fight| fight.enter(fight.field.listed(|one| setup.squads[one.squad].wave == 0)))?;
+        let first_wave = self.field.listed(|one| setup.squads[one.squad].wave == 0);
+        self.line_up(&first_wave)?;
+        let mut entered = self.recorded(|fight| fight.start(&first_wave));
         loop {
-            let outcome = self.encounter(max_rounds)?;
+            let (ending, outcome) = match entered.and_then(|()| self.encounter(max_rounds)) {
+                Err(Exit::EndFight { ending, outcome }) => (ending, outcome),
+                other => (None, other?),
+            };
+            self.history.ending = ending;
             self.history.encounters_won += u32::from(outcome == Outcome::WinA);
             if outcome != Outcome::WinA || self.field.encounter == encounters {
                 return Ok(outcome);
             }
-            self.field.loop_passes = 0;
-            self.moment(&setup.program.moments.rest, self.field.present_on(Side::A))?;
-
-            let beaten = self.field.present_on(Side::B);
-            self.field.hold(&beaten)?;
-            beaten.into_iter().for_each(|who| self.field.fighter(who).present = false);
-            let next = (Side::B, self.field.encounter as usize % waves);
-            self.field.encounter += 1;
-            self.field.round = 0;
-            let squads = &setup.squads;
-            self.enter(self.field.listed(|one| (squads[one.squad].side, squads[one.squad].wave) == next))?;
+            entered = self.change_over(self.field.encounter as usize % waves);
         }
     }
 
-    fn enter(&mut self, newcomers: Vec<Who>) -> Flow<()> {
+    /// Side a rests, and the next wave takes the place of the beaten one.
+    fn change_over(&mut self, wave: usize) -> Flow<()> {
+        let (setup, field) = (self.field.setup, &mut self.field);
+        (field.round, field.encounter, field.loop_passes) = (0, field.encounter + 1, 0);
+        let rested = self.moment(&setup.program.moments.rest, self.field.present_on(Side::A));
+
+        let beaten = self.field.present_on(Side::B);
+        self.field.hold(&beaten)?;
+        beaten.into_iter().for_each(|who| self.field.fighter(who).present = false);
+        let is_next = |squad: &Squad| (squad.side, squad.wave) == (Side::B, wave);
+        let newcomers = self.field.listed(|one| is_next(&setup.squads[one.squad]));
+        self.line_up(&newcomers)?;
+        rested.and_then(|()| self.start(&newcomers))
+    }
+
+    fn line_up(&mut self, newcomers: &[Who]) -> Flow<()> {
         let program = &self.field.setup.program;
         newcomers.iter().for_each(|&who| self.field.fighter(who).present = true);
-        self.field.release(&newcomers);
+        self.field.release(newcomers);
         newcomers.iter().for_each(|&who| self.field.roll_stats(who));
         for (id, track) in program.tracks.iter().enumerate() {
             let holders = match track.owner {
@@ -83,7 +87,12 @@ impl Fight<'_> {
                 self.field.fighter(who).tracks[id] = stored(self.field.formula(&track.start, who)?);
             }
         }
-        self.run_for(&program.moments.start, &newcomers, &newcomers)?;
+        Ok(())
+    }
+
+    fn start(&mut self, newcomers: &[Who]) -> Flow<()> {
+        let program = &self.field.setup.program;
+        self.run_for(&program.moments.start, newcomers, newcomers)?;
         if program.initiative.as_ref().is_some_and(|initiative| initiative.once) {
             self.order = Some(self.draw_order()?);
         }
@@ -98,9 +107,7 @@ impl Fight<'_> {
             if let Some(outcome) = self.recorded(Self::round)? {
                 return Ok(outcome);
             }
-            if round < max_rounds {
-                self.history.note_lead(&mut self.field)?;
-            }
+            self.history.note_lead(&mut self.field)?;
         }
         Ok(Outcome::Timeout)
     }
@@ -170,7 +177,7 @@ impl Fight<'_> {
     fn turn(&mut self, who: Who) -> Flow<()> {
         let program = &self.field.setup.program;
         let standing = self.field.standing(who)?;
-        if standing && self.history.rounds == 1 && !program.simultaneous && !program.moments.turn.is_empty() {
+        if standing && !program.simultaneous && !program.moments.turn.is_empty() {
             self.history.first = self.history.first.or(self.field.side(who));
         }
         let mut handlers = program.moments.turn.iter().filter(|handler| standing || handler.even_if_down);

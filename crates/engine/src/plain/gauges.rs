@@ -19,7 +19,7 @@ impl History {
         if field.setup.gauges.iter().any(|gauge| matches!(gauge, Gauge::Comeback | Gauge::LeadChanges)) {
             let margin = field.side_vitality(Side::A)? - field.side_vitality(Side::B)?;
             let leader = if margin > 0.0 { Side::A } else { Side::B };
-            if margin.abs() > 1e-9 && self.leaders.last() != Some(&leader) {
+            if margin != 0.0 && self.leaders.last() != Some(&leader) {
                 self.leaders.push(leader);
             }
         }

@@ -10,6 +10,7 @@ use crate::output;
 mod check;
 mod completions;
 mod delivery;
+mod diff;
 mod merge;
 mod new;
 mod overrides;
@@ -19,6 +20,7 @@ mod rules;
 mod run;
 mod schema;
 mod search;
+mod trace;
 
 /// Find out what your tabletop rules do: exact dice odds, millions of fights, figures for the book.
 #[derive(Parser)]
@@ -33,9 +35,11 @@ enum Command {
     Run(run::Args),
     Roll(roll::Args),
     Check(check::Args),
+    Trace(trace::Args),
     New(new::Args),
     Rules(rules::Args),
     Report(report::Args),
+    Diff(diff::Args),
     Merge(merge::Args),
     Schema(schema::Args),
     Completions(completions::Args),
@@ -46,10 +50,12 @@ impl Command {
         match self {
             Self::Run(args) => run::run(args),
             Self::Roll(args) => roll::run(args),
+            Self::Trace(args) => trace::run(args),
             Self::Check(args) => check::run(args),
             Self::New(args) => new::run(args),
             Self::Rules(args) => rules::run(args),
             Self::Report(args) => report::run(args),
+            Self::Diff(args) => diff::run(args),
             Self::Merge(args) => merge::run(args),
             Self::Schema(args) => schema::run(args),
             Self::Completions(args) => completions::run(args),

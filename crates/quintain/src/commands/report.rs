@@ -16,7 +16,7 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     // Checked before the lock is taken, so that a wrong folder is left untouched.
-    stored::require_summary(&args.folder)?;
+    stored::open_summary(&args.folder)?;
     let mut folder = Folder::open(&args.folder)?;
     let (results, summary_rows) = stored::load_for_report(&args.folder)?;
     stored::cut_short(results.tables[stored::SUMMARY].rows(), summary_rows).iter().for_each(output::tell);

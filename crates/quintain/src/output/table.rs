@@ -6,7 +6,7 @@ use quintain_results::{About, Kind, Results, Table, Value, format};
 
 use super::grid::{self, Align};
 use crate::runner::Finished;
-use crate::stored::{SHARD_MARK, SUMMARY};
+use crate::stored::{SUMMARY, shard_of};
 
 /// More rows than this are summed up instead of listed.
 const MOST_ROWS: usize = 60;
@@ -31,7 +31,7 @@ pub(crate) fn render(finished: &Finished) -> String {
     let Finished { results, .. } = finished;
     let about = &results.about;
     let mut text = format!("{}\n\n", if about.title.is_empty() { &about.name } else { &about.title });
-    if let Some(shard) = about.overrides.iter().find_map(|entry| entry.strip_prefix(SHARD_MARK)) {
+    if let Some(shard) = shard_of(about) {
         text += &format!("Shard {shard} is done. `quintain merge` joins it with the others.\n");
     } else {
         let view = View::of(results);
@@ -110,6 +110,17 @@ impl<'a> View<'a> {
         let mut figures = match about.kind {
             Kind::Roll => named(&["mean", "sd", "p_zero", "min", "median", "max"]),
             Kind::Fight => fight_figures(),
+            Kind::Tune => {
+                let searched = results.tables.get("search").into_iter().flat_map(Table::names);
+                let mut figures: Vec<String> = searched.filter(|&name| name != "fights" && !is_bound(name)).map(Into::into).collect();
+                figures.extend(named(&["target", "reached", "monotonic"]));
+                figures.extend(about.metrics.iter().filter(|name| !figures.contains(name)).cloned().collect::<Vec<_>>());
+                figures
+            }
+            Kind::Worth => {
+                keys.push("change".into());
+                named(&["gain", "worth", "verdict", "win_a"])
+            }
             Kind::Timeline => {
                 keys.push("step".into());
                 rows = steps_worth_showing(table);
@@ -197,7 +208,7 @@ impl<'a> View<'a> {
                 .filter_map(|&row| estimates(row))
                 .map(|found| found.half_width())
                 .fold(0.0, f64::max);
-            let margin = if is_share(name) {
+            let margin = if is_share(name) || name == "gain" {
                 format!("{} points", format::significant(widest * 100.0, 2))
             } else {
                 format::significant(widest, 2)
@@ -218,7 +229,7 @@ fn decimals_for(values: &[Value]) -> usize {
 fn show(name: &str, figure: f64, decimals: usize) -> String {
     let is_readable = figure == 0.0 || (0.1f64.powi(decimals.min(7) as i32)..1e15).contains(&figure.abs());
     match name {
-        "first_strike" => format!("{:+.1} pts", figure * 100.0),
+        "first_strike" | "gain" => format!("{:+.1} pts", figure * 100.0),
         _ if is_share(name) => format::percent(figure),
         _ if is_readable => format!("{figure:.*}", decimals.min(7)),
         _ => format::number(figure),

@@ -55,7 +55,8 @@ impl<'a> Player<'a> {
 
     /// Plays the whole share. One batch is stored while the next is played.
     pub(super) fn play(&self, mut store: impl FnMut(Vec<Tables>) -> Result<()> + Send) -> Result<Pace> {
-        let fewest = 2 * rayon::current_num_threads() as u64;
+        // Later cells may have far more rows than those so far, so a batch never grows huge.
+        let [fewest, most] = [2, 256].map(|each| each * rayon::current_num_threads() as u64);
         let (mut next, mut size, mut rows) = (0, fewest, Vec::new());
         while next < self.share.cells {
             let batch = next..self.share.cells.min(next + size);
@@ -69,7 +70,7 @@ impl<'a> Player<'a> {
             rows = played?;
             let values: usize =
                 rows.iter().flat_map(Tables::values).map(|table| table.rows() * table.columns.len()).sum();
-            size = (size * BATCH_VALUES / (values as u64 + 1)).clamp(fewest, 8 * size).min(BATCH_VALUES);
+            size = (size * BATCH_VALUES / (values as u64 + 1)).clamp(fewest, most.min(8 * size));
         }
         store(rows)?;
         Ok(self.meter.pace())

@@ -8,6 +8,7 @@ use std::io::{self, BufRead, BufReader, BufWriter, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+use base64::prelude::{BASE64_STANDARD_NO_PAD as BASE64, Engine};
 use quintain_study::Progress;
 
 use crate::error::{Error, Result};
@@ -15,7 +16,8 @@ use crate::error::{Error, Result};
 /// Superseded lines are dropped once they outweigh the others by this many bytes.
 const SLACK: u64 = 1 << 22;
 
-/// One cell's progress as a line: `CHECKSUM CELL FIGHTS JSON`.
+/// One cell's progress as a line: `CHECKSUM CELL FIGHTS PROGRESS`. The last is packed tightly,
+/// and then put in base64 so that a line break always ends a record.
 pub(super) struct Record {
     pub(super) cell: u64,
     fights: u64,
@@ -25,8 +27,8 @@ pub(super) struct Record {
 impl Record {
     pub(super) fn new(cell: u64, progress: &Progress) -> Self {
         let fights = progress.fights();
-        let json = serde_json::to_string(progress).expect("progress is plain data");
-        Self { cell, fights, line: seal(&format!("{cell} {fights} {json}")) }
+        let packed = BASE64.encode(postcard::to_stdvec(progress).expect("progress is plain data"));
+        Self { cell, fights, line: seal(&format!("{cell} {fights} {packed}")) }
     }
 
     pub(super) fn parse(line: Vec<u8>) -> Option<Self> {
@@ -36,7 +38,7 @@ impl Record {
     }
 
     pub(super) fn progress(&self) -> Option<Progress> {
-        serde_json::from_str(self.line.splitn(4, ' ').nth(3)?).ok()
+        postcard::from_bytes(&BASE64.decode(self.line.trim_end().split(' ').nth(3)?).ok()?).ok()
     }
 }
 

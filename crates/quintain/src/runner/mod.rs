@@ -111,7 +111,7 @@ impl<'a> Run<'a> {
     fn finish(mut self, options: &Options, observer: &Observer) -> Result<Finished> {
         let study = self.study;
         let is_first_try = self.journal.fights().is_empty();
-        let mut store = Store::new(&mut self.folder, study.tables(), Vec::new())?;
+        let mut store = Store::new(&mut self.folder, study.tables(), study.tables_to_conclude())?;
         let pace = Player::new(study, &self.share, &self.journal, observer)
             .play(|batch| batch.iter().try_for_each(|tables| store.append(tables)))
             .inspect_err(|error| {
@@ -146,7 +146,7 @@ impl<'a> Run<'a> {
         }
         // Shards may share a folder with each other and with their merge.
         let files =
-            self.folder.commit(|name| !name.ends_with(shard::EXTENSION) && !name.starts_with("index."))?;
+            self.folder.commit(|name| !name.ends_with(shard::EXTENSION))?;
         self.folder.forget_journals_but(&journal_prefix(study));
         Ok(Finished {
             results,
@@ -158,6 +158,11 @@ impl<'a> Run<'a> {
             pace,
         })
     }
+}
+
+/// Writes tables that are all in memory.
+pub(crate) fn stage_tables(results: &Results, folder: &mut Folder) -> Result<()> {
+    Store::new(folder, Default::default(), Vec::new())?.finish(&results.about, &results.tables)
 }
 
 /// Draws the figures and documents, and returns the warnings.

@@ -1,8 +1,11 @@
 //! Tests of the real binary.
 
 mod manual;
+mod questions;
 mod resume;
+mod roll;
 mod run;
 mod sandbox;
 mod shards;
 mod starting;
+mod trace;

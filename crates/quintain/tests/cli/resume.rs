@@ -67,7 +67,7 @@ fn a_torn_or_spoilt_journal_costs_only_the_cells_concerned() {
     let sandbox = Sandbox::with("s.toml", &sweep());
     sandbox.ok(&format!("{RUN} --out out"));
     let (name, text) = journal(&sandbox).unwrap();
-    sandbox.write(&name, text[..text.len() - 10].replacen("2000", "2001", 1));
+    sandbox.write(&name, text[..text.len() - 10].replacen(" 2000 ", " 1999 ", 1));
     sandbox.ok(&format!("{RUN} --out out")).prints("Played 4,000 fights, on");
     assert_as_if_unbroken(&sandbox, "");
     sandbox.ok(&format!("{RUN} --out out")).prints("Everything had been played");

@@ -43,10 +43,13 @@ impl Sweep<'_> {
         if !has_numbers || plots.is_empty() && (is_chance || is_fixed) {
             plots.push(of_kind(PlotKind::Exactly));
         } else if !is_chance && !is_fixed {
-            plots.extend([PlotKind::Exactly, PlotKind::AtLeast, PlotKind::AtMost].map(of_kind));
-            // With few cells the curves say more than their means.
-            let means = plots.len() - 3;
-            plots[..means + 2].rotate_left(if self.swept.len() < 2 { means } else { 0 });
+            let [exactly, at_least, at_most] = [PlotKind::Exactly, PlotKind::AtLeast, PlotKind::AtMost].map(of_kind);
+            // Several rolls are easiest to compare by "at least", and many by their means.
+            plots = match self.swept.len() {
+                0 => vec![exactly, at_least, at_most],
+                1 => [vec![at_least, exactly], plots, vec![at_most]].concat(),
+                _ => [plots, vec![at_least, exactly, at_most]].concat(),
+            };
         }
         plots
     }
@@ -56,8 +59,6 @@ impl Sweep<'_> {
         if self.swept.is_empty() {
             plots.extend([PlotKind::Outcomes, PlotKind::StillGoing, PlotKind::Exactly].map(of_kind));
             plots.extend(self.records(&Frame::of(self.results, "rounds")));
-            let characters = Plot { from: Some("characters".into()), ..of_kind(PlotKind::Table) };
-            plots.extend(Frame::of(self.results, "characters").map(|_| characters));
             return plots;
         }
         plots.extend(self.against_axes("win_a"));

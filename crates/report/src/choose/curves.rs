@@ -4,9 +4,9 @@ use quintain_results::{Estimate, Kind, PlotKind, Value};
 
 use super::cast::{Cast, MAX_SERIES};
 use super::metric::MAX_POINTS;
-use super::request::Request;
+use super::request::{Request, interval_note};
 use crate::error::{ReportError, Result};
-use crate::figure::{Bar, Bars, Categories, Chart, Figure, Line, Lines, Panel};
+use crate::figure::{Bar, Bars, Categories, Chart, Figure, Line, Lines};
 use crate::frame::{Frame, thinned};
 use crate::numbers::{Unit, lowered};
 
@@ -15,6 +15,9 @@ const TAIL: f64 = 0.001;
 /// A distribution with no more values than this is shown whole.
 const SHORT: usize = 41;
 const MAX_LABELS: usize = 30;
+
+/// Values, rising, each with a chance.
+type Outcomes = Vec<(f64, Estimate)>;
 
 pub(super) fn figure(request: &Request, kind: PlotKind) -> Result<Figure> {
     let (frame, quantity) = quantity(request, kind)?;
@@ -32,16 +35,27 @@ pub(super) fn figure(request: &Request, kind: PlotKind) -> Result<Figure> {
     }
 
     let chance = ["p".to_owned()];
-    let mut panels = cast.panels(&chance, |series, frame, _| {
-        let outcomes = frame.estimates("p").into_iter();
-        let points =
-            outcomes.filter_map(|(row, p)| Some((frame.number("value", row)?, request.shown(p)))).collect();
+    let outcomes = |frame: &Frame, column: &str| -> Outcomes {
+        let defined = frame.estimates(column).into_iter();
+        defined.filter_map(|(row, chance)| Some((frame.number("value", row)?, request.shown(chance)))).collect()
+    };
+    let exact = cast.panels(&chance, |_, frame, _| vec![outcomes(frame, "p")]);
+    let exact: Vec<Outcomes> = exact.into_iter().flat_map(|panel| panel.marks).collect();
+    let (mut values, trimmed) = shared_values(&exact, request.plot.x_range);
+    let whole_scale = request.plot.x_range.is_some() || request.plot.y_range.is_some();
+    if let Some(spike) = spike_at_zero(&exact).filter(|_| kind == PlotKind::Exactly && !whole_scale) {
+        values.retain(|&value| value != 0.0);
+        cast.notes.push(format!("The chance of 0, which reaches {}, is left off.", Unit::Percent.show(spike)));
+    }
+    let column = match kind {
+        PlotKind::Exactly => "p",
+        PlotKind::AtMost => "at_most",
+        _ => "at_least",
+    };
+    let panels = cast.panels(&chance, |series, frame, _| {
+        let points = thinned(&curve(&outcomes(frame, column), &values, kind), MAX_POINTS);
         vec![Line { series, points, inner: Vec::new() }]
     });
-    let (values, trimmed) = shared_values(&panels, request.plot.x_range);
-    for line in panels.iter_mut().flat_map(|panel| &mut panel.marks) {
-        line.points = thinned(&curve(&line.points, &values, kind), MAX_POINTS);
-    }
     let what = request.names.column(&quantity);
     let (name, title, y_label) = match (kind, quantity.as_str()) {
         (PlotKind::StillGoing, _) => {
@@ -69,6 +83,12 @@ pub(super) fn figure(request: &Request, kind: PlotKind) -> Result<Figure> {
     }
     let legend = cast.legend(&chance);
     let columns = kind == PlotKind::Exactly && legend.names.len() == 1;
+    let timeouts = Frame::of(request.results, "summary").and_then(|summary| summary.extremes("timeout"));
+    if name == "fight-length" && timeouts.is_some_and(|[_, most]| most.1.value >= TAIL) {
+        cast.notes.push("The last round includes the fights that run out of time.".into());
+    }
+    let chances = panels.iter().flat_map(|panel| &panel.marks).flat_map(|line| &line.points).map(|point| point.1);
+    cast.notes.extend(interval_note(if columns { "Whiskers" } else { "Bands" }, Unit::Percent, chances));
     Ok(request.figure(name, title, cast.notes, Chart::Lines(Lines { x, y, legend, panels, columns })))
 }
 
@@ -92,9 +112,8 @@ fn quantity<'a>(request: &Request<'a>, kind: PlotKind) -> Result<(Frame<'a>, Str
 }
 
 /// Every value of any curve, less the long tails, and whether any were cut.
-fn shared_values(panels: &[Panel<Line>], range: Option<[f64; 2]>) -> (Vec<f64>, bool) {
-    let lines = || panels.iter().flat_map(|panel| &panel.marks);
-    let mut values: Vec<f64> = lines().flat_map(|line| &line.points).map(|point| point.0).collect();
+fn shared_values(curves: &[Outcomes], range: Option<[f64; 2]>) -> (Vec<f64>, bool) {
+    let mut values: Vec<f64> = curves.iter().flatten().map(|point| point.0).collect();
     values.sort_by(f64::total_cmp);
     values.dedup();
     let (Some(&first), Some(&last)) = (values.first(), values.last()) else { return (values, false) };
@@ -106,8 +125,8 @@ fn shared_values(panels: &[Panel<Line>], range: Option<[f64; 2]>) -> (Vec<f64>, 
             .map(|step| first + f64::from(step))
             .collect();
     }
-    let low = lines().filter_map(|line| edge(line.points.iter())).fold(last, f64::min);
-    let high = lines().filter_map(|line| edge(line.points.iter().rev())).fold(first, f64::max);
+    let low = curves.iter().filter_map(|curve| edge(curve.iter())).fold(last, f64::min);
+    let high = curves.iter().filter_map(|curve| edge(curve.iter().rev())).fold(first, f64::max);
     let all = values.len();
     if range.is_none() && (all > SHORT || last - first > 1.5 * (high - low) && all > 20) {
         // A short stub at the start is kept, so that the axis begins where the values do.
@@ -131,26 +150,30 @@ fn gcd(a: u32, b: u32) -> u32 {
     if b == 0 { a } else { gcd(b, a % b) }
 }
 
-/// `outcomes` and `values` both rise.
-fn curve(outcomes: &[(f64, Estimate)], values: &[f64], kind: PlotKind) -> Vec<(f64, Estimate)> {
-    let (Some(first), Some(last)) = (outcomes.first(), outcomes.last()) else { return Vec::new() };
-    let sums = outcomes.iter().scan(0.0, |sum, (_, p)| {
-        *sum += p.value;
-        Some(*sum)
-    });
-    let below: Vec<f64> = [0.0].into_iter().chain(sums).collect();
+/// The chance of nothing, if among several curves it would squash the rest, as a miss does to damage.
+fn spike_at_zero(curves: &[Outcomes]) -> Option<f64> {
+    let highest = |zero: bool| {
+        let chances = curves.iter().flatten().filter(|(value, _)| (*value == 0.0) == zero);
+        chances.map(|(_, chance)| chance.value).fold(0.0, f64::max)
+    };
+    let from_zero = curves.iter().flatten().all(|(value, _)| *value >= 0.0);
+    let long = curves.len() > 1 && curves.iter().any(|curve| curve.len() > 6);
+    (from_zero && long && highest(true) > 2.5 * highest(false)).then(|| highest(true))
+}
+
+/// A curve's chance at each of `values`, which include some that it never comes to.
+fn curve(outcomes: &Outcomes, values: &[f64], kind: PlotKind) -> Outcomes {
     let whole = values.iter().all(|value| *value == value.round());
     let point = |&value: &f64| {
-        let (under, through) =
-            (outcomes.partition_point(|o| o.0 < value), outcomes.partition_point(|o| o.0 <= value));
-        let chance = match kind {
-            PlotKind::Exactly if through > under => outcomes[under].1,
-            PlotKind::Exactly if whole && (first.0..=last.0).contains(&value) => Estimate::exact(0.0),
+        let next = outcomes.partition_point(|outcome| outcome.0 < value);
+        let outcome = match kind {
+            _ if outcomes.get(next).is_some_and(|outcome| outcome.0 == value) => outcomes.get(next),
+            PlotKind::Exactly if whole && (1..outcomes.len()).contains(&next) => None,
             PlotKind::Exactly => return None,
-            PlotKind::AtMost => Estimate::exact(below[through].min(1.0)),
-            _ => Estimate::exact((below[outcomes.len()] - below[under]).clamp(0.0, 1.0)),
+            PlotKind::AtMost => outcomes[..next].last(),
+            _ => outcomes.get(next),
         };
-        Some((value, chance))
+        Some((value, outcome.map_or(Estimate::exact(0.0), |outcome| outcome.1)))
     };
     values.iter().filter_map(point).collect()
 }

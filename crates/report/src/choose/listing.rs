@@ -68,7 +68,7 @@ pub(crate) fn crossed(
     }
     let heading = |key: &Vec<Value>| match &key[..] {
         [Value::Int(_) | Value::Real(_) | Value::Bool(_)] => {
-            names.settings(across, key).replace(":\u{a0}", " ")
+            format!("{} {}", names.columns(across), names.values(key))
         }
         _ => names.values(key),
     };
@@ -139,7 +139,7 @@ pub(crate) fn telling(names: &Names, frame: &Frame, keys: &[String]) -> Vec<(Str
     };
     let columns =
         frame.table.names().filter(|name| !keys.iter().any(|key| key == name) && !OMITTED.contains(name));
-    let columns = columns.filter(|name| !is_end(name) && says_something(name));
+    let columns = columns.filter(|name| !is_end(name) && says_something(name) && !names.is_axis(name));
     columns.map(|name| (name.to_owned(), names.unit(name))).collect()
 }
 

@@ -55,15 +55,13 @@ fn value_scale(request: &Request, measures: &[String]) -> Scale {
 }
 
 fn titled(request: &Request, measures: &[String], by: &[&str], notes: Vec<String>, chart: Chart) -> Figure {
-    let by_labels: Vec<_> = by.iter().map(|column| lowered(&request.names.column(column))).collect();
+    // "By side a" would add nothing to the names down the side.
+    let telling = by.iter().filter(|column| by.len() > 1 || **column != "fight.a" || request.names.chosen(column).is_some());
+    let by_labels: Vec<_> = telling.map(|column| lowered(&request.names.column(column))).collect();
     let (name, title) = (measures.join("-"), request.names.columns(measures));
-    match by {
-        [] => request.figure(&name, title, notes, chart),
-        _ => {
-            let title = format!("{title}, by {}", format::list(by_labels, "and"));
-            request.figure(&format!("{name}-by-{}", by.join("-and-")), title, notes, chart)
-        }
-    }
+    let name = if by.is_empty() { name } else { format!("{name}-by-{}", by.join("-and-")) };
+    let title = if by_labels.is_empty() { title } else { format!("{title}, by {}", format::list(by_labels, "and")) };
+    request.figure(&name, title, notes, chart)
 }
 
 fn place(levels: &[Value], frame: &Frame, column: &str, row: usize) -> Option<usize> {
@@ -141,17 +139,18 @@ fn whisker_note(panels: &[Panel<Bar>], unit: Unit) -> Option<String> {
 /// A bar for each measure, when no axis is left to run down the side.
 fn side_by_side(request: &Request, measures: &[String], value: Scale) -> (Vec<String>, Chart) {
     let mut cast = Cast::new(request, request.frame.clone(), &[], MAX_SERIES);
+    let legend = cast.legend(&measures[..1]);
     let panels = cast.panels(&measures[..1], |series, frame, _| {
         let bar = |(category, measure): (usize, &String)| {
             let estimate = request.shown(frame.estimates(measure).first()?.1);
-            Some(Bar { category, series, estimate, note: None })
+            Some(Bar { category, series: if legend.names.len() > 1 { series } else { category }, estimate, note: None })
         };
         measures.iter().enumerate().filter_map(bar).collect()
     });
     cast.notes.extend(whisker_note(&panels, value.unit));
     let names = measures.iter().map(|measure| request.names.column(measure)).collect();
     let categories = Categories { label: String::new(), names };
-    let chart = Bars { value, categories, legend: cast.legend(&measures[..1]), stacked: false, panels };
+    let chart = Bars { value, categories, legend, stacked: false, panels };
     (cast.notes, Chart::Bars(chart))
 }
 

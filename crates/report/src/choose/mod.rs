@@ -8,10 +8,10 @@ mod metric;
 mod request;
 mod timeline;
 
-use quintain_results::{Look, Plot, PlotKind, Results};
+use quintain_results::{Kind, Look, Plot, PlotKind, Results};
 
 use crate::error::{ReportError, Result};
-use crate::figure::Figure;
+use crate::figure::{Chart, Figure};
 use request::Request;
 
 /// A plot whose table is not at hand is left out, with a warning if the scenario asked for it.
@@ -19,7 +19,9 @@ pub(crate) fn figures(results: &Results, warnings: &mut Vec<String>) -> Result<V
     let about = &results.about;
     if about.plots.is_empty() {
         let drawn = automatic::plots(results).into_iter().map(|plot| figure(results, &plot, &about.report));
-        return Ok(drawn.filter_map(Result::ok).flatten().collect());
+        let characters = crate::tables::characters(results).filter(|_| about.kind == Kind::Fight && about.axes.is_empty());
+        let characters = characters.map(|listing| Figure::new("characters", "Characters", Chart::Table(listing)));
+        return Ok(drawn.filter_map(Result::ok).flatten().chain(characters).collect());
     }
     let mut figures = Vec::new();
     for (place, plot) in about.plots.iter().enumerate() {

@@ -172,7 +172,7 @@ pub(super) fn margin_note(unit: Unit, estimates: impl Iterator<Item = Estimate>)
     let margin = Some(widest * unit.factor()).filter(|&margin| margin > 1e-9)?;
     let digit = 10f64.powf(margin.log10().floor());
     let points = if unit == Unit::Number { "" } else { " points" };
-    Some(format!("95% intervals are within ±{}{points}.", written((margin / digit).ceil() * digit)))
+    Some(format!("95% intervals are within ±{}{points}.", written((margin / digit - 1e-6).ceil() * digit)))
 }
 
 /// A record's name stands for the column of its mean.

@@ -162,13 +162,15 @@ impl Axis {
     ) -> Self {
         let slot = length / names.len().max(1) as f64;
         let lines = ((slot / LINE) as usize).clamp(1, 3);
-        let ticks = spaced(names, (LINE + 0.1) / slot, |name| fonts.wrap(name, SMALL, max_width, lines));
+        // A reader can fill in missing numbers, but not missing names.
+ let apart = if are_numbers(names) { (LINE + 0.1) / slot } else { 1.0 };
+ let ticks = spaced(names, apart, |name| fonts.wrap(name, SMALL, max_width, lines));
         Self { reversed, ..Self::named(names, ticks) }
     }
 
     pub(super) fn names_along(fonts: &Fonts, names: &[String], length: f64) -> Self {
         let slot = length / names.len().max(1) as f64;
-        if names.iter().all(|name| as_number(name).is_some()) {
+        if are_numbers(names) {
             let widest = most(names.iter().map(|name| fonts.line(name, SMALL).width()));
             return Self::named(names, spaced(names, (widest + 5.0) / slot, |name| fonts.line(name, SMALL)));
         }
@@ -176,7 +178,7 @@ impl Axis {
         if level.iter().all(|(_, block)| !block.broken) {
             return Self::named(names, level);
         }
-        Self { upright: true, ..Self::names_up(fonts, names, false, length, 85.0) }
+        Self { upright: true, ..Self::names_up(fonts, names, false, length, 130.0) }
     }
 
     fn named(names: &[String], ticks: Vec<(f64, Block)>) -> Self {
@@ -236,6 +238,10 @@ impl Axis {
             write(scene, label, (self.x(*value, panel), panel.bottom + TICK_GAP), TOP);
         }
     }
+}
+
+pub(super) fn are_numbers(names: &[String]) -> bool {
+    names.iter().all(|name| as_number(name).is_some())
 }
 
 fn as_number(name: &str) -> Option<f64> {

@@ -3,7 +3,7 @@
 use quintain_results::Estimate;
 
 use super::axes::AXIS_PEN;
-use super::axis::{Axis, Extent};
+use super::axis::{Axis, Extent, are_numbers};
 use super::page::{MARGIN, Page};
 use super::scene::{CENTRE, Rect, TOP_LEFT};
 use super::text::{Block, HEADING, LEADING, SMALL, Type, VALUE, most};
@@ -11,7 +11,7 @@ use super::theme::Colour;
 use crate::figure::Heat;
 use crate::numbers::Unit;
 
-const KEY_SHADES: u32 = 64;
+const KEY_SHADES: u32 = 49;
 
 pub(super) fn draw(page: &mut Page, heat: &Heat) -> Option<()> {
     let (fonts, theme) = (page.fonts, page.theme);
@@ -31,7 +31,7 @@ pub(super) fn draw(page: &mut Page, heat: &Heat) -> Option<()> {
     let names: Vec<_> = heat.rows.names.iter().map(|name| fonts.wrap(name, SMALL, name_room, 2)).collect();
     let gutter = most(names.iter().map(Block::width)) + 4.0;
     let natural = |width: f64| {
-        let names_need = if down <= 24.0 { most(names.iter().map(Block::height)) + 2.0 } else { 0.0 };
+        let names_need = if down <= 24.0 || !are_numbers(&heat.rows.names) { most(names.iter().map(Block::height)) + 2.0 } else { 0.0 };
         ((width / across).min(24.0) * down)
             .clamp(width.min(down * 30.0) * 0.4, width * 0.7)
             .max(down * names_need)

@@ -144,7 +144,7 @@ impl<'a> Page<'a> {
         let count = rows.len().max(1) as f64;
         let trimmings: f64 = rows.map(|titles| head_room(titles) + grid.foot + ROW_GAP).sum();
         let each = (height - MARGIN - self.top - trimmings + ROW_GAP - grid.x_label.height_with(3.0)) / count;
-        (each >= LEAST_PANEL.max(natural * 0.45).min(natural)).then_some(each)
+        (each >= LEAST_PANEL.max(natural * 0.55).min(natural)).then_some(each)
     }
 
     /// Writes the panels' titles and the label under them, and returns their places.

@@ -6,7 +6,7 @@ use quintain_results::Look;
 use resvg::tiny_skia::{Color, Pixmap, PremultipliedColorU8, Transform};
 use resvg::usvg;
 
-use super::scene::Scene;
+use super::scene::{Scene, Shape};
 use crate::error::{ReportError, Result};
 
 /// Red, green, blue and alpha, premultiplied.
@@ -32,17 +32,32 @@ impl Scene {
         let scale =
             Transform::from_scale(width as f32 / tree.size().width(), height as f32 / tree.size().height());
         resvg::render(&tree, scale, &mut pixmap.as_mut());
-        Ok(encode(&pixmap, dpi, transparent).expect("encoding into memory cannot fail"))
+        Ok(encode(&pixmap, self.fills(), dpi, transparent).expect("encoding into memory cannot fail"))
+    }
+
+    /// The colours that fill whole areas. The palette keeps them exactly, and approximates only edges.
+    fn fills(&self) -> Vec<Pixel> {
+        let mut fills = Vec::new();
+        for shape in &self.shapes {
+            if let Shape::Area { colour, opacity: 1.0, .. } = shape {
+                let [red, green, blue] = colour.channels();
+                fills.push([red, green, blue, u8::MAX]);
+            }
+        }
+        fills.sort_unstable();
+        fills.dedup();
+        fills.truncate(160);
+        fills
     }
 }
 
-fn encode(pixmap: &Pixmap, dpi: u32, transparent: bool) -> std::result::Result<Vec<u8>, png::EncodingError> {
+fn encode(pixmap: &Pixmap, fills: Vec<Pixel>, dpi: u32, transparent: bool) -> std::result::Result<Vec<u8>, png::EncodingError> {
     let runs = runs(pixmap.data());
     let mut counts: HashMap<Pixel, usize> = HashMap::new();
     for &(pixel, length) in &runs {
         *counts.entry(pixel).or_default() += length;
     }
-    let palette = palette(&counts);
+    let palette = palette(&fills, &counts);
     let nearest =
         |pixel| (0..palette.len()).min_by_key(|&place| distance(palette[place], pixel)).unwrap_or(0);
     let places: HashMap<Pixel, u8> = counts.keys().map(|&pixel| (pixel, nearest(pixel) as u8)).collect();
@@ -90,16 +105,16 @@ fn runs(data: &[u8]) -> Vec<(Pixel, usize)> {
     runs
 }
 
-/// The commonest colours, spaced as little as lets 256 of them cover all the rest.
-fn palette(counts: &HashMap<Pixel, usize>) -> Vec<Pixel> {
+/// The fills and the commonest colours, then others spaced as little as lets 256 cover them all.
+fn palette(fills: &[Pixel], counts: &HashMap<Pixel, usize>) -> Vec<Pixel> {
     let mut common: Vec<Pixel> = counts.keys().copied().collect();
     common.sort_by_cached_key(|pixel| (std::cmp::Reverse(counts[pixel]), *pixel));
     let mut spacing = 1;
     loop {
-        let mut palette: Vec<Pixel> = Vec::new();
+        let mut palette = fills.to_vec();
         let fits = common.iter().enumerate().all(|(rank, &pixel)| {
-            // The flat colours come first and are kept exactly; only smoothed edges are approximated.
-            if rank < 96 || palette.iter().all(|&kept| distance(kept, pixel) >= spacing) {
+            let spacing = if rank < 24 { 1 } else { spacing };
+            if palette.iter().all(|&kept| distance(kept, pixel) >= spacing) {
                 palette.push(pixel);
             }
             palette.len() <= 256

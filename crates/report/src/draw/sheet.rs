@@ -18,6 +18,7 @@ const MARGIN: f64 = 38.0;
 const INNER: f64 = WIDTH - 2.0 * MARGIN;
 /// The findings stop here, to leave the figures room.
 const FINDINGS_END: f64 = 350.0;
+const MOST_FIGURES: usize = 8;
 const LEAST_FIGURE: f64 = 130.0;
 
 struct Sheet<'a> {
@@ -36,7 +37,12 @@ pub(crate) fn sheet(fonts: &Fonts, theme: Theme, heading: &Heading, content: &Co
     sheet.key_numbers(&content.key_numbers);
     sheet.findings(&content.findings);
     let footnote = fonts.wrap(&heading.footnote, Type { size: 7.0, ..NOTE }, INNER, 4);
-    sheet.figures(&content.figures, HEIGHT - MARGIN - footnote.height() - 8.0);
+    // A figure that names its study, to make sense alone, need not do so here.
+    let on_sheet = |figure: &Figure| {
+        let rest = figure.subtitle.strip_prefix(&heading.title).filter(|rest| rest.is_empty() || rest.starts_with(['.', ' ']));
+        Figure { subtitle: rest.map_or(&*figure.subtitle, |rest| rest.trim_start_matches('.')).into(), ..figure.clone() }
+    };
+    sheet.figures(&Vec::from_iter(content.figures.iter().take(MOST_FIGURES).map(on_sheet)), HEIGHT - MARGIN - footnote.height() - 8.0);
     sheet.rule(Pen::solid(GRID, 0.6));
     sheet.paragraph(&footnote, 0.0);
     Scene { height: sheet.top + MARGIN - 6.0, ..sheet.scene }

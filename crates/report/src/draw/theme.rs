@@ -108,7 +108,7 @@ impl Colour {
             (Theme::Colour, false) => &RISING,
         };
         // Few enough shades for a PNG's palette to hold them all.
-        let along = (share.clamp(0.0, 1.0) * 64.0).round() / 64.0 * (stops.len() - 1) as f64;
+        let along = (share.clamp(0.0, 1.0) * 48.0).round() / 48.0 * (stops.len() - 1) as f64;
         let stop = (along as usize).min(stops.len() - 2);
         let (from, to) = (Self(stops[stop]).channels(), Self(stops[stop + 1]).channels());
         let mix =

@@ -23,7 +23,7 @@ pub(super) fn add_to(content: &mut Content, results: &Results, cells: &Frame) {
         findings.extend(first_strike(cells, row));
         findings.extend(survivors(results, &names));
     } else {
-        let wins = subject("win_a", &format!("the win rate of {}", names.side(0)));
+        let wins = subject("win_a", &names.win_rate());
         findings.extend(wins.in_full());
         let crossings = wins.crossings(0.5);
         if !crossings.is_empty() {

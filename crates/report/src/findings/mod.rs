@@ -10,7 +10,7 @@ use crate::content::Content;
 use crate::frame::Frame;
 use crate::names::Names;
 use crate::numbers::{lowered, written};
-use sweep::Subject;
+pub(crate) use sweep::Subject;
 
 /// Of a scenario's own metrics, and of its records.
 const MOST_TOLD: usize = 4;
@@ -57,7 +57,14 @@ fn timeline(content: &mut Content, results: &Results, summary: &Frame, cells: &F
             if varies { lowered(&label) } else { label.clone() }
         );
         let subject = Subject::new(results, cells, &column, phrase);
-        content.key_numbers.extend(subject.key_number().map(|number| (format!("{label}{when}"), number)));
+        if results.about.records.len() == 1 && cells.rows.len() <= 4 {
+            let each = |(row, end): (usize, Estimate)| {
+                (format!("{label}{when}{}", names.cell(cells, row)), names.unit(&column).show(end.value))
+            };
+            content.key_numbers.extend(cells.estimates(&column).into_iter().map(each));
+        } else {
+            content.key_numbers.extend(subject.key_number().map(|number| (format!("{label}{when}"), number)));
+        }
         content.findings.extend(if place == 0 { subject.in_full() } else { Vec::from_iter(subject.range()) });
         if let [row] = cells.rows[..] {
             content.findings.extend(course(&names, summary, record, row));

@@ -1,8 +1,8 @@
 //! What a sweep does to one column. Nothing is called a difference while the intervals overlap.
 
-use quintain_results::{Estimate, Results, Value, format};
+use quintain_results::{Estimate, Results, format};
 
-use crate::frame::{Frame, axes};
+use crate::frame::{Frame, Group, axes};
 use crate::names::Names;
 use crate::numbers::{Unit, capitalised, lowered};
 
@@ -10,7 +10,7 @@ use crate::numbers::{Unit, capitalised, lowered};
 const MOST_AXES: usize = 4;
 
 /// A column, and what a sentence calls it.
-pub(super) struct Subject<'a> {
+pub(crate) struct Subject<'a> {
     results: &'a Results,
     names: Names<'a>,
     cells: &'a Frame<'a>,
@@ -30,22 +30,18 @@ enum Trend {
 }
 
 impl<'a> Subject<'a> {
-    pub(super) fn new(results: &'a Results, cells: &'a Frame<'a>, column: &str, phrase: String) -> Self {
+    pub(crate) fn new(results: &'a Results, cells: &'a Frame<'a>, column: &str, phrase: String) -> Self {
         let names = Names::of(results);
         Self { results, unit: names.unit(column), names, cells, column: column.into(), phrase }
     }
 
     /// `12.0% to 80.5%`, or one number if that is all there is.
-    pub(super) fn key_number(&self) -> Option<String> {
-        let [lowest, highest] =
-            self.cells.extremes(&self.column)?.map(|(_, estimate)| Estimate::exact(estimate.value));
-        let decimals = self.unit.shared_decimals([lowest, highest]);
-        let [lowest, highest] = [lowest, highest].map(|end| self.unit.rounded(end.value, decimals));
-        Some(if lowest == highest { lowest } else { format!("{lowest} to {highest}") })
+    pub(crate) fn key_number(&self) -> Option<String> {
+        Some(span(self.unit, self.cells.extremes(&self.column)?.map(|(_, end)| end.value), None))
     }
 
     /// Its value, or its lowest and highest and where they are.
-    pub(super) fn range(&self) -> Option<String> {
+    pub(crate) fn range(&self) -> Option<String> {
         let [(low_row, lowest), (high_row, highest)] = self.cells.extremes(&self.column)?;
         let subject = capitalised(&self.phrase);
         let [low, high] = [lowest, highest].map(|end| self.unit.with_margin(end));
@@ -64,7 +60,7 @@ impl<'a> Subject<'a> {
     }
 
     /// The range, and then what each axis does.
-    pub(super) fn in_full(&self) -> Vec<String> {
+    pub(crate) fn in_full(&self) -> Vec<String> {
         let mut sentences = Vec::from_iter(self.range());
         if self.cells.extremes(&self.column).is_some_and(|[lowest, highest]| highest.1.exceeds(lowest.1)) {
             let swept = self.swept();
@@ -86,7 +82,7 @@ impl<'a> Subject<'a> {
             return Vec::new();
         };
         let (level, lines) = (Estimate::exact(level), self.lines(axis));
-        let others: Vec<&String> = swept.iter().filter(|other| *other != axis).collect();
+        let others = self.swept_but(axis);
         let crossing = |line: &Vec<(usize, Estimate)>| {
             let clear: Vec<_> =
                 line.iter().filter(|(_, one)| one.exceeds(level) || level.exceeds(*one)).collect();
@@ -104,6 +100,10 @@ impl<'a> Subject<'a> {
         axes(self.results).into_iter().filter(|axis| self.cells.varies(axis)).collect()
     }
 
+    fn swept_but(&self, axis: &str) -> Vec<String> {
+        self.swept().into_iter().filter(|other| other != axis).collect()
+    }
+
     fn axis(&self, axis: &str) -> String {
         lowered(&self.names.column(axis))
     }
@@ -114,7 +114,7 @@ impl<'a> Subject<'a> {
 
     /// The cells in which only `axis` changes, for each setting of the other axes.
     fn lines(&self, axis: &str) -> Vec<Vec<(usize, Estimate)>> {
-        let others: Vec<String> = self.swept().into_iter().filter(|other| other != axis).collect();
+        let others = self.swept_but(axis);
         let along = self.cells.table.column(axis);
         let at = |row: usize| along.and_then(|along| along.get(row).number()).unwrap_or(0.0);
         let mut lines: Vec<_> =
@@ -138,52 +138,56 @@ impl<'a> Subject<'a> {
             _ => "goes up and down",
         };
         let tally = |&kind: &Trend| format!("{} in {}", verb(kind), format::count(count(&kind) as u64));
-        let opening = format!("From the lowest “{name}” to the highest, {}", self.phrase);
-        let cases = format::count(lines.len() as u64);
-        Some(match (&seen[..], lines.len()) {
-            (_, 0) => return None,
-            ([], _) => self.no_effect(axis, &lines),
-            (&[only], 1) => format!("{opening} {}.", verb(only)),
-            (&[only], all) if count(&only) == all => format!("{opening} {} in every case.", verb(only)),
-            _ => format!("{opening} {} of {cases} cases.", format::list(seen.iter().map(tally), "and")),
+        let (first, last) = lines.first().and_then(|line| line.first().zip(line.last()))?;
+        let [from, to] = [first.0, last.0].map(|row| self.setting(axis, row));
+        let opening = format!("From {name}\u{a0}=\u{a0}{from} to {to}, {}", self.phrase);
+        let always = if lines.len() > 1 { " in every case" } else { "" };
+        Some(match seen[..] {
+            [] => self.no_effect(axis, &lines),
+            [only @ (Trend::Rises | Trend::Falls)] if count(&only) == lines.len() => {
+                format!("{opening} {}{always}, by {}.", verb(only), self.changes(&lines))
+            }
+            [only] if count(&only) == lines.len() => format!("{opening} {}{always}.", verb(only)),
+            _ => {
+                let cases = format::count(lines.len() as u64);
+                format!("{opening} {} of {cases} cases.", format::list(seen.iter().map(tally), "and"))
+            }
         })
+    }
+
+    /// How far the lines move from end to end: `3.1 to 7.4 points`.
+    fn changes(&self, lines: &[Vec<(usize, Estimate)>]) -> String {
+        let changes = lines.iter().map(|line| (line[line.len() - 1].1.value - line[0].1.value).abs());
+        let ends = [changes.clone().fold(f64::INFINITY, f64::min), changes.fold(0.0, f64::max)];
+        let span = span(Unit::Number, ends.map(|end| end * self.unit.factor()), (self.unit != Unit::Number).then_some(1));
+        if self.unit == Unit::Number { span } else { span + " points" }
     }
 
     fn best_choice(&self, axis: &str) -> Option<String> {
         let lines = self.lines(axis);
-        let mut winners: Vec<(Value, usize)> = Vec::new();
-        for line in &lines {
+        if lines.iter().all(|line| trend(line) == Trend::Flat) {
+            return lines.first().map(|_| self.no_effect(axis, &lines));
+        }
+        let clear_best = |line: &Vec<(usize, Estimate)>| {
             let &(best_row, best) = line.iter().max_by(|a, b| a.1.value.total_cmp(&b.1.value))?;
-            if line.iter().all(|&(row, other)| row == best_row || best.exceeds(other)) {
-                let choice = self.cells.table.value(axis, best_row);
-                match winners.iter_mut().find(|(known, _)| *known == choice) {
-                    Some((_, wins)) => *wins += 1,
-                    None => winners.push((choice, 1)),
-                }
-            }
-        }
-        winners.sort_by_key(|(_, wins)| std::cmp::Reverse(*wins));
-        let opening =
-            format!("{} is highest with {}\u{a0}=\u{a0}", capitalised(&self.phrase), self.axis(axis));
-        let tally = |(choice, wins): &(Value, usize)| {
-            format!("{} in {}", self.names.value(choice), format::count(*wins as u64))
+            line.iter().all(|&(row, other)| row == best_row || best.exceeds(other)).then_some(best_row)
         };
-        match &winners[..] {
-            [] if lines.iter().all(|line| trend(line) == Trend::Flat) => {
-                lines.first().map(|_| self.no_effect(axis, &lines))
-            }
-            [] => None,
-            [(only, wins)] if *wins == lines.len() => {
-                Some(format!("{opening}{} in every case.", self.names.value(only)))
-            }
-            _ => {
-                let (tallies, cases) = (
-                    format::list(winners.iter().take(3).map(tally), "and"),
-                    format::count(lines.len() as u64),
-                );
-                Some(format!("{opening}{tallies} of {cases} cases."))
-            }
-        }
+        let best = Frame { table: self.cells.table, rows: lines.iter().filter_map(clear_best).collect() };
+        let mut winners = best.groups(&[axis]);
+        winners.sort_by_key(|winner| std::cmp::Reverse(winner.frame.rows.len()));
+        let (others, cases) = (self.swept_but(axis), format::count(lines.len() as u64));
+        let tally = |(place, winner): (usize, &Group)| {
+            let (rows, wins) = (&winner.frame.rows, format::count(winner.frame.rows.len() as u64));
+            let when = match rows[..] {
+                _ if rows.len() == lines.len() => " in every case".into(),
+                [only] if lines.len() == 2 => self.names.cell_of(&others, self.cells, only),
+                _ if place == 0 => format!(" in {wins} of {cases} cases"),
+                _ => format!(" in {wins}"),
+            };
+            format!("with {}\u{a0}=\u{a0}{}{when}", self.axis(axis), self.names.values(&winner.key))
+        };
+        let tallies = format::list(winners.iter().take(3).enumerate().map(tally), "and");
+        (!winners.is_empty()).then(|| format!("{} is highest {tallies}.", capitalised(&self.phrase)))
     }
 
     fn no_effect(&self, axis: &str, lines: &[Vec<(usize, Estimate)>]) -> String {
@@ -191,6 +195,13 @@ impl<'a> Subject<'a> {
         let effect = if exact { "no effect" } else { "no effect beyond sampling error" };
         format!("Changing {} has {effect} on {}.", self.axis(axis), self.phrase)
     }
+}
+
+/// `1.5 to 2.0`, or one number if both ends print alike.
+fn span(unit: Unit, ends: [f64; 2], decimals: Option<usize>) -> String {
+    let decimals = decimals.unwrap_or_else(|| unit.shared_decimals(ends.map(Estimate::exact)));
+    let [from, to] = ends.map(|end| unit.rounded(end, decimals));
+    if from == to { from } else { format!("{from} to {to}") }
 }
 
 /// A turn counts once the values have moved clear of the last peak or trough.

@@ -26,7 +26,7 @@ fn a_slope_within_the_intervals_is_no_trend() {
     let slope = |margin| fight(&sweep, margin, |cell| 0.3 + 0.002 * cell[0] as f64);
     assert_says(&slope(0.01), "no cell differs by more than sampling error");
     assert!(!said(&slope(0.01)).contains("rises"));
-    assert_says(&slope(0.0005), "the win rate of knight rises.");
+    assert_says(&slope(0.0005), "From level = 1 to 5, the win rate of knight rises, by 0.8 points.");
 }
 
 #[test]

@@ -172,12 +172,21 @@ impl Node {
         let whole = match self.plain() {
             Data::Int(whole) => u64::try_from(whole).ok(),
             Data::Real(real) if real.fract() == 0.0 && real >= 0.0 => Some(real as u64),
+            Data::Text(text) if text.trim().split([',', ' ']).skip(1).all(|group| group.len() == 3) => {
+                text.replace([',', ' '], "").parse().ok()
+            }
             _ => None,
         };
         whole.filter(|whole| range.contains(whole)).ok_or_else(|| {
             let (least, most) = (format::count(*range.start()), format::count(*range.end()));
-            let fault = Diagnostic::error(format!("`{what}` cannot be {}", quoted(&self.label())));
-            fault.at(&self.at).help(format!("write a whole number from {least} to {most}, without commas"))
+            let message = match whole {
+                Some(whole) if whole > *range.end() => format!("`{what}` is too large: the limit is {most}"),
+                _ => format!("`{what}` cannot be {}", quoted(&self.label())),
+            };
+
+            Diagnostic::error(message)
+                .at(&self.at)
+                .help(format!("write a whole number from {least} to {most}"))
         })
     }
 
@@ -203,7 +212,10 @@ impl Node {
                 return Ok(Span::whole(&Source::new(&self.at.source.name, text)));
             }
         };
-        // Blank lines before it keep the line numbers of messages true.
+        // Blank lines before it keep the line numbers of messages true, at a cost that grows with the file.
+        if self.at.range.start > 50_000 {
+            return Ok(Span::whole(&Source::new(format!("a formula in {}", self.at.source.name), text)));
+        }
         let start = self.at.line() - 1;
         let source = Source::new(&self.at.source.name, "\n".repeat(start) + &text);
         Ok(Span { source, range: start..start + text.len() })

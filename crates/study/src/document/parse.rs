@@ -107,6 +107,8 @@ fn advice(cause: &str, line: &str) -> String {
     let bare_key = key.chars().all(|c| c.is_ascii_alphanumeric() || "_-.\"'".contains(c));
     let advice = if cause.contains("duplicate") {
         "each key and [heading] may appear once; rename this one, or merge the two"
+    } else if line.starts_with("```") {
+        "remove the ``` lines, which were copied along with the scenario"
     } else if cause.contains("escape") {
         "write `/` in a path, or use single quotes around text with a `\\` in it"
     } else if line.matches('"').count() % 2 == 1 {

@@ -14,6 +14,7 @@ use crate::analysis::{Analysis, Verdict, findings, play};
 use crate::bout::Bout;
 use crate::cell::Cell;
 use crate::document::Node;
+use crate::keys::Key;
 use crate::lineup::{Fielded, Lineup};
 use crate::muster::Muster;
 use crate::probe::{Probe, Subject};
@@ -83,7 +84,13 @@ impl Fight {
     pub(crate) fn sides(&self, cell: &Cell) -> Result<Sides, Diagnostic> {
         let read = |list: &Node| Lineup::read(list, &cell.scenario.cast);
         let a = read(cell.require("fight", "a", "\"knight\"")?)?;
-        let waves = match (cell.get("fight", "waves"), cell.get("fight", "b")) {
+        // A cell that sets one of the two keys overrules the other as written.
+        let set = |wanted| cell.setting(|key| *key == Key::Study("fight", wanted));
+        let (waves, b) = match (set("waves"), set("b")) {
+            (None, None) => (cell.get("fight", "waves"), cell.get("fight", "b")),
+            swept => swept,
+        };
+        let waves = match (waves, b) {
             (Some(waves), Some(b)) => {
                 let fault = Diagnostic::error("[fight] has both `b` and `waves`")
                     .at(&waves.at)

@@ -49,7 +49,7 @@ impl<'a> Loader<'a> {
         wanted.sort_by_cached_key(|module| module.label().into_owned());
         for module in wanted {
             let name = module.text()?;
-            if name.contains(['.', '/', '\\']) {
+            if name.trim_end_matches('.').contains(['.', '/', '\\']) {
                 self.file(name_beside("", &name), &module.at)?;
             } else if !name.eq_ignore_ascii_case("none") {
                 self.built_ins.push((name.into(), module.at.clone()));
@@ -84,7 +84,12 @@ impl<'a> Loader<'a> {
     fn parse_file(&mut self, file: &str, name: &str, at: &Span) -> Result<Arc<Module>, Diagnostic> {
         let files = self.files;
         self.parse_once(Origin::File(file.into()), name, || {
-            Module::parse(name, &files.text(file, Some(at))?).map(Arc::new)
+            let source = files.text(file, Some(at))?;
+            if source.text.trim().is_empty() {
+                let fault = Diagnostic::error(format!("`{}` is empty", source.name)).at(at);
+                return Err(fault.help("check that it was saved, or leave it out"));
+            }
+            Module::parse(name, &source).map(Arc::new)
         })
     }
 

@@ -45,6 +45,12 @@ impl Convention {
                 let help = "open the sheet in a spreadsheet and save it, or type the value without `=`";
                 return fault("this cell holds a spreadsheet's formula, and not its result", help);
             }
+            Content::Text if bracketed(text).is_some() => {
+                let number = bracketed(text).unwrap_or_default();
+                let cause =
+                    format!("{} could be {number}, or -{number} as an accountant writes it", quoted(text));
+                return fault(&cause, "write it without brackets");
+            }
             Content::Text => match (read(text, '.'), read(text, ','), self.decimal_mark) {
                 (None, None, _) => return Ok(Node::of_text(text, at)),
                 (Some(number), None, _) | (None, Some(number), _) => number,
@@ -55,7 +61,7 @@ impl Convention {
                     let (small, large) =
                         if point.abs() < comma.abs() { (point, comma) } else { (comma, point) };
                     let cause = format!("{} could be {small} or {large}", quoted(text));
-                    return fault(&cause, &format!("write {large}, or add a 0 after the decimals: {text}0"));
+                    return fault(&cause, &format!("write {large} for the one, or {small:.4} for the other"));
                 }
             },
         };
@@ -63,9 +69,17 @@ impl Convention {
     }
 }
 
+fn bracketed(text: &str) -> Option<&str> {
+    let inside = text.strip_prefix('(')?.strip_suffix(')')?.trim();
+    read(inside, '.').or(read(inside, ',')).filter(|&number| number > 0.0).map(|_| inside)
+}
+
 /// The number that a text is, given its decimal mark.
 fn read(text: &str, decimal_mark: char) -> Option<f64> {
-    let text = text.replace(DASHES, "-");
+    // East Asian keyboards type digits and signs at double width.
+    let narrow =
+        |c: char| if ('！'..='～').contains(&c) { char::from((c as u32 - 0xfee0) as u8) } else { c };
+    let text: String = text.replace(DASHES, "-").chars().map(narrow).collect();
     let (text, exponent) = match text.strip_suffix('%') {
         Some(share) => (share.trim_end(), "-2"),
         None => text.split_once(['e', 'E']).unwrap_or((&text, "0")),

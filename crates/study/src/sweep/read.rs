@@ -96,8 +96,15 @@ fn axes(name: String, field: &Field, cast: &Cast) -> Result<Vec<Axis>, Diagnosti
         |inner: &Field| inner.node.is_table() && !Range::is_written(&inner.node) && inner.name != "set";
     let holds_cases =
         |inner: &Field| inner.node.fields().iter().all(is_case) && !inner.node.fields().is_empty();
-    if node.fields().is_empty() || Range::is_written(node) {
+    let is_dotted = Key::is_prefix(&name, cast)
+        || name.ends_with(".set")
+        || name.starts_with("characters.")
+        || name.starts_with("items.");
+    if node.fields().is_empty() || Range::is_written(node) || !is_dotted && node.fields().iter().any(is_case)
+    {
         whole()
+    } else if !is_dotted && node.fields().iter().all(|inner| inner.node.as_number().is_some()) {
+        Range::read(node).and_then(|_| whole())
     } else if !node.fields().iter().all(is_case) || ["characters", "items"].contains(&name.as_str()) {
         dotted()
     } else if Key::is_prefix(&name, cast) && node.fields().iter().all(holds_cases) {

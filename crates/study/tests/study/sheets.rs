@@ -16,9 +16,9 @@ pub(crate) const GEAR: &[u8] = b"Item,Set Hit Points,Encumbrance,Price (gp)\nPac
 pub(crate) const PARTY: &str =
     "name,hit_points,encumbrance,Kh,gear\nzoë,21,0.5,3,\nold_tom,9,,2,\"pack, charm\"\n";
 
-fn load(party: &[u8]) -> Result<Study, Diagnostic> {
+fn load(party: impl AsRef<[u8]>) -> Result<Study, Diagnostic> {
     Study::from_bundle(
-        &bundle(SCENARIO.as_bytes(), &[("party", party), ("gear.csv", GEAR)]),
+        &bundle(SCENARIO.as_bytes(), &[("party", party.as_ref()), ("gear.csv", GEAR)]),
         &Options::default(),
     )
 }
@@ -54,16 +54,12 @@ fn a_number_that_could_be_read_two_ways_is_settled_by_its_neighbours_or_refused(
     let sheet = |hit_points: &str, load: &str| {
         format!("name;hit_points;encumbrance\nzoë;{hit_points};{load}\nold_tom;9;0")
     };
-    let read = |hit_points, load| {
-        at_start(&summary(&sound(load_party(sheet(hit_points, load)))), "zoë.hit_points").concat()
+    let read = |hit_points, other| {
+        at_start(&summary(&sound(load(sheet(hit_points, other)))), "zoë.hit_points").concat()
     };
     assert_eq!([read("1.500", "0,5"), read("1,500", "0,5"), read("1,500", "0.5")], ["1500", "1.5", "1500"]);
-    assert_eq!([read("1 500", "0"), read("1.500,25", "0")], ["1500", "1500.25"]);
-    assert!(refusal(load_party(sheet("1.500", "0"))).contains("could be 1.5 or 1500"));
-}
-
-fn load_party(party: String) -> Result<Study, Diagnostic> {
-    load(party.as_bytes())
+    assert_eq!([read("１ ５００", "0"), read("1.500,25", "0")], ["1500", "1500.25"]);
+    assert!(refusal(load(sheet("1.500", "0"))).contains("could be 1.5 or 1500"));
 }
 
 #[test]
@@ -77,6 +73,7 @@ fn a_fault_in_a_sheet_names_its_row_and_cause() {
         ("name,hit_points\nzoë,\"1\nold_tom,2\n", "party:2", "never closed"),
         ("name,hit_ponits\nzoë,1\nold_tom,2\n", "party:1", "did you mean `hit_points`?"),
         ("name,hit_points\nzoë,1\nold_tom,2 +\n", "party:3", "2 +"),
+        ("name,hit_points\nzoë,(1)\n", "party:2", "accountant"),
         ("", "test.toml:3", "no table"),
     ];
     for (sheet, place, cause) in faults {
@@ -143,9 +140,9 @@ fn a_workbook_is_read_from_the_tab_that_has_the_table() {
     let packed = |tabs: &[(&str, &[(&str, &str)])]| workbook(tabs, zip::CompressionMethod::Deflated);
     assert_clean(&packed(&[("Read me", &CELLS[..1]), ("Sheet1", &CELLS)]));
     assert_clean(&packed(&[("Old", &CELLS[..10]), ("Characters", &CELLS)]));
-    assert!(refusal(load(&packed(&[("Old", &CELLS), ("New", &CELLS)]))).contains("more than one tab"));
+    assert!(refusal(load(packed(&[("Old", &CELLS), ("New", &CELLS)]))).contains("more than one tab"));
     let uncomputed = [&CELLS[..11], &[("C6", "=4+5")]].concat();
-    assert!(refusal(load(&packed(&[("Sheet1", &uncomputed)]))).contains("party [Sheet1]:6"));
+    assert!(refusal(load(packed(&[("Sheet1", &uncomputed)]))).contains("party [Sheet1]:6"));
 }
 
 #[test]

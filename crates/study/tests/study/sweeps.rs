@@ -76,7 +76,13 @@ fn an_override_that_names_nothing_is_refused_with_a_suggestion() {
     assert!(refused("levle=2").contains("did you mean `level`?"));
     assert!(refused("level").contains("KEY=VALUE"));
     assert!(refused("level=1..3").contains("--set sweep.level=1..3"));
+    assert!(refused("fights=1,5").contains("whole number"));
     assert!(refused("fights=0").contains("from 1 to"));
+}
+
+#[test]
+fn a_count_of_fights_may_have_its_thousands_set_apart() {
+    assert_eq!(sound(try_load("roll.expression = 'd6'", &set(&["fights=2,000,000"]))).fights(), 2_000_000);
 }
 
 #[test]

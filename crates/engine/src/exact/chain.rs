@@ -1,0 +1,252 @@
+//! The Markov chain of a plan: states at each draw, found as probability first reaches them.
+
+use std::collections::BTreeSet;
+
+use quintain_lang::Diagnostic;
+use rustc_hash::FxHashMap;
+
+use super::layout::{Layout, Slot};
+use super::odds::Odds;
+use super::states::{Fingerprint, Index, State, States};
+use crate::limits::{MAX_EXACT_STATES, MAX_EXACT_STATES_AT_ONCE, MAX_EXACT_STEPS, MAX_EXACT_WORK};
+use crate::sheet::Sheet;
+use crate::tape::{Bits, Cell, Plan, real};
+use crate::{Stop, Watch};
+
+/// A state with less probability than this is not followed. It lets loops that roll dice come to an end.
+const NEGLIGIBLE: f64 = 1e-20;
+/// How many values a sheet may hold.
+const SHEET_SIZE: usize = 1 << 20;
+/// How many states are explored between looks at the limits.
+const BATCH: usize = 256;
+/// The exits of a tape: the fight goes on or is over; then the same where it turns out that b struck first.
+const EXITS: usize = 4;
+
+/// A probability, split by who struck first: side a (or nobody), then side b. That never bears on how the
+/// fight goes on, so keeping it out of the state halves the states.
+pub(super) type Mass = [f64; 2];
+
+/// Where fights stand between two tapes.
+pub(super) type Spread = Vec<(State, Mass)>;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Branches {
+    /// Where the states that it leads to start, in [`Chain::steps`]; 0 until it has been explored.
+    pub first: u32,
+    /// Their probabilities, among the [`Odds`].
+    pub odds: u32,
+    /// What it adds to the measures on average, among [`Chain::gains`].
+    pub gain: u32,
+}
+
+/// A tape, as it runs in the rounds that agree on its clock. Its stages are its entry, forks and exits.
+struct Phase {
+    first_stage: usize,
+    entries: FxHashMap<State, State>,
+}
+
+/// A tape with what is kept of a fight when it goes on, and when it is over.
+pub(super) struct Leg<'a> {
+    pub layout: Layout<'a>,
+    pub kept: [BTreeSet<Cell>; 2],
+}
+
+pub(super) struct Chain<'a> {
+    pub plan: &'a Plan,
+    watch: &'a Watch<'a>,
+    /// The cells that make up a state between tapes.
+    pub carried: Vec<Slot>,
+    pub sheet: Sheet,
+    pub odds: Odds<'a>,
+    pub states: States,
+    pub stages: Vec<Index>,
+    phases: FxHashMap<(usize, Vec<Bits>), Phase>,
+    pub branches: Vec<Branches>,
+    pub steps: Vec<State>,
+    masses: Vec<Mass>,
+    /// The measure gauge that each cell counts towards.
+    pub tallied: Vec<Option<usize>>,
+    pub gauges: usize,
+    /// Each different list of gains by gauge, with its number; and how often each has been earned.
+    pub gains: FxHashMap<Vec<Bits>, u32>,
+    pub earned: Vec<f64>,
+    pub work: u64,
+}
+
+pub(super) fn too_large(cause: &str) -> Diagnostic {
+    Diagnostic::error(format!("this is too large to solve exactly: {cause}"))
+        .note("a state is one combination of everyone's tracks, so each track and fighter multiplies them")
+        .help("leave out `--exact` to sample it, or use fewer fighters, fewer modules or smaller numbers")
+}
+
+impl<'a> Chain<'a> {
+    pub(super) fn new(
+        plan: &'a Plan,
+        carried: BTreeSet<Cell>,
+        tallied: Vec<Option<usize>>,
+        watch: &'a Watch,
+    ) -> Self {
+        let width = plan.cells.len() + plan.tapes().map(|tape| tape.nodes.len()).max().unwrap_or(0);
+        Self {
+            plan,
+            watch,
+            carried: carried.into_iter().map(Slot::Cell).collect(),
+            sheet: Sheet::new(plan, (SHEET_SIZE / width).clamp(1, 136)),
+            odds: Odds::new(plan),
+            states: States::default(),
+            stages: Vec::new(),
+            phases: FxHashMap::default(),
+            branches: Vec::new(),
+            steps: vec![0],
+            masses: Vec::new(),
+            gauges: tallied.iter().flatten().max().map_or(0, |last| last + 1),
+            tallied,
+            gains: FxHashMap::default(),
+            earned: Vec::new(),
+            work: 0,
+        }
+    }
+
+    /// Every fight, before anything has happened.
+    pub(super) fn origin(&mut self) -> Spread {
+        let zeros = self.carried.iter().map(|_| 0);
+        vec![(self.states.find(&mut Index::default(), Fingerprint::EMPTY, zeros), [1.0, 0.0])]
+    }
+
+    /// The values of the plan's cells in a state between tapes. Those not carried are left alone.
+    pub(super) fn read(&self, state: State, cells: &mut [Bits]) {
+        for (slot, value) in self.carried.iter().zip(self.states.values(state)) {
+            if let Slot::Cell(cell) = slot {
+                cells[*cell as usize] = value;
+            }
+        }
+    }
+
+    /// Runs a tape from these states. Gives the fights that go on, then those that do not.
+    pub(super) fn push(
+        &mut self,
+        leg: &Leg,
+        from: &Spread,
+        round: u32,
+        encounter: u32,
+    ) -> Result<[Spread; 2], Stop> {
+        if from.is_empty() {
+            return Ok(Default::default());
+        }
+        let layout = &leg.layout;
+        let first_stage = self.enter(layout, from, round, encounter);
+        let exits = first_stage + 1 + layout.forks.len();
+        let mut moved = true;
+        while std::mem::take(&mut moved) {
+            for stage in first_stage..exits {
+                moved |= self.empty(leg, first_stage, stage)?;
+            }
+            moved &= layout.jumps.iter().any(|&to| to > 0);
+        }
+        let mut spreads = [Spread::new(), Spread::new()];
+        for exit in 0..EXITS {
+            self.work += self.stages[exits + exit].members.len() as u64;
+            for &state in &self.stages[exits + exit].members {
+                let [a, b] = std::mem::take(&mut self.masses[state as usize]);
+                if a + b > NEGLIGIBLE {
+                    spreads[exit % 2].push((state, if exit < 2 { [a, b] } else { [0.0, a + b] }));
+                }
+            }
+        }
+        Ok(spreads)
+    }
+
+    /// Sets the clock, and puts the probability at the entry of the phase that it shows.
+    fn enter(&mut self, layout: &Layout, from: &Spread, round: u32, encounter: u32) -> usize {
+        (self.sheet.round, self.sheet.encounter, self.sheet.rows) = (round, encounter, self.sheet.height);
+        for &at in &layout.fixed {
+            // A pure node cannot fail by itself.
+            let _ = self.sheet.step(layout.tape, &layout.jumps, at);
+        }
+        self.work += (from.len() + layout.fixed.len() * self.sheet.height / 8) as u64;
+        let clock = layout.clock.iter().map(|&id| self.sheet.value(id)[0]).collect();
+        let phase = self.phases.entry((std::ptr::from_ref(layout.tape).addr(), clock)).or_insert_with(|| {
+            let first_stage = self.stages.len();
+            self.stages.resize_with(first_stage + 1 + layout.forks.len() + EXITS, Index::default);
+            Phase { first_stage, entries: FxHashMap::default() }
+        });
+        for &(state, [a, b]) in from {
+            let entry = *phase.entries.entry(state).or_insert_with(|| {
+                let entry = self.states.alias(state);
+                self.stages[phase.first_stage].members.push(entry);
+                entry
+            });
+            self.masses.resize(self.states.count(), [0.0; 2]);
+            let mass = &mut self.masses[entry as usize];
+            *mass = [mass[0] + a, mass[1] + b];
+        }
+        self.branches.resize(self.states.count(), Branches::default());
+        phase.first_stage
+    }
+
+    /// Moves on all the probability that waits at a stage, and tells whether there was any.
+    fn empty(&mut self, leg: &Leg, first_stage: usize, stage: usize) -> Result<bool, Stop> {
+        let (count, mut moved) = (self.stages[stage].members.len(), false);
+        let mut fresh = Vec::new();
+        for from in (0..count).step_by(BATCH) {
+            let batch = from..count.min(from + BATCH);
+            fresh.clear();
+            fresh.extend(self.stages[stage].members[batch.clone()].iter().filter(|&&state| {
+                let [a, b] = self.masses[state as usize];
+                self.branches[state as usize].first == 0 && a + b > NEGLIGIBLE
+            }));
+            if !fresh.is_empty() {
+                self.explore(leg, first_stage, stage, &fresh)?;
+                self.masses.resize(self.states.count(), [0.0; 2]);
+                self.branches.resize(self.states.count(), Branches::default());
+            }
+            self.work += batch.len() as u64;
+            for &state in &self.stages[stage].members[batch] {
+                let [a, b] = std::mem::take(&mut self.masses[state as usize]);
+                let Branches { first, odds, gain } = self.branches[state as usize];
+                if a + b <= NEGLIGIBLE {
+                    continue;
+                } else if first == 0 {
+                    // It came round a loop from earlier in this batch, and waits to be explored.
+                    self.masses[state as usize] = [a, b];
+                } else {
+                    let outcomes = self.odds.outcomes(odds);
+                    for (&next, &(_, p)) in self.steps[first as usize..].iter().zip(outcomes) {
+                        let mass = &mut self.masses[next as usize];
+                        *mass = [mass[0] + a * p, mass[1] + b * p];
+                    }
+                    self.earned[gain as usize] += a + b;
+                    self.work += outcomes.len() as u64;
+                }
+                moved = true;
+            }
+            self.check_limits(stage)?;
+        }
+        Ok(moved)
+    }
+
+    pub(super) fn check_limits(&self, stage: usize) -> Result<(), Stop> {
+        // Wide states, and stages, take memory as more states would.
+        let states = (self.states.count() + self.stages.len()).max(self.states.size() / 32);
+        let cause = if self.stages[stage].members.len() > MAX_EXACT_STATES_AT_ONCE {
+            format!("it can be in more than {MAX_EXACT_STATES_AT_ONCE} states at one roll")
+        } else if states > MAX_EXACT_STATES || self.steps.len() > MAX_EXACT_STEPS {
+            "it has too many states in all".into()
+        } else if self.work > MAX_EXACT_WORK {
+            "its states are passed through too many times".into()
+        } else {
+            return if (self.watch)(0) { Ok(()) } else { Err(Stop::Interrupted) };
+        };
+        Err(too_large(&cause).into())
+    }
+
+    /// The mean total of each measure gauge.
+    pub(super) fn totals(&self) -> Vec<f64> {
+        let mut gains: Vec<_> = self.gains.iter().collect();
+        gains.sort_by_key(|&(_, number)| number);
+        let total = |gauge: usize| {
+            gains.iter().map(|&(gains, &number)| real(gains[gauge]) * self.earned[number as usize]).sum()
+        };
+        (0..self.gauges).map(total).collect()
+    }
+}

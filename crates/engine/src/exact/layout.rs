@@ -1,0 +1,115 @@
+//! Finds what must be remembered at each draw of a tape, so that fights which agree on it can merge.
+
+use std::collections::BTreeSet;
+
+use crate::sheet::jumps;
+use crate::tape::{Cell, Id, Node, Place, Pure, Tape};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Slot {
+    Value(Id),
+    Cell(Cell),
+}
+
+/// A draw with dice, where the paths of a fight part.
+pub(super) struct Fork {
+    pub at: usize,
+    /// Its inputs, and all that is read after it.
+    pub key: Vec<Slot>,
+}
+
+pub(super) struct Layout<'a> {
+    pub tape: &'a Tape,
+    pub jumps: Vec<usize>,
+    pub forks: Vec<Fork>,
+    /// Which nodes have to be run for each state.
+    pub needed: Vec<bool>,
+    /// The nodes that follow from constants, the round and the encounter alone.
+    pub fixed: Vec<usize>,
+    /// Those of them that change with time and that other nodes read. Rounds which agree on them are alike.
+    pub clock: Vec<Id>,
+    /// The cells read before they are written.
+    pub reads: BTreeSet<Cell>,
+}
+
+impl<'a> Layout<'a> {
+    /// `kept` are the cells that matter after the tape.
+    pub(super) fn new(tape: &'a Tape, kept: &BTreeSet<Cell>) -> Self {
+        let (count, jumps) = (tape.nodes.len(), jumps(tape));
+        let (mut is_fixed, mut ticks) = (vec![false; count], vec![false; count]);
+        for (at, node) in tape.nodes.iter().enumerate() {
+            let (mut fixed, mut ticking) = (matches!(node, Node::Pure(_)), false);
+            node.for_operands(|id| {
+                (fixed, ticking) = (fixed && is_fixed[id as usize], ticking || ticks[id as usize])
+            });
+            is_fixed[at] = fixed;
+            ticks[at] = fixed && (ticking || matches!(node, Node::Pure(Pure::Round | Pure::Encounter)));
+        }
+
+        // What is live where jumps land. Sweeps go on until it stops growing.
+        let mut landings: Vec<Option<BTreeSet<Slot>>> = vec![None; count + 1];
+        jumps.iter().for_each(|&to| landings[to] = Some(BTreeSet::new()));
+        loop {
+            let mut live: BTreeSet<_> = kept.iter().map(|&cell| Slot::Cell(cell)).collect();
+            let (mut forks, mut needed, mut clock) = (Vec::new(), vec![false; count], BTreeSet::new());
+            let mut grew = false;
+            for (at, node) in tape.nodes.iter().enumerate().rev() {
+                if let Some(landing) = landings[at + 1].as_mut().filter(|landing| **landing != live) {
+                    grew |= matches!(tape.nodes.get(at + 1), Some(Node::Loop));
+                    landing.clone_from(&live);
+                }
+                if matches!(node, Node::While(_) | Node::Again) {
+                    live.extend(landings[jumps[at]].iter().flatten());
+                }
+                needed[at] = !is_fixed[at] && pass_back(node, at, &mut live);
+                if !needed[at] {
+                    continue;
+                }
+                let mut read = |id: Id| match (is_fixed[id as usize], ticks[id as usize]) {
+                    (false, _) => drop(live.insert(Slot::Value(id))),
+                    (true, true) => drop(clock.insert(id)),
+                    (true, false) => {}
+                };
+                match node {
+                    &Node::Check { value, mask, .. } => {
+                        tape.nodes[value as usize].for_operands(&mut read);
+                        read(mask);
+                    }
+                    _ => node.for_operands(read),
+                }
+                if matches!(node, Node::Draw(draw) if draw.word.is_some()) {
+                    forks.push(Fork { at, key: live.iter().copied().collect() });
+                }
+            }
+            if let Some(landing) = landings[0].as_mut().filter(|landing| **landing != live) {
+                grew |= matches!(tape.nodes.first(), Some(Node::Loop));
+                landing.clone_from(&live);
+            }
+            if !grew {
+                forks.reverse();
+                let fixed = (0..count).filter(|&at| is_fixed[at]).collect();
+                let cell = |slot| if let Slot::Cell(cell) = slot { Some(cell) } else { None };
+                let (reads, clock) =
+                    (live.into_iter().filter_map(cell).collect(), clock.into_iter().collect());
+                return Self { tape, jumps, forks, needed, fixed, clock, reads };
+            }
+        }
+    }
+}
+
+/// Takes out what the node sets and puts in the cells that it loads. Tells whether it is needed.
+fn pass_back(node: &Node, at: usize, live: &mut BTreeSet<Slot>) -> bool {
+    let cells = |place: Place| place.cells().map(|cell| Slot::Cell(cell as Cell));
+    match *node {
+        Node::Pure(_) | Node::Draw(_) => live.remove(&Slot::Value(at as Id)),
+        Node::Load(place) => {
+            let needed = live.remove(&Slot::Value(at as Id));
+            live.extend(cells(place).filter(|_| needed));
+            needed
+        }
+        Node::Store(Place::Cell(cell), _) => live.remove(&Slot::Cell(cell)),
+        Node::Store(place, _) => cells(place).any(|cell| live.contains(&cell)),
+        Node::Deal { .. } | Node::Note(_) | Node::Loop => false,
+        Node::AddAt(..) | Node::Fail { .. } | Node::Check { .. } | Node::While(_) | Node::Again => true,
+    }
+}

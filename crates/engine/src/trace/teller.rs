@@ -1,0 +1,198 @@
+//! Turns the notes of a tape into sentences.
+
+use quintain_dice::{Math, Op, PoolOp, Term, Value};
+use quintain_lang::program::Owner;
+
+use super::Line;
+use super::faces::Rolled;
+use crate::limits::MAX_TRACE_LINES;
+use crate::tape::{Bits, Kind, Note, Plan, Told, real};
+use crate::{FightResult, Outcome, Play, Setup, Side};
+
+pub(super) struct Teller<'a> {
+    setup: &'a Setup,
+    plan: &'a Plan,
+    /// By fighter's number, with nobody first.
+    fighters: Vec<(String, Side)>,
+    lines: Vec<Line>,
+    /// A heading that is told only if something happens under it.
+    waiting: Option<Line>,
+    depth: usize,
+    encounter: u32,
+    ending: Option<usize>,
+}
+
+fn letter(side: Side) -> char {
+    if side == Side::A { 'a' } else { 'b' }
+}
+
+/// Fighters who share a name are numbered, and those who share it across the sides get their side's letter.
+fn fighters(setup: &Setup) -> Vec<(String, Side)> {
+    let all: Vec<_> = setup.squads.iter().flat_map(|squad| std::iter::repeat_n(squad, squad.count)).collect();
+    let named = all.iter().enumerate().map(|(place, squad)| {
+        let fellows = |end| {
+            all[..end].iter().filter(|other| (&other.name, other.side) == (&squad.name, squad.side)).count()
+        };
+        let mirrored = setup.squads.iter().any(|other| other.name == squad.name && other.side != squad.side);
+        let side = if mirrored { letter(squad.side).to_string() } else { String::new() };
+        let number = if fellows(all.len()) > 1 { fellows(place + 1).to_string() } else { String::new() };
+        (format!("{} {side}{number}", squad.name).trim_end().to_owned(), squad.side)
+    });
+    [("nobody".to_owned(), Side::A)].into_iter().chain(named).collect()
+}
+
+/// Drops what the compiler leaves in a term that a reader would not write: a sum of a pool, or adding 0.
+fn tidy(term: &Term) -> Term {
+    let Term::Call(op, operands) = term else { return term.clone() };
+    match (op, &operands[..]) {
+        (Op::Pool(PoolOp::Sum), [pool @ Term::Call(Op::Pool(_) | Op::Math(_), _)])
+        | (
+            Op::Pool(PoolOp::AddEach) | Op::Math(Math::Add | Math::Subtract),
+            [pool, Term::Const(Value::Int(0))],
+        ) => tidy(pool),
+        (Op::Math(Math::Add), [left, Term::Const(Value::Int(less @ -1_000_000..0))]) => {
+            Term::math(Math::Subtract, [tidy(left), Term::whole(-less)])
+        }
+        _ => Term::Call(op.clone(), operands.iter().map(tidy).collect()),
+    }
+}
+
+impl<'a> Teller<'a> {
+    pub(super) fn new(setup: &'a Setup, plan: &'a Plan) -> Self {
+        let (fighters, lines) = (fighters(setup), Vec::new());
+        Self { setup, plan, fighters, lines, waiting: None, depth: 0, encounter: 1, ending: None }
+    }
+
+    pub(super) fn is_full(&self) -> bool {
+        self.lines.len() >= MAX_TRACE_LINES
+    }
+
+    fn is_timeline(&self) -> bool {
+        matches!(self.setup.play, Play::Timeline { .. })
+    }
+
+    fn heading(&mut self, depth: usize, text: String, always: bool) {
+        let line = Line { depth, text, source: String::new() };
+        (self.depth, self.waiting) = (depth + 1, None);
+        if !always {
+            self.waiting = Some(line);
+        } else if !self.is_full() {
+            self.lines.push(line);
+        }
+    }
+
+    pub(super) fn encounter(&mut self, encounter: u32) {
+        self.encounter = encounter;
+        if self.plan.encounters > 1 {
+            self.heading(0, format!("Encounter {encounter}, against {}", self.line_up(Side::B)), true);
+        } else {
+            self.heading(0, "Start".into(), false);
+        }
+    }
+
+    pub(super) fn round(&mut self, round: u32) {
+        self.heading(0, format!("{} {round}", if self.is_timeline() { "Step" } else { "Round" }), true);
+    }
+
+    pub(super) fn note(&mut self, note: &Note, who: Bits, values: &[Bits], rolled: Option<Rolled>) {
+        let (program, (name, side)) = (&self.setup.program, &self.fighters[who as usize]);
+        let text = match (note.what, values, rolled) {
+            (Told::End(ending), ..) => {
+                self.ending = ending;
+                "the fight is ended".into()
+            }
+            _ if self.is_full() => return,
+            (Told::Turn, ..) => return self.heading(1, format!("{name}'s turn"), true),
+            (Told::RoundEnd, ..) => return self.heading(1, "end of the round".into(), false),
+            (Told::Roll, _, Some(rolled)) if who == 0 => format!("roll {}", self.roll(&rolled)),
+            (Told::Roll, _, Some(rolled)) => format!("{name} rolls {}", self.roll(&rolled)),
+            (Told::Track(track, kind), &[old, new], _) if old != new => {
+                let holder = match program.tracks[track].owner {
+                    Owner::Fight => String::new(),
+                    _ if who == 0 => return,
+                    Owner::Side => format!("side {}: ", letter(*side)),
+                    Owner::Fighter => format!("{name}: "),
+                };
+                format!(
+                    "{holder}{} {} → {}",
+                    program.tracks[track].name,
+                    self.show(kind, old),
+                    self.show(kind, new)
+                )
+            }
+            (Told::Standing, [1, 0], _) => format!("{name} is down"),
+            (Told::Standing, [0, 1], _) if who != 0 => format!("{name} is up again"),
+            _ => return,
+        };
+        let rule = note.rule.map(|rule| program.rules[rule].name.clone());
+        let place = note.at.as_ref().map(|at| {
+            format!("{}:{}", at.source.name.rsplit(['/', '\\']).next().unwrap_or_default(), at.line())
+        });
+        let source =
+            note.at.iter().flat_map(|_| rule.iter().chain(&place)).cloned().collect::<Vec<_>>().join(", ");
+        self.lines.extend(self.waiting.take().into_iter().chain([Line { depth: self.depth, text, source }]));
+    }
+
+    fn roll(&self, Rolled { term, throws, result, kind }: &Rolled) -> String {
+        let handfuls = throws.iter().map(|throw| {
+            format!("[{}] ", throw.faces.iter().map(i64::to_string).collect::<Vec<_>>().join(" "))
+        });
+        let result = match (kind, result) {
+            (Kind::Truth, _) => if result.truth() { "yes" } else { "no" }.to_owned(),
+            _ => result.to_string(),
+        };
+        format!("{}: {}→ {result}", tidy(term), handfuls.collect::<String>())
+    }
+
+    fn show(&self, kind: Kind, value: Bits) -> String {
+        match kind {
+            Kind::Truth => (value != 0).to_string(),
+            Kind::Whole | Kind::Hand => value.to_string(),
+            Kind::Real => format!("{:.5e}", real(value))
+                .parse::<f64>()
+                .map_or_else(|_| String::new(), |six| format!("{six:?}")),
+            Kind::Word => format!("\"{}\"", self.plan.words[value as usize]),
+            Kind::Fighter => self.fighters[value as usize].0.clone(),
+        }
+    }
+
+    /// Who is on a side in the current encounter.
+    fn line_up(&self, side: Side) -> String {
+        let wave = if side == Side::A { 0 } else { (self.encounter as usize - 1) % self.plan.waves.len() };
+        let squads = self.setup.squads.iter().filter(|squad| (squad.side, squad.wave) == (side, wave));
+        let names = squads.map(|squad| match squad.count {
+            1 => squad.name.clone(),
+            count => format!("{} ×{count}", squad.name),
+        });
+        names.collect::<Vec<_>>().join(", ")
+    }
+
+    pub(super) fn finish(mut self, result: Option<&FightResult>) -> Vec<Line> {
+        let mut last = Vec::new();
+        if self.is_full() {
+            last.push(format!("The rest is left out: a trace stops at {MAX_TRACE_LINES} lines."));
+        }
+        if let Some(FightResult { ending, .. }) = result {
+            let name = self.ending.map(|name| format!(", as \"{}\"", self.setup.program.endings[name]));
+            let series = if self.plan.encounters > 1 { " of the series" } else { "" };
+            let (name, rounds) = (name.unwrap_or_default(), ending.rounds);
+            last.push(match ending.outcome.winner() {
+                _ if self.is_timeline() => format!("It ends at step {rounds}{name}."),
+                Some(side) => {
+                    format!(
+                        "Side {} ({}) wins in round {rounds}{series}{name}.",
+                        letter(side),
+                        self.line_up(side)
+                    )
+                }
+                None if ending.outcome == Outcome::Draw => {
+                    format!("It is a draw in round {rounds}{series}{name}.")
+                }
+                None => format!("It is a timeout after round {rounds}{series}."),
+            });
+        }
+        let closing = last.into_iter().flat_map(|text| [String::new(), text]);
+        self.lines.extend(closing.map(|text| Line { depth: 0, text, source: String::new() }));
+        self.lines
+    }
+}

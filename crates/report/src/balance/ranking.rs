@@ -1,0 +1,84 @@
+//! How a tournament's ranking changes over a sweep.
+
+use quintain_results::{Estimate, format};
+
+use super::tournament::leaders;
+use super::{Sweep, some_of};
+use crate::content::Content;
+use crate::figure::{Chart, Figure, Legend, Line, Lines, Panel, Scale};
+use crate::frame::{Frame, Group, thinned};
+use crate::numbers::{Unit, capitalised};
+
+/// Lines that can be told apart, and cells that can be named along the foot.
+const MOST_LINES: usize = 12;
+
+pub(super) fn add_to(content: &mut Content, sweep: &Sweep, ratings: &Frame) {
+    let axes = sweep.axes(ratings);
+    let fields = ratings.groups(&axes);
+    let place = |row: usize| sweep.names.cell_of(&axes, ratings, row);
+    let first = |field: &Group| match &leaders(sweep, &field.frame)[..] {
+        [only] => only.clone(),
+        several => format!("too close to call between {}", some_of(several.to_vec(), 3)),
+    };
+    let mut firsts: Vec<(String, Vec<usize>)> = Vec::new();
+    for (name, row) in fields.iter().map(|field| (first(field), field.frame.rows[0])) {
+        match firsts.iter_mut().find(|(known, _)| *known == name) {
+            Some((_, rows)) => rows.push(row),
+            None => firsts.push((name, vec![row])),
+        }
+    }
+    let cells = format::count(fields.len() as u64);
+    let told = |(name, rows): &(String, Vec<usize>)| match rows[..] {
+        [only] => format!("{name}{}", place(only)),
+        _ => format!("{name} in {} of {cells} cells", format::count(rows.len() as u64)),
+    };
+    content.findings.push(match &firsts[..] {
+        [(only, _)] => format!("In every cell, first place is {only}."),
+        _ => format!("First place changes: it is {}.", some_of(firsts.iter().map(told).collect(), 4)),
+    });
+
+    let entrants = ratings.groups(&["entrant"]);
+    let ends = entrants.iter().filter_map(|entrant| entrant.frame.extremes("rank"));
+    let is_clear = |[(best, _), (worst, _)]: &[(usize, Estimate); 2]| {
+        ratings.estimate("rating", *best).zip(ratings.estimate("rating", *worst)).is_some_and(|(one, other)| one.exceeds(other) || other.exceeds(one))
+    };
+    let mover = ends.filter(is_clear).map(|[best, worst]| ((worst.1.value - best.1.value) as u64, best, worst)).max_by_key(|moved| moved.0);
+    content.findings.push(match mover {
+        Some((1.., (high, best), (low, worst))) => {
+            let name = capitalised(&sweep.entry(ratings, "entrant", high));
+            format!("{name} moves furthest, from rank {}{} to rank {}{}.", best.value, place(high), worst.value, place(low))
+        }
+        _ => "The ranking does not clearly change.".into(),
+    });
+    content.key_numbers.extend([("Entrants".into(), entrants.len().to_string()), ("Cells".into(), cells)]);
+    content.key_numbers.extend(mover.map(|(places, ..)| ("Most places moved".into(), places.to_string())));
+    content.figures.push(figure(sweep, &axes, &fields, entrants));
+}
+
+fn figure(sweep: &Sweep, axes: &[String], fields: &[Group], mut entrants: Vec<Group>) -> Figure {
+    let keys = thinned(&fields.iter().map(|field| &field.key).collect::<Vec<_>>(), MOST_LINES);
+    let mut subtitle = String::from("By Bradley-Terry rating; 1 is the strongest.");
+    if entrants.len() > MOST_LINES {
+        entrants.sort_by_key(|entrant| entrant.frame.extremes("rank").map(|[best, _]| best.1.value as u64));
+        entrants.truncate(MOST_LINES);
+        subtitle += &format!(" Shows the {MOST_LINES} that rise highest.");
+    }
+    if keys.len() < fields.len() {
+        subtitle += &format!(" Shows {} of {} cells.", keys.len(), format::count(fields.len() as u64));
+    }
+    let line = |(series, entrant): (usize, &Group)| {
+        let point = |(row, rank): (usize, Estimate)| {
+            let key: Vec<_> = axes.iter().map(|axis| entrant.frame.table.value(axis, row)).collect();
+            Some((keys.iter().position(|shown| **shown == key)? as f64, rank))
+        };
+        Line { series, points: entrant.frame.estimates("rank").into_iter().filter_map(point).collect(), ..Line::default() }
+    };
+    let lines = Lines {
+        x: Scale { names: keys.iter().map(|key| sweep.names.values(key)).collect(), ..Scale::new(sweep.names.columns(axes), Unit::Number) },
+        y: Scale { reversed: true, ..Scale::new("Rank", Unit::Number) },
+        legend: Legend { title: String::new(), names: entrants.iter().map(|entrant| sweep.names.values(&entrant.key)).collect() },
+        panels: vec![Panel { title: String::new(), marks: entrants.iter().enumerate().map(line).collect() }],
+        ..Lines::default()
+    };
+    Figure { subtitle, ..Figure::new("ranking", "How the ranking changes", Chart::Lines(lines)) }
+}

@@ -1,0 +1,124 @@
+//! A tuning: the value found in each cell, and the curve that the search traced on the way.
+
+use quintain_results::{Plot, Value, format};
+
+use super::{MOST_CELLS, Sweep};
+use crate::choose;
+use crate::content::Content;
+use crate::figure::{Chart, Entry, Figure, Legend, Line, Lines, Panel, Scale};
+use crate::findings::Subject;
+use crate::frame::Frame;
+use crate::numbers::{Unit, capitalised, lowered, written};
+
+struct Tuning<'a> {
+    sweep: &'a Sweep<'a>,
+    cells: Frame<'a>,
+    vary: &'a str,
+    metric: &'a str,
+}
+
+pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
+    let (results, cells) = (sweep.results, sweep.table("summary")?);
+    // After the axes come the key that was varied, the fights, and the metric.
+    let mut named = results.tables.get("search")?.names().skip(results.about.axes.len()).step_by(2);
+    let tuning = Tuning { sweep, vary: named.next()?, metric: named.next()?, cells };
+    let Tuning { cells, vary, metric, .. } = &tuning;
+    let subject = |column| Subject::new(results, cells, column, format!("the best {}", tuning.name()));
+    content.key_numbers.extend([*vary, *metric].into_iter().filter_map(|column| {
+        let number = if column == *vary && cells.rows.len() == 1 { cells.number(vary, 0).map(written) } else { subject(column).key_number() };
+        Some((sweep.names.column(column), number?))
+    }));
+    let searched: f64 = cells.estimates("fights_searched").iter().map(|(_, fights)| fights.value).sum();
+    content.key_numbers.extend((searched > 0.0).then(|| ("Fights in the search".into(), format::count(searched as u64))));
+
+    if cells.rows.len() <= MOST_CELLS {
+        content.findings.extend(cells.rows.iter().map(|&row| tuning.outcome(row)));
+    } else {
+        content.findings.extend(subject(vary).in_full());
+        content.findings.extend(tuning.where_not("reached", "The target is out of reach"));
+    }
+    let wavers = format!("The response is not monotonic, so another {} may do as well", tuning.name());
+    content.findings.extend(tuning.where_not("monotonic", &wavers));
+
+    if cells.rows.len() > 1 {
+        let plot = Plot { y: vec![(*vary).into()], from: Some("summary".into()), ..Plot::default() };
+        content.figures.extend(choose::figure(results, &plot, &results.about.report).ok().flatten());
+    }
+    content.figures.extend(tuning.curve());
+
+    let mut columns = vec![*metric];
+    let usual = ["win_a", "rounds_mean", "first_round_fall"].into_iter().chain(results.about.metrics.iter().map(String::as_str));
+    columns.extend(usual.filter(|column| column != metric).chain(["reached", "monotonic"]));
+    let mut listing = sweep.listing(cells, &[vary], &columns);
+    let place = sweep.axes(cells).len();
+    for (entries, &row) in listing.rows.iter_mut().zip(&cells.rows) {
+        let span = tuning.doubt(row).map(|span| format!(" ({span})")).unwrap_or_default();
+        entries[place] = Entry { text: format!("{}{span}", entries[place].text), ..entries[place] };
+    }
+    content.tables.push(("Tuned values".into(), listing));
+    Some(())
+}
+
+impl Tuning<'_> {
+    fn name(&self) -> String {
+        lowered(&self.sweep.names.column(self.vary))
+    }
+
+    /// `41 to 43`, if more than one value may be the nearest.
+    fn doubt(&self, row: usize) -> Option<String> {
+        let value = self.cells.estimate(self.vary, row).filter(|value| !value.is_exact())?;
+        Some(format!("{} to {}", written(value.low.min(value.high)), written(value.high.max(value.low))))
+    }
+
+    fn outcome(&self, row: usize) -> String {
+        let (cells, names) = (&self.cells, &self.sweep.names);
+        let (unit, cell, metric) = (names.unit(self.metric), names.cell(cells, row), lowered(&names.column(self.metric)));
+        let target = cells.number("target", row).unwrap_or(0.0);
+        let target = format!("{}{}", written(target * unit.factor()), if unit == Unit::Percent { "%" } else { "" });
+        let Some((value, found)) = cells.number(self.vary, row).zip(cells.estimate(self.metric, row)) else {
+            return format!("The target is out of reach{cell}: “{metric}” is undefined at every value tried.");
+        };
+        let (setting, found) = (format!("{}\u{a0}=\u{a0}{}", self.name(), written(value)), unit.with_margin(found));
+        if cells.table.value("reached", row) != Value::Bool(true) {
+            return format!("The target of {target} for “{metric}” is out of reach{cell}: the nearest is {found}, with {setting}.");
+        }
+        let doubt = self.doubt(row).map(|span| format!("; from {span} it is too close to call")).unwrap_or_default();
+        format!("{} brings “{metric}” nearest to {target}{cell}, at {found}{doubt}.", capitalised(&setting))
+    }
+
+    fn where_not(&self, flag: &str, opening: &str) -> Option<String> {
+        let rows = self.cells.keep(flag, &[false.into()]).rows;
+        let cell = self.sweep.names.cell(&self.cells, *rows.first()?);
+        Some(match rows.len() as u64 {
+            1 => format!("{opening}{cell}."),
+            count => format!("{opening}, in {}; the first is{cell}.", format::plural(count, "cell")),
+        })
+    }
+
+    fn curve(&self) -> Option<Figure> {
+        let (sweep, names) = (self.sweep, &self.sweep.names);
+        let search = sweep.table("search")?;
+        let (axes, cells) = (sweep.axes(&search), sweep.cells(&search));
+        let line = |(series, (_, cell)): (usize, &(String, Frame))| {
+            let points = cell.estimates(self.metric).into_iter().filter_map(|(row, found)| Some((cell.number(self.vary, row)?, found)));
+            let mut points: Vec<_> = points.collect();
+            points.sort_by(|one, other| one.0.total_cmp(&other.0));
+            Line { series, points, ..Line::default() }
+        };
+        let key = |(_, cell): &(String, Frame)| names.values(&Vec::from_iter(axes.iter().map(|axis| cell.table.value(axis, cell.rows[0]))));
+        let only = |column| self.cells.number(column, 0).filter(|_| !self.cells.varies(column));
+        let lines = Lines {
+            x: Scale { guide: only(self.vary), ..Scale::new(names.column(self.vary), Unit::Number) },
+            y: Scale { guide: only("target"), ..Scale::new(names.column(self.metric), names.unit(self.metric)) },
+            legend: Legend { title: names.columns(&axes), names: cells.iter().map(key).collect() },
+            panels: vec![Panel { title: String::new(), marks: cells.iter().enumerate().map(line).collect() }],
+            ..Lines::default()
+        };
+        let bands = match search.extremes("fights") {
+            Some(_) => " Bands are 95% intervals: values far from the target get few fights.",
+            None => "",
+        };
+        let subtitle = format!("Every value tried.{bands}{}", sweep.cells_shown(&search));
+        Some(Figure { subtitle, ..Figure::new("search", format!("The search for {}", self.name()), Chart::Lines(lines)) })
+    }
+}

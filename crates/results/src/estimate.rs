@@ -1,0 +1,65 @@
+//! A figure with its 95% interval, which a table holds as `NAME`, `NAME_low` and `NAME_high`.
+
+use crate::{Table, Type, Value};
+
+/// An exact one has `low == value == high`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Estimate {
+    pub value: f64,
+    pub low: f64,
+    pub high: f64,
+}
+
+impl Estimate {
+    pub fn exact(value: f64) -> Self {
+        Self { value, low: value, high: value }
+    }
+
+    pub fn is_exact(self) -> bool {
+        self.low == self.high
+    }
+
+    pub fn half_width(self) -> f64 {
+        (self.high - self.low) / 2.0
+    }
+
+    pub fn covers(self, value: f64) -> bool {
+        (self.low..=self.high).contains(&value)
+    }
+
+    /// Whether it is the greater with no overlap of intervals, and by more than rounding error.
+    pub fn exceeds(self, other: Self) -> bool {
+        self.low - other.high > 1e-9 * self.value.abs().max(other.value.abs())
+    }
+
+    /// With each side of the interval `factor` times as long.
+    pub fn stretched(self, factor: f64) -> Self {
+        let Self { value, low, high } = self;
+        Self { value, low: value - (value - low) * factor, high: value + (high - value) * factor }
+    }
+
+    /// The three columns that hold one.
+    pub fn columns(name: &str) -> [(String, Type); 3] {
+        ["", "_low", "_high"].map(|end| (format!("{name}{end}"), Type::Real))
+    }
+
+    /// What goes in those columns.
+    pub fn entries(estimate: impl Into<Option<Self>>) -> [Value; 3] {
+        match estimate.into() {
+            Some(Self { value, low, high }) => [value, low, high].map(Value::Real),
+            None => [Value::Null, Value::Null, Value::Null],
+        }
+    }
+}
+
+impl Table {
+    /// Reads a column row by row. One without `_low` and `_high` beside it is taken as exact.
+    pub fn estimates(&self, name: &str) -> impl Fn(usize) -> Option<Estimate> + use<'_> {
+        let [values, lows, highs] = Estimate::columns(name).map(|(name, _)| self.column(&name));
+        move |row| {
+            let value = values?.get(row).number()?;
+            let [low, high] = [lows, highs].map(|ends| ends.and_then(|ends| ends.get(row).number()).unwrap_or(value));
+            Some(Estimate { value, low, high })
+        }
+    }
+}

@@ -1,0 +1,161 @@
+//! `[[expect]]` and `[[claim]]`: conditions on a study's tables, judged with their sampling error.
+
+mod figure;
+mod filter;
+mod formula;
+mod judge;
+mod tell;
+
+use quintain_dice::Term;
+use quintain_lang::{Diagnostic, Span};
+use quintain_results::{Results, Table, Tables};
+
+use crate::analysis::Verdict;
+use crate::document::Node;
+use crate::limits;
+use crate::scenario::Scenario;
+use crate::sweep::Axis;
+use crate::text::unknown;
+use figure::Figure;
+use filter::Filter;
+
+const KEYS: [&str; 6] = ["says", "that", "where", "table", "each", "figures"];
+
+pub(crate) struct Checks {
+    checks: Vec<Check>,
+    /// Whether `--set` may have taken away the cells that a check is about.
+    is_narrowed: bool,
+}
+
+struct Check {
+    /// `expect` or `claim`.
+    kind: &'static str,
+    /// Among those of its kind, from 1.
+    number: usize,
+    says: Option<String>,
+    that: Span,
+    term: Term,
+    inputs: Vec<Input>,
+    table: String,
+    filter: Filter,
+    each: Vec<String>,
+}
+
+enum Input {
+    Figure(Figure),
+    /// Of the check's own table, which is then judged row by row.
+    Column(String),
+}
+
+/// What a check may refer to.
+struct Context<'a> {
+    tables: &'a Tables,
+    /// Those whose values are all known.
+    axes: &'a [Axis],
+}
+
+impl Checks {
+    /// `tables` are all those that the study can have, with their axes.
+    pub(crate) fn read(scenario: &Scenario, tables: &Tables, is_narrowed: bool) -> Result<Self, Diagnostic> {
+        let context = Context { tables, axes: if is_narrowed { &[] } else { &scenario.sweep.axes } };
+        let mut checks = Vec::new();
+        for kind in ["claim", "expect"] {
+            for (place, node) in scenario.document.get(kind).map_or(&[][..], Node::list).iter().enumerate() {
+                limits::within(place + 1, limits::READINGS, &format!("[[{kind}]] tables"), &node.at)?;
+                checks.push(Check::read(kind, place + 1, node, &context)?);
+            }
+        }
+        Ok(Self { checks, is_narrowed })
+    }
+
+    /// The tables that judging them reads.
+    pub(crate) fn tables(&self) -> impl Iterator<Item = &str> {
+        self.checks.iter().flat_map(|check| {
+            let of_figures = check.inputs.iter().filter_map(|input| Some(input.figure()?.table.as_str()));
+            of_figures.chain([check.table.as_str()])
+        })
+    }
+
+    /// Adds the tables `checks` and `check_figures`, and whatever there is to warn of or to fail.
+    pub(crate) fn judge(&self, results: &mut Results, verdict: &mut Verdict) {
+        if self.checks.is_empty() {
+            return;
+        }
+        let (mut checks, mut figures) = tell::empty_tables();
+        for check in &self.checks {
+            let judged = check.judge(results);
+            check.tabulate(judged.as_deref().unwrap_or_default(), &mut checks, &mut figures);
+            check.tell(judged.as_deref(), self.is_narrowed, verdict);
+        }
+        results.tables.extend([("checks".into(), checks), ("check_figures".into(), figures)]);
+    }
+}
+
+impl Check {
+    fn read(kind: &'static str, number: usize, node: &Node, context: &Context) -> Result<Self, Diagnostic> {
+        node.only_keys(&KEYS)?;
+        let that = node.get("that").ok_or_else(|| {
+            let fault = Diagnostic::error(format!("this [[{kind}]] has no `that`")).at(&node.at);
+            fault.help("add the condition, as in `that = \"win_a < 0.6\"`")
+        })?;
+        let (table, columns) = context.table(node.get("table"), "summary")?;
+        let written = node.get("figures").map_or(Ok(&[][..]), Node::entries)?;
+        limits::within(written.len(), limits::READINGS, "figures", &node.at)?;
+        let mut figures = written.iter().map(|field| Figure::read(field, &table, context)).collect::<Result<Vec<_>, _>>()?;
+        let is_figure = |name: &str| written.iter().any(|field| field.name == name);
+        let names = written.iter().map(|field| field.name.as_str()).chain(columns.names().filter(|name| !is_figure(name)));
+        let (term, read) = formula::read(that, &names.collect::<Vec<_>>())?;
+        let mut input = |name: String| match figures.iter().position(|figure| figure.name == name) {
+            Some(place) => Input::Figure(figures.remove(place)),
+            None => Input::Column(name),
+        };
+        let mut inputs: Vec<Input> = read.into_iter().map(&mut input).collect();
+        // Figures that the condition leaves out are still measured, for the report.
+        inputs.extend(figures.into_iter().map(Input::Figure));
+        let each = node.get("each").map_or(&[][..], Node::list).iter().map(|name| column_of(columns, name));
+        Ok(Self {
+            says: node.get("says").map(|says| says.text().map(String::from)).transpose()?,
+            that: that.formula()?,
+            filter: Filter::read(node.get("where"), columns, context.axes)?,
+            each: each.collect::<Result<_, _>>()?,
+            kind,
+            number,
+            term,
+            inputs,
+            table,
+        })
+    }
+}
+
+impl Input {
+    fn figure(&self) -> Option<&Figure> {
+        match self {
+            Self::Figure(figure) => Some(figure),
+            Self::Column(_) => None,
+        }
+    }
+
+    /// What the condition calls it, and the column that it comes from.
+    fn names(&self) -> (&str, &str) {
+        match self {
+            Self::Figure(figure) => (&figure.name, &figure.column),
+            Self::Column(column) => (column, column),
+        }
+    }
+}
+
+impl Context<'_> {
+    fn table(&self, name: Option<&Node>, usual: &str) -> Result<(String, &Table), Diagnostic> {
+        let Some(name) = name else { return Ok((usual.into(), &self.tables[usual])) };
+        let found = self.tables.get_key_value(&*name.text()?).map(|(name, table)| (name.clone(), table));
+        found.ok_or_else(|| unknown("table", &name.label(), &name.at, self.tables.keys().map(String::as_str)))
+    }
+}
+
+fn column_of(table: &Table, name: &Node) -> Result<String, Diagnostic> {
+    let text = name.text()?;
+    match table.column(&text) {
+        Some(_) => Ok(text.into()),
+        None => Err(unknown("column", &text, &name.at, table.names())),
+    }
+}
