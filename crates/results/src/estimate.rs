@@ -58,7 +58,8 @@ impl Table {
         let [values, lows, highs] = Estimate::columns(name).map(|(name, _)| self.column(&name));
         move |row| {
             let value = values?.get(row).number()?;
-            let [low, high] = [lows, highs].map(|ends| ends.and_then(|ends| ends.get(row).number()).unwrap_or(value));
+            let [low, high] =
+                [lows, highs].map(|ends| ends.and_then(|ends| ends.get(row).number()).unwrap_or(value));
             Some(Estimate { value, low, high })
         }
     }

@@ -2,8 +2,8 @@
 
 mod about;
 mod estimate;
-mod plot;
 pub mod format;
+mod plot;
 mod table;
 
 pub use about::{About, Axis, FORMAT_VERSION, Kind};

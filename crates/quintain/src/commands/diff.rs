@@ -69,9 +69,17 @@ fn listing(moved: &Table) -> String {
     let line = |row: usize| {
         let ends = ["old", "new"].map(|end| shown.number(end, row).map_or("-".into(), format::number));
         let difference = shown.estimates("difference")(row);
-        let signed = difference.map_or("-".into(), |by| format!("{}{}", if by.value > 0.0 { "+" } else { "" }, format::significant(by.value, 3)));
-        let margin = difference.filter(|by| !by.is_exact()).map_or("-".into(), |by| format::significant(by.half_width(), 2));
-        keys.iter().map(|(_, column)| column.get(row).to_string()).chain(ends).chain([signed, margin]).collect()
+        let signed = difference.map_or("-".into(), |by| {
+            format!("{}{}", if by.value > 0.0 { "+" } else { "" }, format::significant(by.value, 3))
+        });
+        let margin = difference
+            .filter(|by| !by.is_exact())
+            .map_or("-".into(), |by| format::significant(by.half_width(), 2));
+        keys.iter()
+            .map(|(_, column)| column.get(row).to_string())
+            .chain(ends)
+            .chain([signed, margin])
+            .collect()
     };
     let numbers = ["old", "new", "difference", "±"].map(|heading| (heading.to_owned(), Align::Right));
     let headings: Vec<_> = keys.iter().map(|(name, _)| (name.clone(), Align::Left)).chain(numbers).collect();

@@ -23,7 +23,9 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     let is_swept = cells.rows.len() > 1;
     // A lone fight's own findings speak of striking first.
     let told = FIGURES.iter().filter(|(column, _)| is_swept || *column != "first_strike");
-    content.findings.extend(told.filter_map(|&(column, phrase)| Subject::new(results, &cells, column, phrase.into()).range()));
+    content.findings.extend(
+        told.filter_map(|&(column, phrase)| Subject::new(results, &cells, column, phrase.into()).range()),
+    );
 
     if is_swept {
         let defined = FIGURES.iter().filter(|(column, _)| cells.extremes(column).is_some());
@@ -33,9 +35,16 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
         return Some(());
     }
     let share = |column: &str| Some((sweep.names.column(column), cells.estimate(column, 0)?, None::<String>));
-    let shares: Vec<(String, Estimate, _)> = ["comeback", "first_round_fall", "first_wins"].into_iter().filter_map(share).collect();
-    let chart = bars(Scale { range: Some([0.0, 1.0]), ..Scale::new("Share of fights", Unit::Percent) }, vec![(String::new(), shares)]);
-    let subtitle = format!("Comebacks are counted among the fights that someone wins.{}", whiskers(&cells, "win_a"));
-    content.figures.insert(0, Figure { subtitle, ..Figure::new("drama", "How dramatic the fight is", chart) });
+    let shares: Vec<(String, Estimate, _)> =
+        ["comeback", "first_round_fall", "first_wins"].into_iter().filter_map(share).collect();
+    let chart = bars(
+        Scale { range: Some([0.0, 1.0]), ..Scale::new("Share of fights", Unit::Percent) },
+        vec![(String::new(), shares)],
+    );
+    let subtitle =
+        format!("Comebacks are counted among the fights that someone wins.{}", whiskers(&cells, "win_a"));
+    content
+        .figures
+        .insert(0, Figure { subtitle, ..Figure::new("drama", "How dramatic the fight is", chart) });
     Some(())
 }

@@ -73,8 +73,10 @@ impl<'a> Sweep<'a> {
 
     /// The axes and `keys`, then those of `columns` that are defined somewhere.
     fn listing(&self, frame: &Frame, keys: &[&str], columns: &[&str]) -> Listing {
-        let keys: Vec<String> = self.axes(frame).into_iter().chain(keys.iter().map(|&key| key.into())).collect();
-        let defined = columns.iter().filter(|column| frame.rows.iter().any(|&row| !frame.text(column, row).is_empty()));
+        let keys: Vec<String> =
+            self.axes(frame).into_iter().chain(keys.iter().map(|&key| key.into())).collect();
+        let defined =
+            columns.iter().filter(|column| frame.rows.iter().any(|&row| !frame.text(column, row).is_empty()));
         let columns: Vec<_> = defined.map(|&column| (column.to_owned(), self.names.unit(column))).collect();
         flat(&self.names, frame, &keys, &columns)
     }
@@ -93,9 +95,17 @@ fn bars(value: Scale, panels: Vec<(String, Vec<Named>)>) -> Chart {
         });
         Bar { category, series: 0, estimate, note }
     };
-    let panel = |(title, named): (String, Vec<Named>)| Panel { title, marks: named.into_iter().map(&mut bar).collect() };
+    let panel = |(title, named): (String, Vec<Named>)| Panel {
+        title,
+        marks: named.into_iter().map(&mut bar).collect(),
+    };
     let panels = panels.into_iter().map(panel).collect();
-    Chart::Bars(Bars { value, categories: Categories { label: String::new(), names }, panels, ..Bars::default() })
+    Chart::Bars(Bars {
+        value,
+        categories: Categories { label: String::new(), names },
+        panels,
+        ..Bars::default()
+    })
 }
 
 /// `a, b, c and 9 more`.

@@ -40,13 +40,25 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep, ratings: &Frame) {
     let entrants = ratings.groups(&["entrant"]);
     let ends = entrants.iter().filter_map(|entrant| entrant.frame.extremes("rank"));
     let is_clear = |[(best, _), (worst, _)]: &[(usize, Estimate); 2]| {
-        ratings.estimate("rating", *best).zip(ratings.estimate("rating", *worst)).is_some_and(|(one, other)| one.exceeds(other) || other.exceeds(one))
+        ratings
+            .estimate("rating", *best)
+            .zip(ratings.estimate("rating", *worst))
+            .is_some_and(|(one, other)| one.exceeds(other) || other.exceeds(one))
     };
-    let mover = ends.filter(is_clear).map(|[best, worst]| ((worst.1.value - best.1.value) as u64, best, worst)).max_by_key(|moved| moved.0);
+    let mover = ends
+        .filter(is_clear)
+        .map(|[best, worst]| ((worst.1.value - best.1.value) as u64, best, worst))
+        .max_by_key(|moved| moved.0);
     content.findings.push(match mover {
         Some((1.., (high, best), (low, worst))) => {
             let name = capitalised(&sweep.entry(ratings, "entrant", high));
-            format!("{name} moves furthest, from rank {}{} to rank {}{}.", best.value, place(high), worst.value, place(low))
+            format!(
+                "{name} moves furthest, from rank {}{} to rank {}{}.",
+                best.value,
+                place(high),
+                worst.value,
+                place(low)
+            )
         }
         _ => "The ranking does not clearly change.".into(),
     });
@@ -71,12 +83,22 @@ fn figure(sweep: &Sweep, axes: &[String], fields: &[Group], mut entrants: Vec<Gr
             let key: Vec<_> = axes.iter().map(|axis| entrant.frame.table.value(axis, row)).collect();
             Some((keys.iter().position(|shown| **shown == key)? as f64, rank))
         };
-        Line { series, points: entrant.frame.estimates("rank").into_iter().filter_map(point).collect(), ..Line::default() }
+        Line {
+            series,
+            points: entrant.frame.estimates("rank").into_iter().filter_map(point).collect(),
+            ..Line::default()
+        }
     };
     let lines = Lines {
-        x: Scale { names: keys.iter().map(|key| sweep.names.values(key)).collect(), ..Scale::new(sweep.names.columns(axes), Unit::Number) },
+        x: Scale {
+            names: keys.iter().map(|key| sweep.names.values(key)).collect(),
+            ..Scale::new(sweep.names.columns(axes), Unit::Number)
+        },
         y: Scale { reversed: true, ..Scale::new("Rank", Unit::Number) },
-        legend: Legend { title: String::new(), names: entrants.iter().map(|entrant| sweep.names.values(&entrant.key)).collect() },
+        legend: Legend {
+            title: String::new(),
+            names: entrants.iter().map(|entrant| sweep.names.values(&entrant.key)).collect(),
+        },
         panels: vec![Panel { title: String::new(), marks: entrants.iter().enumerate().map(line).collect() }],
         ..Lines::default()
     };

@@ -33,7 +33,13 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     let mut by_rating = ranked_bars(sweep, &ratings, "rating", rating, "Ratings");
     by_rating.subtitle.insert_str(0, "Bradley-Terry: 400 points more is odds of ten to one.");
     let picked = ratings.filter(|row| ratings.number("mix", row) > Some(0.0));
-    let mut by_mix = ranked_bars(sweep, &picked, "mix", Scale::new("Share of players", Unit::Percent), "The equilibrium mix");
+    let mut by_mix = ranked_bars(
+        sweep,
+        &picked,
+        "mix",
+        Scale::new("Share of players", Unit::Percent),
+        "The equilibrium mix",
+    );
     by_mix.subtitle.insert_str(0, "What players who want to win would settle on.");
     content.figures.push(by_rating);
     content.figures.extend(cost_figure(sweep, &ratings));
@@ -57,7 +63,8 @@ fn entrants(sweep: &Sweep, field: &Frame, keep: impl Fn(usize) -> bool) -> Vec<S
 /// Those whose rating cannot be told from the highest, best first.
 pub(super) fn leaders(sweep: &Sweep, field: &Frame) -> Vec<String> {
     let top = field.estimate("rating", field.rows[0]);
-    let is_behind = |row| top.zip(field.estimate("rating", row)).is_some_and(|(top, own)| top.low - own.high > 1e-6);
+    let is_behind =
+        |row| top.zip(field.estimate("rating", row)).is_some_and(|(top, own)| top.low - own.high > 1e-6);
     entrants(sweep, field, |row| !is_behind(row))
 }
 
@@ -79,9 +86,12 @@ fn key_numbers(content: &mut Content, sweep: &Sweep, field: &Frame, cycles: Opti
 
 fn best(sweep: &Sweep, field: &Frame) -> Option<String> {
     let (rating, score) = (field.estimate("rating", field.rows[0])?, field.estimate("score", field.rows[0])?);
-    let [points, share] = [(Unit::Number, rating), (Unit::Percent, score)].map(|(unit, of)| unit.with_margin(of));
+    let [points, share] =
+        [(Unit::Number, rating), (Unit::Percent, score)].map(|(unit, of)| unit.with_margin(of));
     Some(match &leaders(sweep, field)[..] {
-        [only] => format!("The strongest is {only}, rated {points}, with {share} of the points against the others."),
+        [only] => {
+            format!("The strongest is {only}, rated {points}, with {share} of the points against the others.")
+        }
         several if rating.is_exact() => format!("First place is shared by {}.", some_of(several.to_vec(), 4)),
         several => format!("First place is too close to call between {}.", some_of(several.to_vec(), 4)),
     })
@@ -93,10 +103,16 @@ fn mix(sweep: &Sweep, field: &Frame) -> String {
     picks.sort_by(|one, other| other.1.value.total_cmp(&one.1.value));
     let name = |row| sweep.entry(field, "entrant", row);
     match picks[..] {
-        [(row, share)] if share.low > 0.999 => format!("Players who want to win would all pick {}.", name(row)),
-        [(row, _)] => format!("Players who want to win would pick {}, though that is too close to call.", name(row)),
+        [(row, share)] if share.low > 0.999 => {
+            format!("Players who want to win would all pick {}.", name(row))
+        }
+        [(row, _)] => {
+            format!("Players who want to win would pick {}, though that is too close to call.", name(row))
+        }
         _ => {
-            let shares = picks.iter().map(|&(row, share)| format!("{} ({})", name(row), Unit::Percent.with_margin(share)));
+            let shares = picks
+                .iter()
+                .map(|&(row, share)| format!("{} ({})", name(row), Unit::Percent.with_margin(share)));
             format!("Players who want to win would settle on a mix of {}.", some_of(shares.collect(), 5))
         }
     }
@@ -104,7 +120,8 @@ fn mix(sweep: &Sweep, field: &Frame) -> String {
 
 fn circles(cycles: Option<&Frame>) -> String {
     let Some(cycles) = cycles else { return "No clear wins go round in a circle.".into() };
-    let (cycle, closest) = (cycles.text("cycle", 0), Unit::Percent.show(cycles.number("score", 0).unwrap_or(0.5)));
+    let (cycle, closest) =
+        (cycles.text("cycle", 0), Unit::Percent.show(cycles.number("score", 0).unwrap_or(0.5)));
     let opening = match cycles.rows.len() {
         1 => "There is one rock-paper-scissors cycle".into(),
         count => format!("Of {} rock-paper-scissors cycles, the strongest is", format::count(count as u64)),
@@ -114,12 +131,21 @@ fn circles(cycles: Option<&Frame>) -> String {
 
 fn dominated(sweep: &Sweep, field: &Frame) -> String {
     let losers = field.filter(|row| is_dominated(field, row)).rows;
-    let pair = |&row: &usize| format!("{} (by {})", sweep.entry(field, "entrant", row), sweep.entry(field, "dominated_by", row));
+    let pair = |&row: &usize| {
+        format!("{} (by {})", sweep.entry(field, "entrant", row), sweep.entry(field, "dominated_by", row))
+    };
     match losers.len() {
-        0 => "No entrant is dominated: none is beaten by a rival that also does as well against everyone else.".into(),
+        0 => {
+            "No entrant is dominated: none is beaten by a rival that also does as well against everyone else."
+                .into()
+        }
         count => {
             let verb = if count == 1 { "is" } else { "are" };
-            format!("{count} of {} {verb} dominated: {}.", field.rows.len(), some_of(losers.iter().map(pair).collect(), 3))
+            format!(
+                "{count} of {} {verb} dominated: {}.",
+                field.rows.len(),
+                some_of(losers.iter().map(pair).collect(), 3)
+            )
         }
     }
 }
@@ -127,8 +153,15 @@ fn dominated(sweep: &Sweep, field: &Frame) -> String {
 fn frontier(sweep: &Sweep, field: &Frame) -> Option<String> {
     let mut buys = field.keep("frontier", &[true.into()]).estimates("cost");
     buys.sort_by(|one, other| one.1.value.total_cmp(&other.1.value));
-    let buy = |&(row, cost): &(usize, Estimate)| format!("{} ({})", sweep.entry(field, "entrant", row), Unit::Number.show(cost.value));
-    (!buys.is_empty()).then(|| format!("The best for their cost, cheapest first, are {}.", some_of(buys.iter().map(buy).collect(), 7)))
+    let buy = |&(row, cost): &(usize, Estimate)| {
+        format!("{} ({})", sweep.entry(field, "entrant", row), Unit::Number.show(cost.value))
+    };
+    (!buys.is_empty()).then(|| {
+        format!(
+            "The best for their cost, cheapest first, are {}.",
+            some_of(buys.iter().map(buy).collect(), 7)
+        )
+    })
 }
 
 fn heat_map(sweep: &Sweep, ratings: &Frame) -> Option<Figure> {
@@ -138,14 +171,33 @@ fn heat_map(sweep: &Sweep, ratings: &Frame) -> Option<Figure> {
     order.truncate(MOST_TILES);
     let place = |column, row| order.iter().position(|name| *name == matchups.table.value(column, row));
     let tile = |&row: &usize| {
-        Some(Tile { row: place("entrant", row)?, column: place("opponent", row)?, value: matchups.number("score", row)? })
+        Some(Tile {
+            row: place("entrant", row)?,
+            column: place("opponent", row)?,
+            value: matchups.number("score", row)?,
+        })
     };
-    let panels = sweep.cells(&matchups).into_iter().map(|(title, cell)| Panel { title, marks: cell.rows.iter().filter_map(tile).collect() });
-    let side = |label: &str| Categories { label: label.into(), names: order.iter().map(|name| sweep.names.value(name)).collect() };
+    let panels = sweep
+        .cells(&matchups)
+        .into_iter()
+        .map(|(title, cell)| Panel { title, marks: cell.rows.iter().filter_map(tile).collect() });
+    let side = |label: &str| Categories {
+        label: label.into(),
+        names: order.iter().map(|name| sweep.names.value(name)).collect(),
+    };
     let value = Scale { guide: Some(0.5), ..Scale::new("Score", Unit::Percent) };
-    let chart = Chart::Heat(Heat { columns: side("Opponent"), rows: side("Entrant"), value, panels: panels.collect() });
-    let subtitle = "The row's share of the points against the column; a fight that nobody wins is half a point each.";
-    Some(Figure { subtitle: format!("{subtitle}{cut}{}", sweep.cells_shown(&matchups)), ..Figure::new("matchups", "Matchups", chart) })
+    let chart = Chart::Heat(Heat {
+        columns: side("Opponent"),
+        rows: side("Entrant"),
+        value,
+        panels: panels.collect(),
+    });
+    let subtitle =
+        "The row's share of the points against the column; a fight that nobody wins is half a point each.";
+    Some(Figure {
+        subtitle: format!("{subtitle}{cut}{}", sweep.cells_shown(&matchups)),
+        ..Figure::new("matchups", "Matchups", chart)
+    })
 }
 
 fn ranked_bars(sweep: &Sweep, ratings: &Frame, column: &str, scale: Scale, title: &str) -> Figure {
@@ -158,17 +210,29 @@ fn ranked_bars(sweep: &Sweep, ratings: &Frame, column: &str, scale: Scale, title
     };
     let chart = bars(scale, fields.into_iter().map(panel).collect());
     let cut = if is_cut { format!(" Shows the best {most}.") } else { String::new() };
-    Figure { subtitle: format!("{}{cut}{}", whiskers(ratings, column), sweep.cells_shown(ratings)), ..Figure::new(column, title, chart) }
+    Figure {
+        subtitle: format!("{}{cut}{}", whiskers(ratings, column), sweep.cells_shown(ratings)),
+        ..Figure::new(column, title, chart)
+    }
 }
 
 fn cost_figure(sweep: &Sweep, ratings: &Frame) -> Option<Figure> {
     ratings.extremes("cost")?;
     let spot = |&row: &usize| {
         let frontier = ratings.table.value("frontier", row) == true.into();
-        Some(Spot { x: ratings.number("cost", row)?, y: ratings.estimate("rating", row)?, label: sweep.entry(ratings, "entrant", row), frontier })
+        Some(Spot {
+            x: ratings.number("cost", row)?,
+            y: ratings.estimate("rating", row)?,
+            label: sweep.entry(ratings, "entrant", row),
+            frontier,
+        })
     };
-    let panels = sweep.cells(ratings).into_iter().map(|(title, field)| Panel { title, marks: field.rows.iter().filter_map(spot).collect() });
-    let [x, y] = ["cost", "rating"].map(|column| Scale::new(capitalised(&sweep.names.column(column)), Unit::Number));
+    let panels = sweep
+        .cells(ratings)
+        .into_iter()
+        .map(|(title, field)| Panel { title, marks: field.rows.iter().filter_map(spot).collect() });
+    let [x, y] =
+        ["cost", "rating"].map(|column| Scale::new(capitalised(&sweep.names.column(column)), Unit::Number));
     let chart = Chart::Scatter(Scatter { x, y, panels: panels.collect() });
     let subtitle = format!("On the line, nothing as cheap is stronger.{}", sweep.cells_shown(ratings));
     Some(Figure { subtitle, ..Figure::new("frontier", "Cost against strength", chart) })

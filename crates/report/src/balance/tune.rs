@@ -25,11 +25,17 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     let Tuning { cells, vary, metric, .. } = &tuning;
     let subject = |column| Subject::new(results, cells, column, format!("the best {}", tuning.name()));
     content.key_numbers.extend([*vary, *metric].into_iter().filter_map(|column| {
-        let number = if column == *vary && cells.rows.len() == 1 { cells.number(vary, 0).map(written) } else { subject(column).key_number() };
+        let number = if column == *vary && cells.rows.len() == 1 {
+            cells.number(vary, 0).map(written)
+        } else {
+            subject(column).key_number()
+        };
         Some((sweep.names.column(column), number?))
     }));
     let searched: f64 = cells.estimates("fights_searched").iter().map(|(_, fights)| fights.value).sum();
-    content.key_numbers.extend((searched > 0.0).then(|| ("Fights in the search".into(), format::count(searched as u64))));
+    content
+        .key_numbers
+        .extend((searched > 0.0).then(|| ("Fights in the search".into(), format::count(searched as u64))));
 
     if cells.rows.len() <= MOST_CELLS {
         content.findings.extend(cells.rows.iter().map(|&row| tuning.outcome(row)));
@@ -47,7 +53,9 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     content.figures.extend(tuning.curve());
 
     let mut columns = vec![*metric];
-    let usual = ["win_a", "rounds_mean", "first_round_fall"].into_iter().chain(results.about.metrics.iter().map(String::as_str));
+    let usual = ["win_a", "rounds_mean", "first_round_fall"]
+        .into_iter()
+        .chain(results.about.metrics.iter().map(String::as_str));
     columns.extend(usual.filter(|column| column != metric).chain(["reached", "monotonic"]));
     let mut listing = sweep.listing(cells, &[vary], &columns);
     let place = sweep.axes(cells).len();
@@ -72,17 +80,25 @@ impl Tuning<'_> {
 
     fn outcome(&self, row: usize) -> String {
         let (cells, names) = (&self.cells, &self.sweep.names);
-        let (unit, cell, metric) = (names.unit(self.metric), names.cell(cells, row), lowered(&names.column(self.metric)));
+        let (unit, cell, metric) =
+            (names.unit(self.metric), names.cell(cells, row), lowered(&names.column(self.metric)));
         let target = cells.number("target", row).unwrap_or(0.0);
-        let target = format!("{}{}", written(target * unit.factor()), if unit == Unit::Percent { "%" } else { "" });
+        let target =
+            format!("{}{}", written(target * unit.factor()), if unit == Unit::Percent { "%" } else { "" });
         let Some((value, found)) = cells.number(self.vary, row).zip(cells.estimate(self.metric, row)) else {
-            return format!("The target is out of reach{cell}: “{metric}” is undefined at every value tried.");
+            return format!(
+                "The target is out of reach{cell}: “{metric}” is undefined at every value tried."
+            );
         };
-        let (setting, found) = (format!("{}\u{a0}=\u{a0}{}", self.name(), written(value)), unit.with_margin(found));
+        let (setting, found) =
+            (format!("{}\u{a0}=\u{a0}{}", self.name(), written(value)), unit.with_margin(found));
         if cells.table.value("reached", row) != Value::Bool(true) {
-            return format!("The target of {target} for “{metric}” is out of reach{cell}: the nearest is {found}, with {setting}.");
+            return format!(
+                "The target of {target} for “{metric}” is out of reach{cell}: the nearest is {found}, with {setting}."
+            );
         }
-        let doubt = self.doubt(row).map(|span| format!("; from {span} it is too close to call")).unwrap_or_default();
+        let doubt =
+            self.doubt(row).map(|span| format!("; from {span} it is too close to call")).unwrap_or_default();
         format!("{} brings “{metric}” nearest to {target}{cell}, at {found}{doubt}.", capitalised(&setting))
     }
 
@@ -100,16 +116,24 @@ impl Tuning<'_> {
         let search = sweep.table("search")?;
         let (axes, cells) = (sweep.axes(&search), sweep.cells(&search));
         let line = |(series, (_, cell)): (usize, &(String, Frame))| {
-            let points = cell.estimates(self.metric).into_iter().filter_map(|(row, found)| Some((cell.number(self.vary, row)?, found)));
+            let points = cell
+                .estimates(self.metric)
+                .into_iter()
+                .filter_map(|(row, found)| Some((cell.number(self.vary, row)?, found)));
             let mut points: Vec<_> = points.collect();
             points.sort_by(|one, other| one.0.total_cmp(&other.0));
             Line { series, points, ..Line::default() }
         };
-        let key = |(_, cell): &(String, Frame)| names.values(&Vec::from_iter(axes.iter().map(|axis| cell.table.value(axis, cell.rows[0]))));
+        let key = |(_, cell): &(String, Frame)| {
+            names.values(&Vec::from_iter(axes.iter().map(|axis| cell.table.value(axis, cell.rows[0]))))
+        };
         let only = |column| self.cells.number(column, 0).filter(|_| !self.cells.varies(column));
         let lines = Lines {
             x: Scale { guide: only(self.vary), ..Scale::new(names.column(self.vary), Unit::Number) },
-            y: Scale { guide: only("target"), ..Scale::new(names.column(self.metric), names.unit(self.metric)) },
+            y: Scale {
+                guide: only("target"),
+                ..Scale::new(names.column(self.metric), names.unit(self.metric))
+            },
             legend: Legend { title: names.columns(&axes), names: cells.iter().map(key).collect() },
             panels: vec![Panel { title: String::new(), marks: cells.iter().enumerate().map(line).collect() }],
             ..Lines::default()
@@ -119,6 +143,9 @@ impl Tuning<'_> {
             None => "",
         };
         let subtitle = format!("Every value tried.{bands}{}", sweep.cells_shown(&search));
-        Some(Figure { subtitle, ..Figure::new("search", format!("The search for {}", self.name()), Chart::Lines(lines)) })
+        Some(Figure {
+            subtitle,
+            ..Figure::new("search", format!("The search for {}", self.name()), Chart::Lines(lines))
+        })
     }
 }

@@ -19,17 +19,32 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     };
     let (of, &[(_, first), (_, second), ..]) = (column("of", 0), &shares[..]) else { return None };
     if first.low < 1e-9 {
-        content.findings.push(format!("Which axis matters is too close to call: “{of}” varies little more than its noise."));
+        content.findings.push(format!(
+            "Which axis matters is too close to call: “{of}” varies little more than its noise."
+        ));
         return Some(());
     }
     let told = shares.iter().filter(|(_, share)| share.value >= SLIGHT);
     let told = told.map(|&(row, share)| format!("{} from {}", Unit::Percent.with_margin(share), source(row)));
-    let doubt = if first.exceeds(second) || first.is_exact() { "" } else { "; which matters most is too close to call" };
-    content.findings.push(format!("Of the variation in “{of}”, {}{doubt}.", some_of(told.collect(), 4).replacen(" from ", " comes from ", 1)));
+    let doubt = if first.exceeds(second) || first.is_exact() {
+        ""
+    } else {
+        "; which matters most is too close to call"
+    };
+    content.findings.push(format!(
+        "Of the variation in “{of}”, {}{doubt}.",
+        some_of(told.collect(), 4).replacen(" from ", " comes from ", 1)
+    ));
 
     let named = shares.iter().take(MOST_BARS / 2).map(|&(row, share)| (source(row), share, None));
-    let chart = bars(Scale::new("Share of the variation", Unit::Percent), vec![(String::new(), named.collect())]);
-    let subtitle = format!("A pair's share is what the two do together beyond what each does alone.{}", whiskers(&table, "share"));
-    content.figures.push(Figure { subtitle, ..Figure::new("variation", format!("What explains “{of}”"), chart) });
+    let chart =
+        bars(Scale::new("Share of the variation", Unit::Percent), vec![(String::new(), named.collect())]);
+    let subtitle = format!(
+        "A pair's share is what the two do together beyond what each does alone.{}",
+        whiskers(&table, "share")
+    );
+    content
+        .figures
+        .push(Figure { subtitle, ..Figure::new("variation", format!("What explains “{of}”"), chart) });
     Some(())
 }

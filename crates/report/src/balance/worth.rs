@@ -17,48 +17,79 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     let is_swept = cells.len() > 1;
     for (_, cell) in &cells {
         let place = sweep.names.cell(&summary, cell.rows[0]);
-        let with = |verdicts: &[&str]| by_size(&cell.keep("verdict", &Vec::from_iter(verdicts.iter().map(|&word| word.into()))));
+        let with = |verdicts: &[&str]| {
+            by_size(&cell.keep("verdict", &Vec::from_iter(verdicts.iter().map(|&word| word.into()))))
+        };
         let clear = with(&["helps", "hurts"]);
         if is_swept {
             content.findings.push(match clear.first() {
-                Some(&(row, gain)) => format!("The change that counts most{place}: {}", effect(sweep, cell, row, gain)),
+                Some(&(row, gain)) => {
+                    format!("The change that counts most{place}: {}", effect(sweep, cell, row, gain))
+                }
                 None => format!("No change clearly moves the win rate{place}."),
             });
             continue;
         }
         let base = cell.estimate("win_a", cell.rows[0])?;
-        content.key_numbers.push((format!("{}, as written", sweep.names.column("win_a")), Unit::Percent.show(base.value)));
+        content
+            .key_numbers
+            .push((format!("{}, as written", sweep.names.column("win_a")), Unit::Percent.show(base.value)));
         for &(row, gain) in clear.iter().take(3) {
-            content.key_numbers.push((format!("{}, in points", capitalised(&change(sweep, cell, row))), Unit::Points.show(gain.value)));
+            content.key_numbers.push((
+                format!("{}, in points", capitalised(&change(sweep, cell, row))),
+                Unit::Points.show(gain.value),
+            ));
         }
-        content.findings.push(format!("As written, {} wins {} of fights.", sweep.names.side(0), Unit::Percent.with_margin(base)));
-        content.findings.extend(clear.iter().take(MOST_TOLD).map(|&(row, gain)| capitalised(&effect(sweep, cell, row, gain))));
-        for (verdict, opening) in [("too close to call", "Too close to call"), ("no effect", "No effect at all")] {
-            let changes: Vec<String> = with(&[verdict]).iter().map(|&(row, _)| change(sweep, cell, row)).collect();
-            content.findings.extend((!changes.is_empty()).then(|| format!("{opening}: {}.", some_of(changes, 6))));
+        content.findings.push(format!(
+            "As written, {} wins {} of fights.",
+            sweep.names.side(0),
+            Unit::Percent.with_margin(base)
+        ));
+        content.findings.extend(
+            clear.iter().take(MOST_TOLD).map(|&(row, gain)| capitalised(&effect(sweep, cell, row, gain))),
+        );
+        for (verdict, opening) in
+            [("too close to call", "Too close to call"), ("no effect", "No effect at all")]
+        {
+            let changes: Vec<String> =
+                with(&[verdict]).iter().map(|&(row, _)| change(sweep, cell, row)).collect();
+            content
+                .findings
+                .extend((!changes.is_empty()).then(|| format!("{opening}: {}.", some_of(changes, 6))));
         }
     }
 
     let panel = |(title, cell): (String, Frame)| {
-        let felt = cell.filter(|row| cell.rows.len() <= MOST_BARS / 2 || cell.text("verdict", row) != "no effect");
+        let felt =
+            cell.filter(|row| cell.rows.len() <= MOST_BARS / 2 || cell.text("verdict", row) != "no effect");
         let bar = |(row, gain): (usize, Estimate)| {
             let remark = match cell.text("verdict", row).as_str() {
-                "helps" | "hurts" => cell.number("worth", row).filter(|_| !is_swept).map(|worth| priced(sweep, &cell, row, Estimate::exact(worth))),
+                "helps" | "hurts" => cell
+                    .number("worth", row)
+                    .filter(|_| !is_swept)
+                    .map(|worth| priced(sweep, &cell, row, Estimate::exact(worth))),
                 other => Some(other.to_owned()).filter(|_| !is_swept),
             };
-            (change(sweep, &cell, row), gain, remark.map(|remark| format!("{} ({remark})", Unit::Points.show(gain.value))))
+            (
+                change(sweep, &cell, row),
+                gain,
+                remark.map(|remark| format!("{} ({remark})", Unit::Points.show(gain.value))),
+            )
         };
         (title, by_size(&felt).into_iter().take(MOST_BARS).map(bar).collect())
     };
-    let scale = Scale::new(format!("Change in the win rate of {}, in points", sweep.names.side(0)), Unit::Points);
+    let scale =
+        Scale::new(format!("Change in the win rate of {}, in points", sweep.names.side(0)), Unit::Points);
     let chart = bars(scale, cells.into_iter().map(panel).collect());
-    let subtitle = format!("Each change is made alone.{}{}", whiskers(&summary, "gain"), sweep.cells_shown(&summary));
+    let subtitle =
+        format!("Each change is made alone.{}{}", whiskers(&summary, "gain"), sweep.cells_shown(&summary));
     content.figures.push(Figure { subtitle, ..Figure::new("worth", "What each change is worth", chart) });
 
     let columns = ["win_a", "gain", "worth", "verdict", "rounds_mean"].into_iter();
     let columns: Vec<&str> = columns.chain(sweep.results.about.metrics.iter().map(String::as_str)).collect();
     let mut listing = sweep.listing(&summary, &["change"], &columns);
-    if let Some(heading) = listing.header.iter_mut().find(|heading| **heading == sweep.names.column("worth")) {
+    if let Some(heading) = listing.header.iter_mut().find(|heading| **heading == sweep.names.column("worth"))
+    {
         *heading += &format!(" in {}", lowered(&sweep.names.column(&summary.text("priced_in", 0))));
     }
     content.tables.push(("Changes".into(), listing));
@@ -80,7 +111,8 @@ fn change(sweep: &Sweep, cell: &Frame, row: usize) -> String {
 
 /// `3.4 hit points`.
 fn priced(sweep: &Sweep, cell: &Frame, row: usize, worth: Estimate) -> String {
-    let amount = if worth.is_exact() { Unit::Number.rounded(worth.value, 1) } else { Unit::Number.with_margin(worth) };
+    let amount =
+        if worth.is_exact() { Unit::Number.rounded(worth.value, 1) } else { Unit::Number.with_margin(worth) };
     format!("{amount} {}", lowered(&sweep.names.column(&cell.text("priced_in", row))))
 }
 
@@ -89,7 +121,9 @@ fn effect(sweep: &Sweep, cell: &Frame, row: usize, gain: Estimate) -> String {
     let price = match (cell.estimate("worth", row), cell.text("priced_in", row)) {
         (_, stat) if stat.is_empty() || cell.text("change", row) == format!("{stat} +1") => String::new(),
         (Some(worth), _) => format!(", and is worth {}", priced(sweep, cell, row, worth)),
-        (None, stat) => format!(", which no amount of {} clearly matches", lowered(&sweep.names.column(&stat))),
+        (None, stat) => {
+            format!(", which no amount of {} clearly matches", lowered(&sweep.names.column(&stat)))
+        }
     };
     format!("{name} moves the win rate by {points} points{price}.")
 }

@@ -32,14 +32,16 @@ struct Pair {
 /// Matches the rows of two runs by their axes, and measures every difference against its noise.
 pub fn compare(old: &Results, new: &Results) -> Result<Comparison, Diagnostic> {
     if old.about.kind != new.about.kind || new.about.kind == Kind::Diff {
-        return Err(Diagnostic::error("these are not two runs of one kind of study")
-            .help("give two folders that `quintain run` wrote, such as one scenario before and after an edit"));
+        return Err(Diagnostic::error("these are not two runs of one kind of study").help(
+            "give two folders that `quintain run` wrote, such as one scenario before and after an edit",
+        ));
     }
     let (mut pairs, mut warnings) = (Vec::new(), Vec::new());
     let mut keys: Vec<(String, Type)> = Vec::new();
     for name in COMPARED {
         let (Some(before), Some(after)) = (old.tables.get(name), new.tables.get(name)) else { continue };
-        let sides = [(old, before), (new, after)].map(|(run, table)| Side { table, keys: super::keys(run, name, table) });
+        let sides = [(old, before), (new, after)]
+            .map(|(run, table)| Side { table, keys: super::keys(run, name, table) });
         for (side, key) in sides.iter().rev().flat_map(|side| side.keys.iter().map(move |&key| (side, key))) {
             let holds = side.table.column(key).map_or(Type::Text, |column| column.holds());
             match keys.iter_mut().find(|(known, _)| known == key) {
@@ -61,7 +63,10 @@ pub fn compare(old: &Results, new: &Results) -> Result<Comparison, Diagnostic> {
     let about = About {
         kind: Kind::Diff,
         name: "diff".into(),
-        title: format!("What moved: {}", if new.about.title.is_empty() { &new.about.name } else { &new.about.title }),
+        title: format!(
+            "What moved: {}",
+            if new.about.title.is_empty() { &new.about.name } else { &new.about.title }
+        ),
         question: String::new(),
         axes: keys.iter().map(|(name, _)| Axis { name: name.clone() }).collect(),
         plots: Vec::new(),
@@ -88,35 +93,49 @@ fn match_rows(sides: &[Side; 2]) -> Result<(Vec<[usize; 2]>, Vec<Diagnostic>), D
         match old.remove(&as_text(&key)) {
             None => only_new.extend(after),
             Some(before) if before.len() > 1 && after.len() > 1 => {
-                return Err(Diagnostic::error("each run sweeps an axis that the other does not")
-                    .help("cells are matched by their axes: pin one of the two with `--set` and run it again"));
+                return Err(Diagnostic::error("each run sweeps an axis that the other does not").help(
+                    "cells are matched by their axes: pin one of the two with `--set` and run it again",
+                ));
             }
-            Some(before) => matched.extend(before.iter().flat_map(|&old| after.iter().map(move |&new| [old, new]))),
+            Some(before) => {
+                matched.extend(before.iter().flat_map(|&old| after.iter().map(move |&new| [old, new])))
+            }
         }
     }
     let only_old: Vec<usize> = old.into_values().flatten().collect();
-    let unmatched = [("old", only_old), ("new", only_new)].into_iter().zip(sides).filter_map(|((run, rows), side)| {
-        let first = super::describe(side.table, &side.keys, *rows.iter().min()?);
-        let count = quintain_results::format::plural(rows.len() as u64, "row");
-        Some(Diagnostic::warning(format!("not compared: {count} that only the {run} run has, starting with {first}")))
-    });
+    let unmatched =
+        [("old", only_old), ("new", only_new)].into_iter().zip(sides).filter_map(|((run, rows), side)| {
+            let first = super::describe(side.table, &side.keys, *rows.iter().min()?);
+            let count = quintain_results::format::plural(rows.len() as u64, "row");
+            Some(Diagnostic::warning(format!(
+                "not compared: {count} that only the {run} run has, starting with {first}"
+            )))
+        });
     Ok((matched, unmatched.collect()))
 }
 
 fn pair_figures(sides: &[Side; 2], matched: &[[usize; 2]], pairs: &mut Vec<Pair>) {
     let [before, after] = [sides[0].table, sides[1].table];
     let has_interval = |name: &str| after.column(&format!("{name}_low")).is_some();
-    let is_bound = |name: &str| ["_low", "_high"].iter().any(|end| name.strip_suffix(end).is_some_and(has_interval));
+    let is_bound =
+        |name: &str| ["_low", "_high"].iter().any(|end| name.strip_suffix(end).is_some_and(has_interval));
     let figures: Vec<_> = after
         .names()
-        .filter(|&name| [before, after].iter().all(|table| table.column(name).is_some_and(|column| column.is_numeric())))
-        .filter(|name| !is_bound(name) && !EFFORT.contains(name) && !sides.iter().any(|side| side.keys.contains(name)))
+        .filter(|&name| {
+            [before, after].iter().all(|table| table.column(name).is_some_and(|column| column.is_numeric()))
+        })
+        .filter(|name| {
+            !is_bound(name) && !EFFORT.contains(name) && !sides.iter().any(|side| side.keys.contains(name))
+        })
         .map(|name| (name, has_interval(name), before.estimates(name), after.estimates(name)))
         .collect();
     for &rows in matched {
-        let exact = sides.iter().zip(rows).all(|(side, row)| side.table.value("method", row) == "exact".into());
+        let exact =
+            sides.iter().zip(rows).all(|(side, row)| side.table.value("method", row) == "exact".into());
         let key: Vec<(String, Value)> = (sides.iter().zip(rows))
-            .flat_map(|(side, row)| side.keys.iter().map(move |&key| (key.to_owned(), side.table.value(key, row))))
+            .flat_map(|(side, row)| {
+                side.keys.iter().map(move |&key| (key.to_owned(), side.table.value(key, row)))
+            })
             .collect();
         // Without an interval, nothing tells a sampled figure's change from its noise.
         for (name, _, old, new) in figures.iter().filter(|figure| exact || figure.1) {
@@ -131,8 +150,9 @@ fn pair_figures(sides: &[Side; 2], matched: &[[usize; 2]], pairs: &mut Vec<Pair>
 fn tabulate(keys: &[(String, Type)], pairs: Vec<Pair>) -> Table {
     let own = [("figure", Type::Text), ("old", Type::Real), ("new", Type::Real)];
     let columns = keys.iter().cloned().chain(own.map(|(name, holds)| (name.to_owned(), holds)));
-    let mut table =
-        Table::with_columns(columns.chain(Estimate::columns("difference")).chain([("moved".into(), Type::Bool)]));
+    let mut table = Table::with_columns(
+        columns.chain(Estimate::columns("difference")).chain([("moved".into(), Type::Bool)]),
+    );
     let stretch = stretch_for(pairs.len());
     for Pair { key, figure, old, new } in pairs {
         let difference = old.zip(new).map(|(old, new)| difference(old, new));
@@ -141,9 +161,13 @@ fn tabulate(keys: &[(String, Type)], pairs: Vec<Pair>) -> Table {
             let Estimate { low, high, .. } = difference.stretched(stretch);
             low.max(-high) > 1e-9 * old.value.abs().max(1.0)
         });
-        let key = keys.iter().map(|(name, _)| key.iter().find(|(known, _)| known == name).map(|(_, value)| value.clone()));
+        let key = keys
+            .iter()
+            .map(|(name, _)| key.iter().find(|(known, _)| known == name).map(|(_, value)| value.clone()));
         let own = [figure.into(), old.map(|old| old.value).into(), new.map(|new| new.value).into()];
-        table.push_row(key.map(Value::from).chain(own).chain(Estimate::entries(difference)).chain([moved.into()]));
+        table.push_row(
+            key.map(Value::from).chain(own).chain(Estimate::entries(difference)).chain([moved.into()]),
+        );
     }
     table
 }

@@ -26,9 +26,12 @@ pub(crate) fn analysis(scenario: &Scenario) -> Result<Box<dyn Analysis>, Diagnos
     let mut headings = scenario.document.fields().iter().filter(|field| is_study(&field.name));
     let heading = headings.next();
     if let Some((first, second)) = heading.zip(headings.next()) {
-        return Err(Diagnostic::error(format!("this scenario has both [{}] and [{}]", first.name, second.name))
-            .at(&second.at)
-            .help("one file is one study: move it to a scenario of its own"));
+        return Err(Diagnostic::error(format!(
+            "this scenario has both [{}] and [{}]",
+            first.name, second.name
+        ))
+        .at(&second.at)
+        .help("one file is one study: move it to a scenario of its own"));
     }
     let fight = Fight::read(scenario)?;
     match heading.map(|heading| (heading.name.as_str(), &heading.node)) {
@@ -103,5 +106,8 @@ fn row_keys(table: &str) -> &'static [&'static str] {
 fn keys<'a>(results: &Results, name: &str, table: &'a Table) -> Vec<&'a str> {
     let is_axis = |column: &str| results.about.axes.iter().any(|axis| axis.name == column);
     let is_metric = |column: &str| results.about.metrics.iter().any(|metric| metric == column);
-    table.names().filter(|column| is_axis(column) || row_keys(name).contains(column) && !is_metric(column)).collect()
+    table
+        .names()
+        .filter(|column| is_axis(column) || row_keys(name).contains(column) && !is_metric(column))
+        .collect()
 }

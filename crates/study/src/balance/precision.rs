@@ -21,7 +21,9 @@ const FINEST: f64 = 0.000_01;
 
 /// Rungs a tenth apart, so that no cell plays much more than it needs.
 fn ladder() -> impl Iterator<Item = u64> {
-    std::iter::successors(Some(FIRST_RUNG), |rung| Some(rung + rung / 1_000 * 100).filter(|&next| next <= limits::FIGHTS))
+    std::iter::successors(Some(FIRST_RUNG), |rung| {
+        Some(rung + rung / 1_000 * 100).filter(|&next| next <= limits::FIGHTS)
+    })
 }
 
 fn half_width(share: f64, fights: u64) -> f64 {
@@ -51,7 +53,10 @@ pub(crate) fn most_fights(document: &Node) -> Result<Option<u64>, Diagnostic> {
 }
 
 /// The analysis, stopping each cell at the scenario's `precision` if it has one.
-pub(super) fn applied(scenario: &Scenario, inner: impl Analysis + 'static) -> Result<Box<dyn Analysis>, Diagnostic> {
+pub(super) fn applied(
+    scenario: &Scenario,
+    inner: impl Analysis + 'static,
+) -> Result<Box<dyn Analysis>, Diagnostic> {
     Ok(match read(&scenario.document)? {
         Some(precision) => Box::new(Precise { inner, precision }),
         None => Box::new(inner),
@@ -69,10 +74,13 @@ impl<A> Precise<A> {
         let Progress::Played { tally, .. } = progress else { return FIRST_RUNG };
         let (fights, endings) = (tally.fights(), tally.findings().endings);
         let [rare_a, rare_b] = [Outcome::WinA, Outcome::WinB].map(|outcome| {
-            let share: f64 = endings.iter().filter(|(ending, _)| ending.outcome == outcome).map(|(_, share)| share).sum();
+            let share: f64 =
+                endings.iter().filter(|(ending, _)| ending.outcome == outcome).map(|(_, share)| share).sum();
             (share.min(1.0 - share) * fights as f64).round()
         });
-        let could_do = |&rung: &u64| rung >= fights && half_width(rare_a.max(rare_b) / rung as f64, rung) <= self.precision;
+        let could_do = |&rung: &u64| {
+            rung >= fights && half_width(rare_a.max(rare_b) / rung as f64, rung) <= self.precision
+        };
         ladder().find(could_do).unwrap_or(u64::MAX).min(cell.scenario.fights)
     }
 }
@@ -109,7 +117,12 @@ impl<A: Analysis> Analysis for Precise<A> {
         self.inner.rows(cell, progress)
     }
 
-    fn finish(&self, scenario: &Scenario, results: &mut Results, verdict: &mut Verdict) -> Result<(), Diagnostic> {
+    fn finish(
+        &self,
+        scenario: &Scenario,
+        results: &mut Results,
+        verdict: &mut Verdict,
+    ) -> Result<(), Diagnostic> {
         self.inner.finish(scenario, results, verdict)
     }
 }

@@ -50,7 +50,9 @@ pub(super) fn table(summary: &Table, axes: &[&str], figure: &str) -> Option<Tabl
     let mut table = empty_table();
     for (axis, other, share) in shares {
         let names: [Value; 3] = [figure.into(), axis.into(), other.into()];
-        table.push_row(names.into_iter().chain(Estimate::entries(with_interval(share.clamp(0.0, 1.0), noise))));
+        table.push_row(
+            names.into_iter().chain(Estimate::entries(with_interval(share.clamp(0.0, 1.0), noise))),
+        );
     }
     Some(table)
 }

@@ -30,8 +30,13 @@ pub(super) struct Picked {
 }
 
 impl Figure {
-    pub(super) fn read(Field { name, at, node }: &Field, usual_table: &str, context: &Context) -> Result<Self, Diagnostic> {
-        let example = "write it as wizard = { column = \"rounds_mean\", where = { \"fight.b\" = \"wizard\" } }";
+    pub(super) fn read(
+        Field { name, at, node }: &Field,
+        usual_table: &str,
+        context: &Context,
+    ) -> Result<Self, Diagnostic> {
+        let example =
+            "write it as wizard = { column = \"rounds_mean\", where = { \"fight.b\" = \"wizard\" } }";
         if !is_identifier(name) {
             let fault = Diagnostic::error(format!("no formula could read a figure called {}", quoted(name)));
             return Err(fault.at(at).help("name it with letters, digits and `_`, starting with a letter"));
@@ -41,7 +46,9 @@ impl Figure {
         }
         node.only_keys(&KEYS)?;
         let (table, columns) = context.table(node.get("table"), usual_table)?;
-        let column = node.get("column").ok_or_else(|| Diagnostic::error("this figure has no `column`").at(at).help(example))?;
+        let column = node
+            .get("column")
+            .ok_or_else(|| Diagnostic::error("this figure has no `column`").at(at).help(example))?;
         if let Some(take) = node.get("take").filter(|take| !TAKES.contains(&&*take.label())) {
             return Err(unknown("way to `take` rows", &take.label(), &take.at, TAKES));
         }
@@ -57,7 +64,8 @@ impl Figure {
     /// The error is what keeps it from being measured.
     pub(super) fn pick(&self, tables: &Tables, each: &[String]) -> Result<Picked, String> {
         let name = &self.name;
-        let whole = tables.get(&self.table).ok_or(format!("this run has no table `{}` to read", self.table))?;
+        let whole =
+            tables.get(&self.table).ok_or(format!("this run has no table `{}` to read", self.table))?;
         let table = whole.select(&self.filter.rows(whole));
         if table.rows() == 0 {
             return Err(format!("the `where` of the figure `{name}` picks no row"));
@@ -69,7 +77,10 @@ impl Figure {
                 (None, &[row]) => Known::reader(&table, &self.column)(row),
                 (Some(take), _) => self.taken(take, &table, &rows).map_or(Known::Undefined, Known::Number),
                 (None, _) => {
-                    return Err(format!("the figure `{name}` picks {} rows: narrow its `where`, or give it a `take`", rows.len()));
+                    return Err(format!(
+                        "the figure `{name}` picks {} rows: narrow its `where`, or give it a `take`",
+                        rows.len()
+                    ));
                 }
             };
             figures.insert(key, figure);
@@ -87,11 +98,12 @@ impl Figure {
             "mean" => (1.0, count as f64, |one, other| one + other),
             _ => (1.0, 1.0, |one, other| one + other),
         };
-        let Estimate { value, low, high } = found.into_iter().map(|one| one.stretched(stretch)).reduce(|one, other| Estimate {
-            value: join(one.value, other.value),
-            low: join(one.low, other.low),
-            high: join(one.high, other.high),
-        })?;
+        let Estimate { value, low, high } =
+            found.into_iter().map(|one| one.stretched(stretch)).reduce(|one, other| Estimate {
+                value: join(one.value, other.value),
+                low: join(one.low, other.low),
+                high: join(one.high, other.high),
+            })?;
         Some(Estimate { value: value / weight, low: low / weight, high: high / weight })
     }
 }

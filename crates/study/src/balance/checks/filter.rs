@@ -37,7 +37,12 @@ impl Filter {
             let is_one = values.iter().any(|value| is_written_as(node, value));
             if let Some(stray) = node.list().iter().find(|wanted| !is_one && !is_met(wanted)) {
                 let known: Vec<String> = values.iter().map(Value::to_string).collect();
-                return Err(unknown(&format!("`{name}`"), &stray.label(), &stray.at, known.iter().map(String::as_str)));
+                return Err(unknown(
+                    &format!("`{name}`"),
+                    &stray.label(),
+                    &stray.at,
+                    known.iter().map(String::as_str),
+                ));
             }
         }
         Ok(Self::Values(fields))
@@ -46,9 +51,9 @@ impl Filter {
     pub(super) fn rows(&self, table: &Table) -> Vec<usize> {
         let all = 0..table.rows();
         match self {
-            Self::Values(fields) => {
-                all.filter(|&row| fields.iter().all(|field| allows(&field.node, &table.value(&field.name, row)))).collect()
-            }
+            Self::Values(fields) => all
+                .filter(|&row| fields.iter().all(|field| allows(&field.node, &table.value(&field.name, row))))
+                .collect(),
             Self::Formula(term, names) => {
                 let holds = |&row: &usize| {
                     let inputs: Vec<Known> = names.iter().map(|name| table.value(name, row).into()).collect();
@@ -76,7 +81,9 @@ fn allows(wanted: &Node, value: &Value) -> bool {
 
 fn is_written_as(wanted: &Node, value: &Value) -> bool {
     match value {
-        Value::Text(text) => wanted.label() == **text || fold(&wanted.label()) == fold(text) && wanted.as_number().is_none(),
+        Value::Text(text) => {
+            wanted.label() == **text || fold(&wanted.label()) == fold(text) && wanted.as_number().is_none()
+        }
         Value::Bool(truth) => wanted.truth().is_ok_and(|wanted| wanted == *truth),
         _ => value.number().is_some_and(|number| wanted.as_number() == Some(number)),
     }

@@ -93,7 +93,9 @@ pub(super) fn is_comparison(math: Math) -> bool {
 /// The terms directly inside one, or `None` if it is more than arithmetic and choices.
 pub(super) fn parts(term: &Term) -> Option<Vec<&Term>> {
     match term {
-        Term::Const(Value::Int(_) | Value::Real(_) | Value::Word(_)) | Term::Input(_) | Term::Var(_) => Some(Vec::new()),
+        Term::Const(Value::Int(_) | Value::Real(_) | Value::Word(_)) | Term::Input(_) | Term::Var(_) => {
+            Some(Vec::new())
+        }
         Term::Let { value, body, .. } => Some(vec![value, body]),
         Term::Choose { index, options } => Some(std::iter::once(&**index).chain(options.iter()).collect()),
         Term::Call(Op::Math(_), operands) => Some(operands.iter().collect()),
@@ -117,7 +119,11 @@ impl Scope<'_> {
             Term::Const(value) => value.number().map(Estimate::exact),
             Term::Input(input) => return self.inputs[*input as usize].clone(),
             Term::Var(var) => {
-                return self.bound.iter().rfind(|(known, _)| known == var).map_or(Known::Undefined, |bound| bound.1.clone());
+                return self
+                    .bound
+                    .iter()
+                    .rfind(|(known, _)| known == var)
+                    .map_or(Known::Undefined, |bound| bound.1.clone());
             }
             Term::Let { var, value, body } => {
                 let value = self.evaluate(value);
@@ -126,7 +132,9 @@ impl Scope<'_> {
                 self.bound.pop();
                 return result;
             }
-            Term::Choose { index, options } => return self.choose(index, options).unwrap_or(Known::Undefined),
+            Term::Choose { index, options } => {
+                return self.choose(index, options).unwrap_or(Known::Undefined);
+            }
             Term::Call(Op::Math(math), operands) => {
                 let operands: Vec<Known> = operands.iter().map(|operand| self.evaluate(operand)).collect();
                 apply(*math, &operands)
@@ -156,16 +164,17 @@ fn apply(math: Math, operands: &[Known]) -> Option<Estimate> {
             Some(Estimate::exact(f64::from((one == other) == (math == Math::Equal))))
         }
         [only] => Some(bounds(math, only.number()?, Estimate::exact(0.0))),
-        [first, others @ ..] => {
-            others.iter().try_fold(first.number()?, |result, other| Some(bounds(math, result, other.number()?)))
-        }
+        [first, others @ ..] => others
+            .iter()
+            .try_fold(first.number()?, |result, other| Some(bounds(math, result, other.number()?))),
         [] => None,
     }
 }
 
 fn bounds(math: Math, one: Estimate, other: Estimate) -> Estimate {
     let at = |one: f64, other: f64| {
-        let level = is_comparison(math) && (one - other).abs() <= ROUNDING * one.abs().max(other.abs()).max(1e-3);
+        let level =
+            is_comparison(math) && (one - other).abs() <= ROUNDING * one.abs().max(other.abs()).max(1e-3);
         math.real(one, if level { one } else { other })
     };
     let value = at(one.value, other.value);
@@ -185,5 +194,9 @@ fn bounds(math: Math, one: Estimate, other: Estimate) -> Estimate {
     let results = firsts.into_iter().flat_map(|first| {
         [other.low, other.high, first.clamp(other.low, other.high)].map(|second| at(first, second))
     });
-    results.fold(Estimate::exact(value), |sum, result| Estimate { value, low: sum.low.min(result), high: sum.high.max(result) })
+    results.fold(Estimate::exact(value), |sum, result| Estimate {
+        value,
+        low: sum.low.min(result),
+        high: sum.high.max(result),
+    })
 }

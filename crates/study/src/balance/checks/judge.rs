@@ -54,11 +54,15 @@ impl Measure {
 impl Check {
     /// The error is what keeps it from being measured.
     pub(super) fn judge(&self, results: &Results) -> Result<Vec<Case>, String> {
-        let whole = results.tables.get(&self.table).ok_or(format!("this run has no table `{}` to read", self.table))?;
+        let whole = results
+            .tables
+            .get(&self.table)
+            .ok_or(format!("this run has no table `{}` to read", self.table))?;
         let mut rows = self.filter.rows(whole);
         let mut named_by = keys(results, &self.table, whole);
         if self.inputs.iter().all(|input| input.figure().is_some()) {
-            rows = whole.select(&rows).groups(&self.each).into_iter().map(|(_, alike)| rows[alike[0]]).collect();
+            rows =
+                whole.select(&rows).groups(&self.each).into_iter().map(|(_, alike)| rows[alike[0]]).collect();
             named_by = self.each.iter().map(String::as_str).collect();
         }
         if rows.is_empty() {
@@ -110,10 +114,18 @@ impl Check {
             }
         }
         let mut measures: Vec<Measure> = Vec::new();
-        for (term, bound) in sides.into_iter().chain((0..).take(self.inputs.len()).map(|input| (Term::Input(input), None))) {
+        for (term, bound) in
+            sides.into_iter().chain((0..).take(self.inputs.len()).map(|input| (Term::Input(input), None)))
+        {
             if measures.iter().all(|known| known.term != term) {
-                let spelt = term.map_inputs(&mut |input| Term::Const(Value::Word(self.inputs[input as usize].names().0.into())));
-                let column = if let Term::Input(input) = term { Some(self.inputs[input as usize].names().1.into()) } else { None };
+                let spelt = term.map_inputs(&mut |input| {
+                    Term::Const(Value::Word(self.inputs[input as usize].names().0.into()))
+                });
+                let column = if let Term::Input(input) = term {
+                    Some(self.inputs[input as usize].names().1.into())
+                } else {
+                    None
+                };
                 measures.push(Measure { name: spelt.to_string().replace('"', ""), column, bound, term });
             }
         }

@@ -101,9 +101,15 @@ impl Check {
         let (table, columns) = context.table(node.get("table"), "summary")?;
         let written = node.get("figures").map_or(Ok(&[][..]), Node::entries)?;
         limits::within(written.len(), limits::READINGS, "figures", &node.at)?;
-        let mut figures = written.iter().map(|field| Figure::read(field, &table, context)).collect::<Result<Vec<_>, _>>()?;
+        let mut figures = written
+            .iter()
+            .map(|field| Figure::read(field, &table, context))
+            .collect::<Result<Vec<_>, _>>()?;
         let is_figure = |name: &str| written.iter().any(|field| field.name == name);
-        let names = written.iter().map(|field| field.name.as_str()).chain(columns.names().filter(|name| !is_figure(name)));
+        let names = written
+            .iter()
+            .map(|field| field.name.as_str())
+            .chain(columns.names().filter(|name| !is_figure(name)));
         let (term, read) = formula::read(that, &names.collect::<Vec<_>>())?;
         let mut input = |name: String| match figures.iter().position(|figure| figure.name == name) {
             Some(place) => Input::Figure(figures.remove(place)),

@@ -30,7 +30,12 @@ impl Check {
     pub(super) fn tabulate(&self, cases: &[Case], checks: &mut Table, figures: &mut Table) {
         let which: [Value; 2] = [self.kind.into(), self.number.into()];
         let worst = cases.iter().map(|case| case.ruling).min().unwrap_or(Ruling::Undefined);
-        let words = [self.says.as_deref().into(), self.that.text().trim().into(), worst.word().into(), cases.len().into()];
+        let words = [
+            self.says.as_deref().into(),
+            self.that.text().trim().into(),
+            worst.word().into(),
+            cases.len().into(),
+        ];
         let counts = [Ruling::Holds, Ruling::Refuted, Ruling::TooClose]
             .map(|ruling| cases.iter().filter(|case| case.ruling == ruling).count().into());
         checks.push_row(which.iter().cloned().chain(words).chain(counts));
@@ -41,11 +46,15 @@ impl Check {
             stored.truncate(STORED);
         }
         let measures = self.measures();
-        for (case, measure) in stored.into_iter().flat_map(|case| measures.iter().map(move |measure| (case, measure))) {
+        for (case, measure) in
+            stored.into_iter().flat_map(|case| measures.iter().map(move |measure| (case, measure)))
+        {
             let mut row = which.to_vec();
             row.extend([&case.name, case.ruling.word(), &measure.name].map(Value::from));
             row.push(measure.column.as_deref().into());
-            figures.push_row(row.into_iter().chain(Estimate::entries(measure.of(case))).chain([measure.bound.into()]));
+            figures.push_row(
+                row.into_iter().chain(Estimate::entries(measure.of(case))).chain([measure.bound.into()]),
+            );
         }
     }
 
@@ -60,7 +69,8 @@ impl Check {
         let cases = match judged {
             Ok(cases) => cases,
             Err(cause) => {
-                let (message, help) = (format!("{subject} cannot be checked: {cause}"), "check its `where` against the sweep");
+                let (message, help) =
+                    (format!("{subject} cannot be checked: {cause}"), "check its `where` against the sweep");
                 return match is_expected && !is_narrowed {
                     true => verdict.failures.push(Diagnostic::error(message).at(&self.that).help(help)),
                     false => verdict.warnings.push(Diagnostic::warning(message).at(&self.that).help(help)),
@@ -69,7 +79,11 @@ impl Check {
         };
         let about = |ruling: Ruling, start: fn(String) -> Diagnostic, outcome: &str| {
             let ruled: Vec<&Case> = cases.iter().filter(|case| case.ruling == ruling).collect();
-            let share = format!(" in {} of {}", format::count(ruled.len() as u64), format::plural(cases.len() as u64, "case"));
+            let share = format!(
+                " in {} of {}",
+                format::count(ruled.len() as u64),
+                format::plural(cases.len() as u64, "case")
+            );
             let message = start(format!("{subject} {outcome}{}", if cases.len() > 1 { &share } else { "" }));
             (!ruled.is_empty()).then(|| self.with_cases(message.at(&self.that), &ruled))
         };
@@ -77,7 +91,9 @@ impl Check {
         verdict.warnings.extend(undefined.map(|warning| warning.help("leave those out with `where`")));
         if is_expected {
             let close = about(Ruling::TooClose, Diagnostic::warning, "is too close to call");
-            verdict.warnings.extend(close.map(|warning| warning.help("more `fights`, or `--exact`, may settle it")));
+            verdict
+                .warnings
+                .extend(close.map(|warning| warning.help("more `fights`, or `--exact`, may settle it")));
             verdict.failures.extend(about(Ruling::Refuted, Diagnostic::error, "fails"));
         }
     }
@@ -89,7 +105,12 @@ impl Check {
                 let value = match measure.of(case) {
                     Some(exact) if exact.is_exact() => format::significant(exact.value, 6),
                     Some(Estimate { value, low, high }) => {
-                        format!("{} ({} to {})", format::number(value), format::number(low), format::number(high))
+                        format!(
+                            "{} ({} to {})",
+                            format::number(value),
+                            format::number(low),
+                            format::number(high)
+                        )
                     }
                     None if case.ruling == Ruling::Undefined => "undefined".into(),
                     None => return None,
@@ -97,11 +118,14 @@ impl Check {
                 Some(format!("{} is {value}", measure.name))
             });
             let parts = [case.name.clone(), figures.collect::<Vec<_>>().join(", ")];
-            message = message.note(parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": "));
+            message = message
+                .note(parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": "));
         }
         match cases.len().saturating_sub(NAMED) {
             0 => message,
-            more => message.note(format!("and {} more, in check_figures.parquet", format::count(more as u64))),
+            more => {
+                message.note(format!("and {} more, in check_figures.parquet", format::count(more as u64)))
+            }
         }
     }
 }

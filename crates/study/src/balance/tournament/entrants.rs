@@ -26,7 +26,9 @@ pub(super) fn read(table: &Node, cast: &Cast) -> Result<Vec<Entrant>, Diagnostic
     table.only_keys(&KEYS)?;
     let example = "as in `entrants = [\"knight\", \"rogue\"]`, or `entrants = \"all\"`";
     let list = table.get("entrants").ok_or_else(|| {
-        Diagnostic::error("[tournament] has no `entrants`").at(&table.at).help(format!("list them, {example}"))
+        Diagnostic::error("[tournament] has no `entrants`")
+            .at(&table.at)
+            .help(format!("list them, {example}"))
     })?;
     let mut entrants = Vec::new();
     for entry in list.list() {
@@ -92,8 +94,12 @@ fn outfits(entry: &Node, slots: &Node, among_others: bool, cast: &Cast) -> Resul
             return Err(fault(&format!("the slot {} has no items", quoted(&slot.name)), &slot.node));
         }
         limits::within(outfits.len() * slot.node.list().len(), limits::ENTRANTS, "entrants", &slot.at)?;
-        let choices = slot.node.list().iter().map(|choice| cast.gear(choice)).collect::<Result<Vec<_>, _>>()?;
-        outfits = outfits.iter().flat_map(|worn| choices.iter().map(move |more| [&worn[..], more].concat())).collect();
+        let choices =
+            slot.node.list().iter().map(|choice| cast.gear(choice)).collect::<Result<Vec<_>, _>>()?;
+        outfits = outfits
+            .iter()
+            .flat_map(|worn| choices.iter().map(move |more| [&worn[..], more].concat()))
+            .collect();
     }
     let entrant = |gear: Vec<usize>| {
         let items = gear.iter().map(|&item| cast.items[item].name.as_str()).collect::<Vec<_>>().join(" + ");

@@ -15,13 +15,15 @@ pub(super) fn mix(scores: &[Vec<f64>]) -> Vec<f64> {
     let mut in_rows: Vec<usize> = (count..2 * count).collect();
 
     // Bland's rule, lowest variable first, cannot go round in circles when entrants tie.
-    while let Some(column) =
-        (0..count).filter(|&column| tableau[count][column] < -ROUNDING).min_by_key(|&column| in_columns[column])
+    while let Some(column) = (0..count)
+        .filter(|&column| tableau[count][column] < -ROUNDING)
+        .min_by_key(|&column| in_columns[column])
     {
         let room = |row: usize| tableau[row][count] / tableau[row][column];
         let limits = (0..count).filter(|&row| tableau[row][column] > ROUNDING);
         let least = limits.clone().map(room).fold(f64::INFINITY, f64::min);
-        let Some(row) = limits.filter(|&row| room(row) <= least + ROUNDING).min_by_key(|&row| in_rows[row]) else {
+        let Some(row) = limits.filter(|&row| room(row) <= least + ROUNDING).min_by_key(|&row| in_rows[row])
+        else {
             break;
         };
         pivot(&mut tableau, row, column);

@@ -41,19 +41,33 @@ pub(crate) fn add_pairings(document: &Node, cast: &Cast, sweep: &mut Sweep) -> R
     let Some(heading) = document.field("tournament") else { return Ok(()) };
     let entrants = entrants::read(&heading.node, cast)?;
     let sets_sides = |key: &str| ["a", "b", "waves"].contains(&key);
-    let written = document.get("fight").into_iter().flat_map(Node::fields).find(|field| sets_sides(&field.name));
-    let swept = sweep.settings().find(|setting| matches!(setting.key, Key::Study("fight", key) if sets_sides(key)));
+    let written =
+        document.get("fight").into_iter().flat_map(Node::fields).find(|field| sets_sides(&field.name));
+    let swept =
+        sweep.settings().find(|setting| matches!(setting.key, Key::Study("fight", key) if sets_sides(key)));
     let namesake = sweep.axes.iter().find(|axis| SIDES.contains(&axis.name.as_str()));
-    if let Some(at) = written.map(|field| field.at.clone()).or(swept.map(|set| set.at)).or(namesake.map(|axis| axis.at.clone())) {
+    if let Some(at) = written
+        .map(|field| field.at.clone())
+        .or(swept.map(|set| set.at))
+        .or(namesake.map(|axis| axis.at.clone()))
+    {
         let fault = Diagnostic::error("in a tournament the entrants take turns as sides `a` and `b`");
         return Err(fault.at(&at).help("remove this, and list everyone under `entrants`"));
     }
     for side in SIDES {
         let case = |entrant: &Entrant| {
-            let setting = Setting { key: Key::Study("fight", side), at: heading.at.clone(), node: entrant.lineup.clone() };
+            let setting = Setting {
+                key: Key::Study("fight", side),
+                at: heading.at.clone(),
+                node: entrant.lineup.clone(),
+            };
             Case { name: entrant.name.clone(), settings: vec![setting] }
         };
-        sweep.axes.push(Axis::new(side.into(), &heading.at, Choices::Cases(entrants.iter().map(case).collect())));
+        sweep.axes.push(Axis::new(
+            side.into(),
+            &heading.at,
+            Choices::Cases(entrants.iter().map(case).collect()),
+        ));
     }
     Ok(())
 }
@@ -65,7 +79,10 @@ pub(super) fn own_axes(scenario: &Scenario) -> Vec<&Axis> {
 
 fn pairing(cell: &Cell) -> [String; 2] {
     let (axes, values) = (&cell.scenario.sweep.axes, cell.axis_values());
-    SIDES.map(|side| axes.iter().zip(&values).find(|(axis, _)| axis.name == side).map(|(_, name)| name.to_string()))
+    SIDES
+        .map(|side| {
+            axes.iter().zip(&values).find(|(axis, _)| axis.name == side).map(|(_, name)| name.to_string())
+        })
         .map(Option::unwrap_or_default)
 }
 
@@ -82,7 +99,8 @@ pub(crate) fn seed_of_pairing(cell: &Cell, seed: u64) -> u64 {
 impl Tournament {
     pub(super) fn read(scenario: &Scenario, fight: Fight) -> Result<Self, Diagnostic> {
         let listed = scenario.document.get("tournament").map(|table| entrants::read(table, &scenario.cast));
-        let entrants = listed.transpose()?.into_iter().flatten().map(|entrant| (entrant.name.clone(), entrant));
+        let entrants =
+            listed.transpose()?.into_iter().flatten().map(|entrant| (entrant.name.clone(), entrant));
         Ok(Self { fight, entrants: entrants.collect() })
     }
 
@@ -110,7 +128,8 @@ impl Tournament {
             let count = entry.count.as_ref().or(cell.character_key(entry.character, "count")?);
             let count = count.map_or(Ok(1), |count| cell.whole(count, "count", 0..=limits::NAMES as u64))?;
             let of_items = cell.gear(entry)?.into_iter().filter_map(|item| {
-                let swept = cell.setting(|key| matches!(key, Key::Item(it, stat) if *it == item && stat == PRICE));
+                let swept =
+                    cell.setting(|key| matches!(key, Key::Item(it, stat) if *it == item && stat == PRICE));
                 swept.or(cell.scenario.cast.items[item].written.get(PRICE))
             });
             for price in of_items.chain(cell.character_key(entry.character, PRICE)?) {
@@ -149,13 +168,20 @@ impl Analysis for Tournament {
         Ok(self.fight.tabulate(&self.bout(cell)?, &findings(cell, progress)?))
     }
 
-    fn finish(&self, scenario: &Scenario, results: &mut Results, verdict: &mut Verdict) -> Result<(), Diagnostic> {
+    fn finish(
+        &self,
+        scenario: &Scenario,
+        results: &mut Results,
+        verdict: &mut Verdict,
+    ) -> Result<(), Diagnostic> {
         self.fight.finish(scenario, results, verdict)?;
         let Some(summary) = results.tables.get("summary") else { return Ok(()) };
         let axes: Vec<&str> = own_axes(scenario).iter().map(|axis| axis.name.as_str()).collect();
         let mut tables = super::conclusions(scenario)?;
         for (key, rows) in summary.groups(&axes) {
-            tabulate::add_round_robin(&mut tables, &key, summary, &rows, |row| self.cost(&scenario.cell(row as u64)))?;
+            tabulate::add_round_robin(&mut tables, &key, summary, &rows, |row| {
+                self.cost(&scenario.cell(row as u64))
+            })?;
         }
         results.tables.extend(tables);
         Ok(())

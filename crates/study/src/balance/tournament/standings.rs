@@ -77,7 +77,8 @@ pub(super) fn standings(seatings: &[Vec<Seating>]) -> (Vec<Vec<Estimate>>, Vec<S
         true => Matchup::MIRROR,
         false => Matchup::new(seatings[i][j], seatings[j][i]),
     };
-    let matchups: Vec<Vec<Matchup>> = (0..count).map(|i| (0..count).map(|j| matchup(i, j)).collect()).collect();
+    let matchups: Vec<Vec<Matchup>> =
+        (0..count).map(|i| (0..count).map(|j| matchup(i, j)).collect()).collect();
     let measured = figures(&matchups, &vec![0.0; count], || 0.0);
     let sampled = matchups.iter().flatten().any(|matchup| matchup.tosses.is_finite());
     let redrawn: Vec<[Vec<f64>; 3]> = (0..if sampled { REDRAWS } else { 0 })
@@ -105,7 +106,10 @@ pub(super) fn standings(seatings: &[Vec<Seating>]) -> (Vec<Vec<Estimate>>, Vec<S
         low: matchup.bound(-errors).min(matchup.score),
         high: matchup.bound(errors).max(matchup.score),
     };
-    (matchups.iter().map(|row| row.iter().map(interval).collect()).collect(), (0..count).map(standing).collect())
+    (
+        matchups.iter().map(|row| row.iter().map(interval).collect()).collect(),
+        (0..count).map(standing).collect(),
+    )
 }
 
 /// Mean scores, ratings and the mix, with each matchup moved by as many standard errors as `errors` says.

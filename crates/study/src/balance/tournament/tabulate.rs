@@ -46,9 +46,14 @@ pub(super) fn add_round_robin(
     }
     let seating = |a: &Value, b: &Value| {
         let number = |column| summary.number(column, *row_of.get(&[a.clone(), b.clone()])?);
-        Seating { win_a: number("win_a").unwrap_or(0.0), win_b: number("win_b").unwrap_or(0.0), fights: number("fights") }
+        Seating {
+            win_a: number("win_a").unwrap_or(0.0),
+            win_b: number("win_b").unwrap_or(0.0),
+            fights: number("fights"),
+        }
     };
-    let seatings: Vec<Vec<Seating>> = names.iter().map(|a| names.iter().map(|b| seating(a, b)).collect()).collect();
+    let seatings: Vec<Vec<Seating>> =
+        names.iter().map(|a| names.iter().map(|b| seating(a, b)).collect()).collect();
     let (scores, standings) = standings(&seatings);
     let field = Field::new(scores);
     let rating = |entrant: usize| standings[entrant].rating.value;
@@ -57,7 +62,8 @@ pub(super) fn add_round_robin(
 
     let costs = doubles.into_iter().map(cost).collect::<Result<Vec<_>, _>>()?;
     let priced = costs.iter().any(Option::is_some);
-    let offers: Vec<(f64, f64)> = (0..names.len()).map(|entrant| (costs[entrant].unwrap_or(0.0), rating(entrant))).collect();
+    let offers: Vec<(f64, f64)> =
+        (0..names.len()).map(|entrant| (costs[entrant].unwrap_or(0.0), rating(entrant))).collect();
     let on_frontier = frontier(&offers);
 
     let mut push = |name: &str, row: Vec<Value>| {
@@ -71,16 +77,23 @@ pub(super) fn add_round_robin(
         let mut row = vec![names[entrant].clone(), rank.into()];
         row.extend([standing.rating, standing.score, standing.mix].into_iter().flat_map(Estimate::entries));
         row.push(master.map(|&master| names[master].clone()).into());
-        row.extend([priced.then_some(offers[entrant].0).into(), priced.then_some(on_frontier[entrant]).into()]);
+        row.extend([
+            priced.then_some(offers[entrant].0).into(),
+            priced.then_some(on_frontier[entrant]).into(),
+        ]);
         push("ratings", row);
         for &opponent in ranked.iter().filter(|&&opponent| opponent != entrant) {
             let score = Estimate::entries(field.scores[entrant][opponent]);
-            push("matchups", [names[entrant].clone(), names[opponent].clone()].into_iter().chain(score).collect());
+            push(
+                "matchups",
+                [names[entrant].clone(), names[opponent].clone()].into_iter().chain(score).collect(),
+            );
         }
     }
 
     let closest = |cycle: Vec<usize>| {
-        let wins = cycle.iter().zip(cycle.iter().cycle().skip(1)).map(|(&one, &next)| field.scores[one][next]);
+        let wins =
+            cycle.iter().zip(cycle.iter().cycle().skip(1)).map(|(&one, &next)| field.scores[one][next]);
         Some((wins.min_by(|one, other| one.value.total_cmp(&other.value))?, cycle))
     };
     let mut cycles: Vec<(Estimate, Vec<usize>)> = field.cycles().into_iter().filter_map(closest).collect();

@@ -46,7 +46,10 @@ impl Tune {
             || matches!(&key, Key::Character(_, name) if name == "count")
             || matches!(key, Key::Value(_) | Key::Study("fight", "max_rounds" | "encounters"));
         let is_set = |setting: &Setting| setting.key == key;
-        if !is_number || scenario.sweep.settings().any(|set| is_set(&set)) || scenario.fixed.iter().any(is_set) {
+        if !is_number
+            || scenario.sweep.settings().any(|set| is_set(&set))
+            || scenario.fixed.iter().any(is_set)
+        {
             return Err(Diagnostic::error(format!("{} cannot be tuned", quoted(&vary.label())))
                 .at(&vary.at)
                 .help("vary a stat, a `count` or one of [values], and leave it out of [sweep] and `--set`"));
@@ -59,12 +62,14 @@ impl Tune {
             !["fights", "method"].contains(name) && bounded.is_none_or(|figure| !columns.contains(&figure))
         };
         let metrics = || columns.iter().copied().filter(is_metric);
-        let metric = table.get("metric").map_or(Ok("win_a".into()), |metric| metric.text().map(String::from))?;
+        let metric =
+            table.get("metric").map_or(Ok("win_a".into()), |metric| metric.text().map(String::from))?;
         if let Some(node) = table.get("metric").filter(|_| metrics().all(|known| known != metric)) {
             return Err(unknown("metric", &metric, &node.at, metrics()));
         }
 
-        let ranges = scenario.choices("tune", "range").iter().map(range::read).collect::<Result<Vec<_>, _>>()?;
+        let ranges =
+            scenario.choices("tune", "range").iter().map(range::read).collect::<Result<Vec<_>, _>>()?;
         let tune = Self {
             holds: if ranges.iter().all(Range::is_whole) { Type::Int } else { Type::Real },
             has_interval: columns.contains(&format!("{metric}_low").as_str()),
@@ -89,7 +94,8 @@ impl Tune {
         let node = cell.require("tune", "target", "0.5")?;
         match cell.number(node, "target")? {
             target if is_win_rate && !(0.0..=1.0).contains(&target) => {
-                let fault = Diagnostic::error(format!("`{}` can never be {}", self.metric, format::number(target)));
+                let fault =
+                    Diagnostic::error(format!("`{}` can never be {}", self.metric, format::number(target)));
                 Err(fault.at(&node.at).help("a win rate is a share from 0 to 1: write 0.5 for 50%"))
             }
             target => Ok((range, target)),
@@ -102,7 +108,14 @@ impl Tune {
     }
 
     /// The fight's tables at one value, once it has been played up to `fights`.
-    fn play(&self, cell: &Cell, bout: &Bout, progress: &mut Progress, fights: u64, watch: &Watch) -> Result<Tables, Stop> {
+    fn play(
+        &self,
+        cell: &Cell,
+        bout: &Bout,
+        progress: &mut Progress,
+        fights: u64,
+        watch: &Watch,
+    ) -> Result<Tables, Stop> {
         if !matches!(progress, Progress::Finished { .. }) {
             play(cell, &bout.setup, progress, fights, watch, |findings| self.fight.tabulate(bout, findings))?;
         }
@@ -120,10 +133,15 @@ impl Tune {
             let fights = if self.has_interval { fights } else { wanted };
             let (progress, tables) = played.entry(place).or_default();
             let outcome = self.bout(cell, &range, place).map_err(Stop::Fault);
-            *tables = outcome.and_then(|bout| self.play(cell, &bout, progress, fights, watch)).map_err(|stop| match stop {
-                Stop::Fault(fault) => Stop::Fault(fault.note(format!("while trying {} = {}", self.vary, value(place)))),
-                Stop::Interrupted => stop,
-            })?;
+            *tables =
+                outcome.and_then(|bout| self.play(cell, &bout, progress, fights, watch)).map_err(|stop| {
+                    match stop {
+                        Stop::Fault(fault) => {
+                            Stop::Fault(fault.note(format!("while trying {} = {}", self.vary, value(place))))
+                        }
+                        Stop::Interrupted => stop,
+                    }
+                })?;
             let fights = if matches!(progress, Progress::Finished { .. }) { wanted } else { fights };
             Ok::<_, Stop>(Probe { metric: tables["summary"].estimates(&self.metric)(0), fights })
         });
@@ -136,7 +154,8 @@ impl Tune {
             match name.as_str() {
                 "summary" => {
                     let found = found.as_ref();
-                    let places = [0, 1, 2].map(|end| found.map(|found| [found.nearest, found.between.0, found.between.1][end]));
+                    let places = [0, 1, 2]
+                        .map(|end| found.map(|found| [found.nearest, found.between.0, found.between.1][end]));
                     let searched: u64 = played.values().map(|(progress, _)| progress.fights()).sum();
                     let own: [Value; 4] = [
                         target.into(),
@@ -144,8 +163,12 @@ impl Tune {
                         found.map(|found| found.monotonic).into(),
                         Some(searched).filter(|&searched| searched > 0).into(),
                     ];
-                    let rest = of_fight.into_iter().flat_map(|row| row.columns.iter().map(|(_, column)| column.get(0)));
-                    table.push_row(places.map(|place| place.map(value).into()).into_iter().chain(own).chain(rest));
+                    let rest = of_fight
+                        .into_iter()
+                        .flat_map(|row| row.columns.iter().map(|(_, column)| column.get(0)));
+                    table.push_row(
+                        places.map(|place| place.map(value).into()).into_iter().chain(own).chain(rest),
+                    );
                 }
                 "search" => probes.iter().for_each(|(place, probe)| {
                     let tried = [value(*place), played[place].1["summary"].value("fights", 0)];
@@ -158,12 +181,22 @@ impl Tune {
     }
 
     /// Speaks of the first cell in which a column of the summary is false, and counts the others.
-    fn warning(&self, scenario: &Scenario, summary: &Table, column: &str, say: impl Fn(usize) -> Diagnostic) -> Option<Diagnostic> {
-        let rows: Vec<usize> = (0..summary.rows()).filter(|&row| summary.value(column, row) == false.into()).collect();
+    fn warning(
+        &self,
+        scenario: &Scenario,
+        summary: &Table,
+        column: &str,
+        say: impl Fn(usize) -> Diagnostic,
+    ) -> Option<Diagnostic> {
+        let rows: Vec<usize> =
+            (0..summary.rows()).filter(|&row| summary.value(column, row) == false.into()).collect();
         let warning = scenario.cell(*rows.first()? as u64).locate(say(rows[0]).at(&self.at));
         Some(match rows.len() as u64 - 1 {
             0 => warning,
-            others => warning.note(format!("likewise in {}, where `{column}` is false", format::plural(others, "other cell"))),
+            others => warning.note(format!(
+                "likewise in {}, where `{column}` is false",
+                format::plural(others, "other cell")
+            )),
         })
     }
 }
@@ -198,19 +231,27 @@ impl Analysis for Tune {
         Ok(())
     }
 
-    fn finish(&self, scenario: &Scenario, results: &mut Results, verdict: &mut Verdict) -> Result<(), Diagnostic> {
+    fn finish(
+        &self,
+        scenario: &Scenario,
+        results: &mut Results,
+        verdict: &mut Verdict,
+    ) -> Result<(), Diagnostic> {
         self.fight.finish(scenario, results, verdict)?;
         let Some(summary) = results.tables.get("summary") else { return Ok(()) };
         let (vary, metric) = (&self.vary, &self.metric);
         verdict.warnings.extend(self.warning(scenario, summary, "reached", |row| {
-            let [target, best] = ["target", metric].map(|column| summary.number(column, row).map(format::number));
+            let [target, best] =
+                ["target", metric].map(|column| summary.number(column, row).map(format::number));
             let (target, nearest) = (target.unwrap_or_default(), summary.value(vary, row));
             match best {
                 Some(best) => Diagnostic::warning(format!("the target {metric} = {target} is out of reach"))
                     .note(format!("the nearest is {best}, at {vary} = {nearest}"))
                     .help("widen `range`, or vary something else"),
-                None => Diagnostic::warning(format!("the target is out of reach: `{metric}` is undefined at every value tried"))
-                    .help("docs/output.md says when each figure is defined"),
+                None => Diagnostic::warning(format!(
+                    "the target is out of reach: `{metric}` is undefined at every value tried"
+                ))
+                .help("docs/output.md says when each figure is defined"),
             }
         }));
         verdict.warnings.extend(self.warning(scenario, summary, "monotonic", |_| {

@@ -45,5 +45,8 @@ fn with_step(from: Node, to: Node, range: &Node) -> Result<Node, Diagnostic> {
         false => format!("1e{}", (libm::floor(libm::log10(span.abs())) - 2.0).min(-1.0)),
     };
     let fields = [("from", from), ("to", to), ("step", Node::of_text(&step, &range.at))];
-    Ok(Node::of_fields(fields.map(|(name, node)| Field { name: name.into(), at: range.at.clone(), node }).into(), &range.at))
+    Ok(Node::of_fields(
+        fields.map(|(name, node)| Field { name: name.into(), at: range.at.clone(), node }).into(),
+        &range.at,
+    ))
 }

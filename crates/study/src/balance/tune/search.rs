@@ -62,7 +62,12 @@ impl<E, F: FnMut(u64, u64) -> Result<Probe, E>> Search<F> {
         let between = self.plausible(nearest)?;
         let hit = self.metric(nearest).is_some_and(|metric| metric.covers(self.target))
             || self.miss(nearest).abs() < ROUNDING;
-        Ok(Some(Found { nearest, between, reached: hit || self.crossing().is_some(), monotonic: self.monotonic() }))
+        Ok(Some(Found {
+            nearest,
+            between,
+            reached: hit || self.crossing().is_some(),
+            monotonic: self.monotonic(),
+        }))
     }
 
     /// Takes one step towards the target, and gives the best value so far.
@@ -89,10 +94,11 @@ impl<E, F: FnMut(u64, u64) -> Result<Probe, E>> Search<F> {
         }
         self.settle(best)?;
         // Along a level stretch noise would make each value the best in turn, so one in full is enough.
-        let in_full = self.defined().map(|(value, _)| value).filter(|value| self.probes[value].fights >= self.fights);
-        let level = in_full.filter(|&value| !self.differ(value, best)).min_by(|one, other| {
-            self.miss(*one).abs().total_cmp(&self.miss(*other).abs())
-        });
+        let in_full =
+            self.defined().map(|(value, _)| value).filter(|value| self.probes[value].fights >= self.fights);
+        let level = in_full
+            .filter(|&value| !self.differ(value, best))
+            .min_by(|one, other| self.miss(*one).abs().total_cmp(&self.miss(*other).abs()));
         let best = level.unwrap_or(best);
         self.probe(best, self.fights)?;
         Ok(Some(best))
@@ -116,7 +122,8 @@ impl<E, F: FnMut(u64, u64) -> Result<Probe, E>> Search<F> {
 
     /// The first two neighbours among the values tried that have the target between them.
     fn crossing(&self) -> Option<(u64, u64)> {
-        let above: Vec<(u64, bool)> = self.defined().map(|(value, metric)| (value, metric.value >= self.target)).collect();
+        let above: Vec<(u64, bool)> =
+            self.defined().map(|(value, metric)| (value, metric.value >= self.target)).collect();
         above.windows(2).find(|pair| pair[0].1 != pair[1].1).map(|pair| (pair[0].0, pair[1].0))
     }
 
@@ -144,7 +151,8 @@ impl<E, F: FnMut(u64, u64) -> Result<Probe, E>> Search<F> {
     fn edge(&mut self, start: u64, upwards: bool, rising: bool) -> Result<u64, E> {
         let target = self.target;
         // How far the whole band is past the target. It grows along the walk.
-        let past = |metric: Estimate| if upwards == rising { metric.low - target } else { target - metric.high };
+        let past =
+            |metric: Estimate| if upwards == rising { metric.low - target } else { target - metric.high };
         let inner = match upwards {
             true => self.defined().filter(|&(value, _)| value < start).last(),
             false => self.defined().find(|&(value, _)| value > start),

@@ -51,7 +51,8 @@ impl Stat {
             None => (None, written.to_owned()),
             Some(Key::Character(who, name)) => (Some(scenario.cast.characters[who].name.clone()), name),
             Some(_) => {
-                let fault = Diagnostic::error(format!("{} is not a character's stat", quoted(written))).at(at);
+                let fault =
+                    Diagnostic::error(format!("{} is not a character's stat", quoted(written))).at(at);
                 return Err(fault.help("give it a new value under [worth.changes] instead"));
             }
         };
@@ -65,9 +66,17 @@ impl Stat {
     pub(super) fn numbers(setup: &Setup, at: &Span) -> Vec<Self> {
         let stats = setup.program.stats.iter().zip(&setup.squads[0].stats);
         let numbers = stats.filter(|(stat, own)| {
-            stat.kind == StatKind::Plain && own.as_ref().or(stat.default.as_ref()).is_some_and(|formula| is_number(formula))
+            stat.kind == StatKind::Plain
+                && own.as_ref().or(stat.default.as_ref()).is_some_and(|formula| is_number(formula))
         });
-        numbers.map(|(stat, _)| Self { written: stat.name.clone(), who: None, name: stat.name.clone(), at: at.clone() }).collect()
+        numbers
+            .map(|(stat, _)| Self {
+                written: stat.name.clone(),
+                who: None,
+                name: stat.name.clone(),
+                at: at.clone(),
+            })
+            .collect()
     }
 
     /// A character that fights its own double is changed on side a alone, or nothing would be learnt.
@@ -75,8 +84,11 @@ impl Stat {
         let who = self.who.clone().unwrap_or_else(|| setup.squads[0].name.clone());
         let mut squads: Vec<&mut Squad> = setup.squads.iter_mut().filter(|squad| squad.name == who).collect();
         let Some(side) = squads.first().map(|squad| squad.side) else {
-            let fault = Diagnostic::error(format!("{} takes no part in this fight", quoted(&who))).at(&self.at);
-            return Err(fault.help("name a character of [fight], or write the stat alone for the first of side a"));
+            let fault =
+                Diagnostic::error(format!("{} takes no part in this fight", quoted(&who))).at(&self.at);
+            return Err(
+                fault.help("name a character of [fight], or write the stat alone for the first of side a")
+            );
         };
         squads.retain(|squad| side == Side::B || squad.side == Side::A);
         Ok(squads)
@@ -87,7 +99,10 @@ fn is_number(formula: &Formula) -> bool {
     let text = formula.expr.at.text().to_lowercase();
     !(is_truth(&formula.expr)
         || ["true", "false", "yes", "no"].contains(&text.as_str())
-        || matches!(formula.expr.kind, ExprKind::Const(Value::Word(_) | Value::List(_)) | ExprKind::Call(Op::List, _)))
+        || matches!(
+            formula.expr.kind,
+            ExprKind::Const(Value::Word(_) | Value::List(_)) | ExprKind::Call(Op::List, _)
+        ))
 }
 
 impl Change {
@@ -105,14 +120,21 @@ impl Change {
             Ok(match name.as_str() {
                 "gear" => Edit::Gear(node),
                 "count" => Edit::Count(node),
-                _ if is_bare && !scenario.values.contains(&name) => Edit::Replace(Stat::read(&name, &at, scenario)?, node),
+                _ if is_bare && !scenario.values.contains(&name) => {
+                    Edit::Replace(Stat::read(&name, &at, scenario)?, node)
+                }
                 _ => match scenario.key(&name, &at)? {
-                    key @ Key::Character(..) if key.stat().is_some() => Edit::Replace(Stat::read(&name, &at, scenario)?, node),
+                    key @ Key::Character(..) if key.stat().is_some() => {
+                        Edit::Replace(Stat::read(&name, &at, scenario)?, node)
+                    }
                     key => Edit::Set(Setting { key, at, node }),
                 },
             })
         };
-        Ok(Self { name: name.clone(), edits: node.dotted_fields().into_iter().map(edit).collect::<Result<_, Diagnostic>>()? })
+        Ok(Self {
+            name: name.clone(),
+            edits: node.dotted_fields().into_iter().map(edit).collect::<Result<_, Diagnostic>>()?,
+        })
     }
 
     /// The fight of a cell with this change made. A stat that the cell's rules lack is left alone.
@@ -140,10 +162,18 @@ impl Change {
                 let base = squad.stats[id].as_ref().or(declared.default.as_ref());
                 squad.stats[id] = Some(match (edit, base.filter(|base| is_number(base))) {
                     (Edit::Replace(_, node), _) => rulebook.stat_formula(node, id)?,
-                    (Edit::Raise(_, by), Some(base)) => Arc::new(base.plus(&Formula::constant(Value::Int(*by), &stat.at))),
+                    (Edit::Raise(_, by), Some(base)) => {
+                        Arc::new(base.plus(&Formula::constant(Value::Int(*by), &stat.at)))
+                    }
                     _ => {
-                        let cause = format!("the `{}` of {} is not a number to raise", stat.name, quoted(&squad.name));
-                        return Err(Diagnostic::error(cause).at(&stat.at).help("give it a new value under [worth.changes]"));
+                        let cause = format!(
+                            "the `{}` of {} is not a number to raise",
+                            stat.name,
+                            quoted(&squad.name)
+                        );
+                        return Err(Diagnostic::error(cause)
+                            .at(&stat.at)
+                            .help("give it a new value under [worth.changes]"));
                     }
                 });
             }

@@ -53,13 +53,17 @@ impl Worth {
             let fault = Diagnostic::error(format!("two rows would be called {}", quoted(&again.name)));
             return Err(fault.at(&table.at).help("remove or rename one"));
         }
-        for (change, edit) in changes.iter().flat_map(|change| change.edits.iter().map(move |edit| (change, edit))) {
+        for (change, edit) in
+            changes.iter().flat_map(|change| change.edits.iter().map(move |edit| (change, edit)))
+        {
             match edit {
                 Edit::Set(setting) if matches!(setting.key, Key::Seed) => {
                     let fault = Diagnostic::error("a change is measured on the same luck").at(&setting.at);
                     return Err(fault.help("to try several seeds, sweep `seed`"));
                 }
-                Edit::Set(setting) => scenario.require_read(setting, |cell| change.bout(&fight, cell).map(drop))?,
+                Edit::Set(setting) => {
+                    scenario.require_read(setting, |cell| change.bout(&fight, cell).map(drop))?
+                }
                 _ => {}
             }
         }
@@ -91,14 +95,21 @@ impl Analysis for Worth {
 
     fn tables(&self) -> Tables {
         let text = Some(Type::Text);
-        let own = table_of(&[("change", text), ("gain", None), ("verdict", text), ("worth", None), ("priced_in", text)]);
+        let own = table_of(&[
+            ("change", text),
+            ("gain", None),
+            ("verdict", text),
+            ("worth", None),
+            ("priced_in", text),
+        ]);
         let mut tables = self.fight.tables();
         tables.entry("summary".into()).or_default().columns.splice(0..0, own.columns);
         tables
     }
 
     fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic> {
-        let changes = self.changes(cell)?.into_iter().chain(self.price.iter().map(|stat| Change::raising(stat, 1)));
+        let changes =
+            self.changes(cell)?.into_iter().chain(self.price.iter().map(|stat| Change::raising(stat, 1)));
         changes.map(|change| Ok(change.bout(&self.fight, cell)?.setup)).collect()
     }
 
@@ -120,13 +131,24 @@ impl Analysis for Worth {
                 }
             }
         }
-        *progress = Progress::Finished { fights: Some(cell.scenario.fights).filter(|_| !cell.scenario.exact), tables };
+        *progress = Progress::Finished {
+            fights: Some(cell.scenario.fights).filter(|_| !cell.scenario.exact),
+            tables,
+        };
         Ok(())
     }
 
-    fn finish(&self, scenario: &Scenario, results: &mut Results, verdict: &mut Verdict) -> Result<(), Diagnostic> {
+    fn finish(
+        &self,
+        scenario: &Scenario,
+        results: &mut Results,
+        verdict: &mut Verdict,
+    ) -> Result<(), Diagnostic> {
         // The warning about timeouts takes each row for a cell.
-        let unchanged = results.tables.get("summary").map(|rows| rows.filter(|row| rows.value("change", row) == UNCHANGED.into()));
+        let unchanged = results
+            .tables
+            .get("summary")
+            .map(|rows| rows.filter(|row| rows.value("change", row) == UNCHANGED.into()));
         let tables = Tables::from_iter(unchanged.map(|summary| ("summary".into(), summary)));
         self.fight.finish(scenario, &mut Results { about: About::default(), tables }, verdict)
     }

@@ -25,7 +25,11 @@ impl Difference {
         let (value, fights) = (self.sum / self.fights, self.fights + 2.0);
         let centre = self.sum / fights;
         let spread = errors_for(1) * libm::sqrt(((self.squares + 2.0) / fights - centre * centre) / fights);
-        Estimate { value, low: (centre - spread).clamp(-1.0, value), high: (centre + spread).clamp(value, 1.0) }
+        Estimate {
+            value,
+            low: (centre - spread).clamp(-1.0, value),
+            high: (centre + spread).clamp(value, 1.0),
+        }
     }
 }
 
@@ -37,7 +41,9 @@ mod tests {
     fn the_interval_matches_a_worked_example() {
         // 1 gained and 7 lost of 21: (2 - 8) / 23 = -0.2609, give or take 1.96 * sqrt((10/23 - 0.2609²) / 23).
         let mut difference = Difference::default();
-        [(1.0, 1), (-1.0, 7), (0.0, 13)].iter().for_each(|&(by, times)| (0..times).for_each(|_| difference.add(by)));
+        [(1.0, 1), (-1.0, 7), (0.0, 13)]
+            .iter()
+            .for_each(|&(by, times)| (0..times).for_each(|_| difference.add(by)));
         let Estimate { value, low, high } = difference.estimate();
         assert!((value + 6.0 / 21.0).abs() < 1e-12);
         assert!((low + 0.5084).abs() < 1e-4 && (high + 0.0134).abs() < 1e-4, "{low} {high}");

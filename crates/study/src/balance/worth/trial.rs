@@ -55,7 +55,9 @@ impl Worth {
     pub(super) fn measure(&self, cell: &Cell, changes: &[Change], watch: &Watch) -> Result<Vec<Found>, Stop> {
         let named = |change: &Change| {
             self.play(cell, change, watch).map_err(|stop| match stop {
-                Stop::Fault(fault) if !change.edits.is_empty() => Stop::Fault(fault.note(format!("with the change {}", change.name))),
+                Stop::Fault(fault) if !change.edits.is_empty() => {
+                    Stop::Fault(fault.note(format!("with the change {}", change.name)))
+                }
                 _ => stop,
             })
         };
@@ -78,14 +80,17 @@ impl Worth {
         for (place, tables) in played.into_iter().enumerate() {
             let (rate, pairs) = (rates[place].value, pairs.get(place));
             let gain = pairs.map_or(Estimate::exact(rate - rates[0].value), |pairs| pairs.gain.estimate());
-            let is_the_unit = self.price.as_ref().is_some_and(|stat| Change::raising(stat, 1).name == changes[place].name);
+            let is_the_unit =
+                self.price.as_ref().is_some_and(|stat| Change::raising(stat, 1).name == changes[place].name);
             let noise = pairs.map_or(0.0, |pairs| pairs.overpaid.estimate().half_width());
             let worth = match prices[place].filter(|_| self.price.is_some() && place > 0).map(Price::points) {
                 Some(_) if is_the_unit => Some(Estimate::exact(1.0)),
-                Some(value) => curve.price(rate - noise)?.zip(curve.price(rate + noise)?).map(|(less, more)| {
-                    let (less, more) = (less.points(), more.points());
-                    Estimate { value, low: value.min(less).min(more), high: value.max(less).max(more) }
-                }),
+                Some(value) => {
+                    curve.price(rate - noise)?.zip(curve.price(rate + noise)?).map(|(less, more)| {
+                        let (less, more) = (less.points(), more.points());
+                        Estimate { value, low: value.min(less).min(more), high: value.max(less).max(more) }
+                    })
+                }
                 None => None,
             };
             let mattered = pairs.is_some_and(|pairs| pairs.mattered);
@@ -96,17 +101,27 @@ impl Worth {
 
     fn play(&self, cell: &Cell, change: &Change, watch: &Watch) -> Result<Tables, Stop> {
         let (bout, mut progress) = (change.bout(&self.fight, cell)?, Progress::default());
-        play(cell, &bout.setup, &mut progress, u64::MAX, watch, |findings| self.fight.tabulate(&bout, findings))?;
+        play(cell, &bout.setup, &mut progress, u64::MAX, watch, |findings| {
+            self.fight.tabulate(&bout, findings)
+        })?;
         Ok(match progress {
             Progress::Finished { tables, .. } => tables,
             _ => self.fight.tabulate(&bout, &findings(cell, &progress)?),
         })
     }
 
-    fn pair(&self, cell: &Cell, changes: &[Change], prices: &[Option<Price>], watch: &Watch) -> Result<Vec<Pairs>, Stop> {
+    fn pair(
+        &self,
+        cell: &Cell,
+        changes: &[Change],
+        prices: &[Option<Price>],
+        watch: &Watch,
+    ) -> Result<Vec<Pairs>, Stop> {
         let mut contenders = changes.to_vec();
         let mut place_of = BTreeMap::from([(0, 0)]);
-        for (stat, price) in self.price.iter().flat_map(|stat| prices.iter().flatten().map(move |price| (stat, price))) {
+        for (stat, price) in
+            self.price.iter().flat_map(|stat| prices.iter().flatten().map(move |price| (stat, price)))
+        {
             for points in [price.whole, price.whole + i64::from(price.part > 0.0)] {
                 place_of.entry(points).or_insert_with(|| {
                     contenders.push(Change::raising(stat, points));
@@ -135,10 +150,13 @@ impl Worth {
             let endings = endings.into_iter().collect::<Result<Vec<_>, _>>()?;
             for ((pairs, changed), price) in pairs.iter_mut().zip(&endings).zip(prices) {
                 let Price { whole, part } = price.unwrap_or(Price { whole: 0, part: 0.0 });
-                let [less, more] = [whole, whole + 1].map(|points| &endings[place_of.get(&points).copied().unwrap_or(0)]);
+                let [less, more] =
+                    [whole, whole + 1].map(|points| &endings[place_of.get(&points).copied().unwrap_or(0)]);
                 for (fight, ending) in changed.iter().enumerate() {
                     pairs.gain.add(won(ending) - won(&endings[0][fight]));
-                    pairs.overpaid.add(won(ending) - (1.0 - part) * won(&less[fight]) - part * won(&more[fight]));
+                    pairs
+                        .overpaid
+                        .add(won(ending) - (1.0 - part) * won(&less[fight]) - part * won(&more[fight]));
                     pairs.mattered |= *ending != endings[0][fight];
                 }
             }
