@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use quintain_study::{Options, Study};
 
 use crate::error::Result;
-use crate::runner::{self, Destination};
+use crate::runner::{self, Destination, Plan};
 use crate::stored;
 
 /// A scenario to run, with the options of `quintain run`.
@@ -67,7 +67,7 @@ impl Run {
         let destination = Destination { folder: folder.into(), report: self.report };
         runner::with_threads(self.threads, || {
             let study = Study::load(&self.scenario, &self.options)?;
-            let finished = runner::run(&study, &self.options, None, &destination, &|_| true)?;
+            let finished = runner::run(&study, &self.options, Plan::Whole, &destination, &|_| true)?;
             Ok(Outcome {
                 warnings: study
                     .warnings()

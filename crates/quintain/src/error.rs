@@ -3,6 +3,7 @@
 use std::path::Path;
 use std::{fmt, io};
 
+use quintain_engine::Stop;
 use quintain_lang::Diagnostic;
 
 /// Why a study was not run or a result not read. `Display` gives the command line's message.
@@ -119,6 +120,15 @@ fn reason(error: &io::Error) -> String {
 impl From<Diagnostic> for Error {
     fn from(message: Diagnostic) -> Self {
         Self(Cause::Input(message))
+    }
+}
+
+impl From<Stop> for Error {
+    fn from(stop: Stop) -> Self {
+        match stop {
+            Stop::Fault(fault) => fault.into(),
+            Stop::Interrupted => Self::interrupted(),
+        }
     }
 }
 

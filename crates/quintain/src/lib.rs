@@ -31,6 +31,8 @@ mod commands;
 mod error;
 mod interrupt;
 mod output;
+#[doc(hidden)]
+pub mod python;
 mod runner;
 mod stored;
 
@@ -41,12 +43,3 @@ pub use error::Error;
 
 /// The release. Saved work and shards are of no use to another.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
-
-/// For the Python package only. This may change in any release.
-#[doc(hidden)]
-pub mod internal {
-    pub use quintain_study::{Bundle, Options, Study};
-
-    pub use crate::runner::{Destination, Finished, Observer, Pace, Part, Shard, merge, run, run_shard, with_threads};
-    pub use crate::stored::{load, load_for_report};
-}

@@ -69,7 +69,7 @@ fn unreadable(path: &Path, why: Unreadable) -> Error {
 }
 
 /// Every table of a run, in full.
-pub fn load(folder: &Path) -> Result<Results> {
+pub(crate) fn load(folder: &Path) -> Result<Results> {
     load_some(folder, |_| true)
 }
 
@@ -82,7 +82,7 @@ pub(crate) fn load_some(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Resu
 }
 
 /// As much of a run as a report is drawn from, and the number of rows in the whole summary.
-pub fn load_for_report(folder: &Path) -> Result<(Results, usize)> {
+pub(crate) fn load_for_report(folder: &Path) -> Result<(Results, usize)> {
     let (about, stored) = open(folder)?;
     let (mut tables, mut summary_rows) = (Tables::new(), 0);
     for (name, table) in stored {
@@ -95,6 +95,11 @@ pub fn load_for_report(folder: &Path) -> Result<(Results, usize)> {
         tables.insert(name, table.first(most)?);
     }
     Ok((Results { about, tables }, summary_rows))
+}
+
+/// The file of each of a run's tables.
+pub(crate) fn table_files(folder: &Path) -> Result<Vec<PathBuf>> {
+    Ok(open(folder)?.1.into_iter().map(|(_, table)| table.path).collect())
 }
 
 /// The summary of a whole run.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::delivery::{self, Delivery};
 use super::search::has_extension;
 use crate::error::{Error, Result};
-use crate::runner::{self, Part, shard};
+use crate::runner::{self, shard};
 use crate::{interrupt, output};
 
 /// Join the shards of a run into the results of the whole
@@ -25,7 +25,7 @@ pub(super) struct Args {
 pub(super) fn run(args: Args) -> Result<()> {
     let mut parts = Vec::new();
     for folder in &args.folders {
-        parts.extend(shards_in(folder)?.into_iter().map(Part::File));
+        parts.extend(shards_in(folder)?);
     }
     interrupt::listen();
     runner::with_threads(args.delivery.threads(), || {

@@ -15,7 +15,7 @@ mod merge;
 mod new;
 mod overrides;
 mod report;
-mod roll;
+pub(crate) mod roll;
 mod rules;
 mod run;
 mod schema;

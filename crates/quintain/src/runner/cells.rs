@@ -4,7 +4,6 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
-use quintain_engine::Stop;
 use quintain_results::Tables;
 use quintain_study::{Progress, Study};
 use rayon::prelude::*;
@@ -97,8 +96,7 @@ impl<'a> Player<'a> {
             return Err(Error::interrupted());
         }
         let Range { start, end } = self.share.fights;
-        let recalled = self.journal.recall(cell).and_then(|record| record.progress());
-        let mut progress = recalled.unwrap_or_else(|| Progress::starting_at(start));
+        let mut progress = self.journal.progress(cell).unwrap_or_else(|| Progress::starting_at(start));
         let played = AtomicU64::new(progress.fights());
         let watch = |more| self.meter.played(played.fetch_add(more, Relaxed), more) && wanted();
 
@@ -111,10 +109,7 @@ impl<'a> Player<'a> {
             if outcome.is_ok() || progress.fights() > before {
                 self.journal.keep(&Record::new(cell, &progress))?;
             }
-            outcome.map_err(|stop| match stop {
-                Stop::Fault(fault) => fault.into(),
-                Stop::Interrupted => Error::interrupted(),
-            })?;
+            outcome?;
             stretch = self.next_stretch(stretch, began.elapsed());
         }
         self.meter.finished(played.load(Relaxed));

@@ -96,14 +96,6 @@ impl Journal {
         Ok(Self { path: path.into(), most_fights, pages: Mutex::new(pages) })
     }
 
-    /// One that vanishes with the run.
-    pub(super) fn temporary(most_fights: u64) -> Result<Self> {
-        let path = std::env::temp_dir();
-        let pages = tempfile::tempfile().and_then(|file| Pages::scan(file, most_fights));
-        let pages = pages.map_err(|error| Error::write(&path, &error))?;
-        Ok(Self { path, most_fights, pages: Mutex::new(pages) })
-    }
-
     /// How many fights are on record, for each cell that has a record.
     pub(super) fn fights(&self) -> Vec<(u64, u64)> {
         self.pages().best.iter().map(|(&cell, place)| (cell, place.fights)).collect()
@@ -116,6 +108,10 @@ impl Journal {
             pages.read(place).ok()?
         };
         Record::parse(line)
+    }
+
+    pub(super) fn progress(&self, cell: u64) -> Option<Progress> {
+        self.recall(cell)?.progress()
     }
 
     pub(super) fn keep(&self, record: &Record) -> Result<()> {

@@ -2,9 +2,10 @@
 
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
+use std::fmt::Display;
 use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use quintain_results::format;
 use quintain_study::{Progress, Study};
@@ -14,19 +15,12 @@ use super::shard::{Header, Shard};
 use super::{Destination, Finished, Observer, Run};
 use crate::error::{Error, Result};
 
-/// A finished shard.
-pub enum Part {
-    File(PathBuf),
-    /// As [`super::run_shard`] returns it.
-    Bytes(Vec<u8>),
-}
+/// A finished shard's file.
+struct Part<'a>(&'a Path);
 
-impl Part {
-    fn name(&self) -> String {
-        match self {
-            Self::File(path) => path.display().to_string(),
-            Self::Bytes(_) => "a worker's shard".into(),
-        }
+impl Part<'_> {
+    fn name(&self) -> impl Display {
+        self.0.display()
     }
 
     fn damaged(&self) -> Error {
@@ -34,13 +28,8 @@ impl Part {
     }
 
     /// The header, and the records that follow it.
-    fn open(&self) -> Result<(Header, Box<dyn BufRead + '_>)> {
-        let mut lines: Box<dyn BufRead> = match self {
-            Self::File(path) => {
-                Box::new(BufReader::new(File::open(path).map_err(|error| Error::read(path, &error))?))
-            }
-            Self::Bytes(bytes) => Box::new(&bytes[..]),
-        };
+    fn open(&self) -> Result<(Header, impl BufRead)> {
+        let mut lines = BufReader::new(File::open(self.0).map_err(|error| Error::read(self.0, &error))?);
         let mut line = String::new();
         let text =
             lines.read_line(&mut line).ok().and_then(|_| unseal(&line)).ok_or_else(|| self.damaged())?;
@@ -61,8 +50,9 @@ impl Part {
 }
 
 /// Gives the same tables as a run in one piece.
-pub fn merge(parts: &[Part], destination: &Destination, observer: &Observer) -> Result<Finished> {
-    let (header, in_order) = complete_set(parts)?;
+pub(crate) fn merge(files: &[PathBuf], destination: &Destination, observer: &Observer) -> Result<Finished> {
+    let parts: Vec<_> = files.iter().map(|file| Part(file)).collect();
+    let (header, in_order) = complete_set(&parts)?;
     let study = Study::from_bundle(&header.bundle, &header.options)?;
     if study.fingerprint() != header.fingerprint {
         return Err(Error::input(
@@ -76,7 +66,7 @@ pub fn merge(parts: &[Part], destination: &Destination, observer: &Observer) -> 
 }
 
 /// The first part's header, and every part in order.
-fn complete_set(parts: &[Part]) -> Result<(Header, Vec<&Part>)> {
+fn complete_set<'a>(parts: &'a [Part]) -> Result<(Header, Vec<&'a Part<'a>>)> {
     let model =
         parts.first().ok_or_else(|| Error::input("there are no shards to merge", "name their folders"))?;
     let (first, _) = model.open()?;

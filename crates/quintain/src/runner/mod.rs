@@ -7,6 +7,8 @@ mod merge;
 mod pace;
 pub(crate) mod shard;
 mod store;
+mod task;
+mod workers;
 
 use std::io::BufWriter;
 use std::path::PathBuf;
@@ -16,11 +18,14 @@ use quintain_results::Results;
 use quintain_study::{Options, Study};
 
 pub(crate) use self::folder::Folder;
-pub use self::merge::{Part, merge};
-pub use self::pace::{Observer, Pace};
-pub use self::shard::Shard;
+pub(crate) use self::merge::merge;
+pub(crate) use self::pace::{Observer, Pace};
+pub(crate) use self::shard::Shard;
+pub use self::task::play_task;
+pub use self::workers::Workers;
 use self::{cells::Player, journal::Journal, store::Store};
 use crate::error::{Error, Result};
+use crate::python::PACKAGE;
 use crate::stored::{self, SUMMARY};
 
 pub struct Destination {
@@ -30,39 +35,40 @@ pub struct Destination {
 }
 
 /// What a run has left in its folder.
-pub struct Finished {
+pub(crate) struct Finished {
     /// Without the tables that are too long to hold, and perhaps with only the summary's first rows.
-    pub results: Results,
-    pub summary_rows: usize,
-    pub folder: PathBuf,
-    pub files: Vec<PathBuf>,
-    pub warnings: Vec<Diagnostic>,
+    pub(crate) results: Results,
+    pub(crate) summary_rows: usize,
+    pub(crate) folder: PathBuf,
+    pub(crate) files: Vec<PathBuf>,
+    pub(crate) warnings: Vec<Diagnostic>,
     /// The expectations that failed.
-    pub failures: Vec<Diagnostic>,
-    pub pace: Pace,
+    pub(crate) failures: Vec<Diagnostic>,
+    pub(crate) pace: Pace,
 }
 
-/// Runs what earlier runs into the folder have left undone, of the whole study or of one shard.
-pub fn run(
+/// What part of a study is played, and where.
+#[derive(Clone, Copy)]
+pub(crate) enum Plan<'a> {
+    Whole,
+    Shard(Shard),
+    /// The whole, by others.
+    HandedOut(&'a dyn Workers),
+}
+
+/// Runs what earlier runs into the folder have left undone.
+pub(crate) fn run(
     study: &Study,
     options: &Options,
-    shard: Option<Shard>,
+    plan: Plan,
     destination: &Destination,
     observer: &Observer,
 ) -> Result<Finished> {
-    Run { handed_on: shard, ..Run::begin(study, shard.unwrap_or(Shard::WHOLE), destination)? }
-        .finish(options, observer)
-}
-
-/// Runs one shard without a folder, for [`merge`] on another machine.
-pub fn run_shard(study: &Study, options: &Options, shard: Shard, observer: &Observer) -> Result<Vec<u8>> {
-    let share = shard.share(study);
-    let journal = Journal::temporary(share.fights_per_cell())?;
-    Player::new(study, &share, &journal, observer).play(|_| Ok(()))?;
-    let mut bytes = Vec::new();
-    shard::write(&mut bytes, study, options, shard, &journal)
-        .map_err(|error| Error::write(&std::env::temp_dir(), &error))?;
-    Ok(bytes)
+    let shard = if let Plan::Shard(shard) = plan { Some(shard) } else { None };
+    let run = Run { handed_on: shard, ..Run::begin(study, shard.unwrap_or(Shard::WHOLE), destination)? };
+    let Plan::HandedOut(workers) = plan else { return run.finish(options, observer) };
+    let pace = workers::hand_out(study, options, &run.journal, workers, observer)?;
+    Ok(Finished { pace, ..run.finish(options, &|_| observer(pace))? })
 }
 
 /// Where results go when no folder is named, each scenario's in a folder of its own.
@@ -145,8 +151,7 @@ impl<'a> Run<'a> {
             return Err(Error::interrupted());
         }
         // Shards may share a folder with each other and with their merge.
-        let files =
-            self.folder.commit(|name| !name.ends_with(shard::EXTENSION))?;
+        let files = self.folder.commit(|name| !name.ends_with(shard::EXTENSION))?;
         self.folder.forget_journals_but(&journal_prefix(study));
         Ok(Finished {
             results,
@@ -175,6 +180,7 @@ pub(crate) fn stage_report(results: &Results, folder: &mut Folder) -> Result<Vec
 /// Work is reused only for the same study and release. The program's size tells apart the builds
 /// between two releases, which share a version number but need not share their random draws.
 fn journal_prefix(study: &Study) -> String {
-    let build = std::env::current_exe().and_then(std::fs::metadata).map_or(0, |program| program.len());
+    let program = PACKAGE.get().map_or_else(std::env::current_exe, |package| Ok(package.library.clone()));
+    let build = program.and_then(std::fs::metadata).map_or(0, |program| program.len());
     format!("{}-{}-{build}", study.fingerprint(), crate::VERSION)
 }

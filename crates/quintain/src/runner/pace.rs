@@ -6,16 +6,16 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 const PARTS: u64 = 1 << 20;
 
 /// Is told how far a run has come, often and from any thread. Returning `false` stops the run.
-pub type Observer<'a> = dyn Fn(Pace) -> bool + Sync + 'a;
+pub(crate) type Observer<'a> = dyn Fn(Pace) -> bool + Sync + 'a;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Pace {
+pub(crate) struct Pace {
     /// The share of the work that is done, from 0 to 1.
-    pub done: f64,
+    pub(crate) done: f64,
     /// The share that earlier runs had done.
-    pub kept: f64,
+    pub(crate) kept: f64,
     /// Fights played by this run.
-    pub fights: u64,
+    pub(crate) fights: u64,
 }
 
 pub(super) struct Meter<'a> {

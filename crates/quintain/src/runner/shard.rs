@@ -18,7 +18,7 @@ const MOST_SHARDS: u64 = 100_000;
 /// Part `index` of `count`, numbered from 1. It is written and parsed as `2/8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub struct Shard {
+pub(crate) struct Shard {
     pub(super) index: u64,
     pub(super) count: u64,
 }

@@ -1,6 +1,4 @@
-//! `--shard` and `merge`, on the command line and as bytes.
-
-use quintain::internal::{self, Destination, Options, Part, Study};
+//! `--shard` and `merge`.
 
 use crate::sandbox::{DUEL, Sandbox, sweep};
 
@@ -64,23 +62,4 @@ fn missing_repeated_mismatched_and_damaged_shards_are_refused() {
     let older = r#"{"version":"0.0.1"}"#;
     sandbox.write(name, format!("{:08x} {older}\n", crc32fast::hash(older.as_bytes())));
     refused("one two", "Quintain 0.0.1");
-}
-
-#[test]
-fn workers_need_only_a_bundle_and_hand_back_bytes() {
-    let sandbox = Sandbox::with("s.toml", &sweep().replace("[rules]", "[rules]\nhouse = \"house.rules\""));
-    sandbox.write("house.rules", "on round_end { me.hp -= 1 }\n");
-    sandbox.ok("run s.toml --no-report --out whole");
-    let options = Options::default();
-    let bundle = Study::load(&sandbox.path("s.toml"), &options).unwrap().bundle();
-    std::fs::remove_file(sandbox.path("house.rules")).unwrap();
-
-    let study = Study::from_bundle(&bundle, &options).unwrap();
-    let work =
-        |shard: &str, go_on| internal::run_shard(&study, &options, shard.parse().unwrap(), &move |_| go_on);
-    assert_eq!(work("1/2", false).unwrap_err().exit_code(), 130);
-    let parts = ["2/2", "1/2"].map(|shard| Part::Bytes(work(shard, true).unwrap()));
-    internal::merge(&parts, &Destination { folder: sandbox.path("merged"), report: false }, &|_| true)
-        .unwrap();
-    assert!(sandbox.files("merged") == sandbox.files("whole"));
 }

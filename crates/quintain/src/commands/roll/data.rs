@@ -67,7 +67,7 @@ pub(super) fn print_json(answers: &[Answer]) -> Result<()> {
     }))
 }
 
-pub(super) fn print_csv(answers: &[Answer]) -> Result<()> {
+pub(super) fn table(answers: &[Answer]) -> Table {
     let any_real = answers
         .iter()
         .flat_map(|answer| &answer.odds.outcomes)
@@ -98,5 +98,5 @@ pub(super) fn print_csv(answers: &[Answer]) -> Result<()> {
             );
         }
     }
-    output::csv::print(&table)
+    table
 }

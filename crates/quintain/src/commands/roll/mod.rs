@@ -1,6 +1,7 @@
 //! `quintain roll`: the odds of dice expressions.
 
 mod data;
+pub(crate) mod python;
 mod rows;
 mod table;
 
@@ -67,19 +68,18 @@ struct Answer {
 }
 
 impl Answer {
-    fn to(expression: &str, args: &Args) -> Result<Self> {
+    fn to(expression: &str, sampling: Sampling, explained: bool) -> Result<Self> {
         let expression =
             expression.strip_prefix(' ').filter(|rest| rest.starts_with('-')).unwrap_or(expression);
         let at = Span::whole(&Source::new("expression", expression));
         let term = dice_term(&at, &[])?;
-        let odds = odds(&term, Sampling { seed: args.seed, rolls: args.rolls })
-            .map_err(|error| Diagnostic::of_dice(&error, &at))?;
+        let odds = odds(&term, sampling).map_err(|error| Diagnostic::of_dice(&error, &at))?;
         let is_test = term.shape(&[]) == Ok(Shape::Truth);
         Ok(Self {
             expression: expression.to_owned(),
             odds,
             is_test,
-            steps: args.explain.then(|| explain(&term)),
+            steps: explained.then(|| explain(&term)),
         })
     }
 
@@ -129,7 +129,9 @@ pub(super) fn run(args: Args) -> Result<()> {
         ));
     }
     let picture = args.plot.as_deref().map(picture_format).transpose()?;
-    let answers = args.expressions.iter().map(|text| Answer::to(text, &args)).collect::<Result<Vec<_>>>()?;
+    let answer =
+        |text: &String| Answer::to(text, Sampling { seed: args.seed, rolls: args.rolls }, args.explain);
+    let answers = args.expressions.iter().map(answer).collect::<Result<Vec<_>>>()?;
     let view = args.show.first().copied().unwrap_or(View::Exactly);
     if args.show.iter().any(|view| *view != View::Exactly)
         && let Some(answer) = answers.iter().find(|answer| answer.odds.mean().is_none())
@@ -144,7 +146,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         Format::Json => data::print_json(&answers)?,
         Format::Csv => {
             answers.iter().filter_map(table::explanation).for_each(output::tell);
-            data::print_csv(&answers)?;
+            output::csv::print(&data::table(&answers))?;
         }
     }
     args.plot.as_deref().zip(picture).map_or(Ok(()), |(path, format)| plot(&answers, view, path, format))

@@ -1,11 +1,13 @@
 //! `quintain run`: scenarios in, tables and figures out.
 
 mod jobs;
+mod scheduler;
 mod watch;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use clap::builder::NonEmptyStringValueParser;
 use quintain_report::IndexEntry;
 use quintain_study::Options;
 
@@ -14,7 +16,7 @@ use super::delivery::{self, Delivery};
 use super::overrides::{self, Overrides};
 use crate::error::{Failures, Result};
 use crate::output::{self, Format};
-use crate::runner::{self, Finished, Shard};
+use crate::runner::{self, Finished, Plan, Shard, Workers};
 use crate::{atomic, interrupt};
 
 /// Run scenarios, print the results, and write tables, figures and reports
@@ -36,6 +38,9 @@ pub(super) struct Args {
     /// Run only part I of N, for `quintain merge` to join
     #[arg(long, value_name = "I/N")]
     shard: Option<Shard>,
+    /// Have a Dask cluster play the fights, as in tcp://head-node:8786
+    #[arg(long, value_name = "ADDRESS", conflicts_with = "shard", value_parser = NonEmptyStringValueParser::new())]
+    scheduler: Option<String>,
     /// Run again whenever the scenario, a sheet or a rule file is saved
     #[arg(long, conflicts_with = "shard")]
     watch: bool,
@@ -43,9 +48,10 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let jobs = args.jobs()?;
+    let workers = args.scheduler.as_deref().map(scheduler::connect).transpose()?;
     interrupt::listen();
     runner::with_threads(args.delivery.threads(), || {
-        let mut session = Session { args: &args, index: BTreeMap::new() };
+        let mut session = Session { args: &args, workers: workers.as_deref(), index: BTreeMap::new() };
         if args.watch { watch::for_ever(&mut session) } else { session.run(&jobs, &|_| true, &|| true) }
     })
 }
@@ -62,6 +68,7 @@ impl Args {
 
 struct Session<'a> {
     args: &'a Args,
+    workers: Option<&'a dyn Workers>,
     /// By the job's name. It outlives one pass, since `--watch` reruns only what changed.
     index: BTreeMap<String, IndexEntry>,
 }
@@ -116,8 +123,10 @@ impl Session<'_> {
         let options = self.args.options();
         let study = overrides::load(&job.scenario, &options)?;
         let destination = self.args.delivery.destination(job.out.clone());
+        let plan =
+            self.args.shard.map(Plan::Shard).or(self.workers.map(Plan::HandedOut)).unwrap_or(Plan::Whole);
         delivery::observed(&job.name, wanted, |observer| {
-            runner::run(&study, &options, self.args.shard, &destination, observer)
+            runner::run(&study, &options, plan, &destination, observer)
         })
     }
 }
