@@ -72,7 +72,7 @@ pub enum Gauge {
     FirstRoundFall,
     /// In fights that someone wins: whether the loser ever had the lead. Needs a `vitality`.
     Comeback,
-    /// How often the lead passed from one side to the other. Needs a `vitality`.
+    /// How often the lead passed from one side to the other, or to the winner. Needs a `vitality`.
     LeadChanges,
     /// Whether it finished with this one of the program's named `endings`.
     Ending(usize),

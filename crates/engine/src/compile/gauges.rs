@@ -163,7 +163,13 @@ impl Compiler<'_> {
                 return Ok((loser_led, Some(self.graph.or(wins[0], wins[1]))));
             }
             Gauge::EncountersWon => Lane { id: self.own(Own::Won), kind: Kind::Whole },
-            Gauge::LeadChanges => Lane { id: self.own(Own::LeadChanges), kind: Kind::Whole },
+            Gauge::LeadChanges => {
+                let (led_b, leads_a) = (self.own(Own::LedB), self.own(Own::LeadsA));
+                let leads_b = self.graph.and_not(led_b, leads_a);
+                let (a_takes, b_takes) = (self.graph.and(wins[0], leads_b), self.graph.and(wins[1], leads_a));
+                let (changes, snatched) = (self.own(Own::LeadChanges), self.graph.or(a_takes, b_takes));
+                Lane { id: self.graph.count_in(changes, snatched), kind: Kind::Whole }
+            }
             Gauge::Standing { squad } => {
                 self.total(squad, |this, who| Lane { id: this.standing(who), kind: Kind::Truth })
             }

@@ -37,7 +37,10 @@ impl History {
             Gauge::Left(_) | Gauge::Comeback => return Ok(None),
             Gauge::EncountersWon => self.encounters_won.into(),
             Gauge::FirstRoundFall => self.first_round_fall.into(),
-            Gauge::LeadChanges => self.leaders.len().saturating_sub(1) as f64,
+            Gauge::LeadChanges => {
+                let snatched = self.leaders.last().zip(winner).is_some_and(|(&led, won)| led != won);
+                (self.leaders.len().saturating_sub(1) + usize::from(snatched)) as f64
+            }
             Gauge::Ending(ending) => (self.ending == Some(ending)).into(),
             Gauge::Standing { squad } => {
                 field.those_standing(field.listed(|one| one.squad == squad))?.len() as f64

@@ -25,6 +25,8 @@ fn what_the_winner_has_left_is_known_only_for_winners() {
 fn a_comeback_is_a_win_after_trailing() {
     let swings = scripted("[2, 0, 0, 3, 9]", "[1, 1, 2, 0, 0]");
     swings.gauges(Gauge::Comeback, 1.0).gauges(Gauge::LeadChanges, 2.0);
+    let snatched = scripted("[0, 10]", "[5, 0]");
+    snatched.gauges(Gauge::Comeback, 1.0).gauges(Gauge::LeadChanges, 1.0);
     let level = scripted("[2, 0, 1, 9]", "[1, 1, 0, 0]");
     level.gauges(Gauge::Comeback, 0.0).gauges(Gauge::LeadChanges, 0.0);
 }
