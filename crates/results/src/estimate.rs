@@ -38,6 +38,17 @@ impl Estimate {
         Self { value, low: value - (value - low) * factor, high: value + (high - value) * factor }
     }
 
+    /// The difference of two that are independent, with Newcombe's interval.
+    pub fn less(self, other: Self) -> Self {
+        let value = self.value - other.value;
+        let combined = |one: f64, other: f64| (one * one + other * other).sqrt();
+        Self {
+            value,
+            low: value - combined(self.value - self.low, other.high - other.value),
+            high: value + combined(self.high - self.value, other.value - other.low),
+        }
+    }
+
     /// The three columns that hold one.
     pub fn columns(name: &str) -> [(String, Type); 3] {
         ["", "_low", "_high"].map(|end| (format!("{name}{end}"), Type::Real))

@@ -9,7 +9,7 @@ use quintain_lang::program::{ExprKind, Formula};
 use crate::document::Node;
 use crate::limits;
 use crate::lineup::Fielded;
-use crate::rules::Rulebook;
+use crate::rules::{Rulebook, is_truth};
 use crate::scenario::Scenario;
 use crate::text::{is_identifier, quoted};
 
@@ -17,6 +17,8 @@ use crate::text::{is_identifier, quoted};
 pub(crate) struct Probe {
     /// What its columns start with.
     pub name: String,
+    /// Whether it is true or false, so that its mean is a share.
+    pub is_condition: bool,
     formula: Node,
     /// The names before a dot that could be characters or sides.
     prefixes: Vec<String>,
@@ -126,6 +128,7 @@ impl Probe {
         checked.expr.walk(&mut |part| reads_me |= matches!(part.kind, ExprKind::Me));
         let probe = Self {
             name: name.into(),
+            is_condition: is_truth(&checked.expr),
             formula: formula.clone(),
             prefixes: prefixes.into_iter().map(String::from).collect(),
             subject: subject.unwrap_or(Subject::Side(Side::A)),

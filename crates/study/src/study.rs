@@ -80,7 +80,7 @@ impl Study {
         let mut every_table = balance::conclusions(&scenario)?;
         every_table.extend(tables.clone());
         plots::read(&scenario, &every_table, &mut about)?;
-        let checks = Checks::read(&scenario, &every_table, !options.set.is_empty())?;
+        let checks = Checks::read(&scenario, &every_table, &about)?;
         let columns: Vec<&str> = tables.values().flat_map(Table::names).collect();
         let fingerprint = fingerprint(&scenario, options, &about, &columns);
         Ok(Self { scenario, analysis, checks, about, tables, warnings, fingerprint })

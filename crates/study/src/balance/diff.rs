@@ -13,6 +13,9 @@ pub const COMPARED: [&str; 3] = ["summary", "characters", "ratings"];
 /// Columns that say how a study was run, not what it found.
 const EFFORT: [&str; 5] = ["fights", "runs", "rolls", "fights_searched", "target"];
 
+/// The comparison's columns after the keys.
+const OWN: [&str; 7] = ["figure", "old", "new", "difference", "difference_low", "difference_high", "moved"];
+
 /// Two runs, side by side.
 pub struct Comparison {
     /// Its summary has a row for every figure that both runs have.
@@ -59,6 +62,10 @@ pub fn compare(old: &Results, new: &Results) -> Result<Comparison, Diagnostic> {
     if pairs.is_empty() {
         return Err(Diagnostic::error("the two runs have no cell in common")
             .help("cells are matched by the values of their sweep's axes: run both over the same values"));
+    }
+    if let Some((key, _)) = keys.iter().find(|(key, _)| OWN.contains(&key.to_lowercase().as_str())) {
+        return Err(Diagnostic::error(format!("the axis `{key}` is named like a column of the comparison"))
+            .help(format!("give it another name, such as `my_{key}`, and run both again")));
     }
     let about = About {
         kind: Kind::Diff,
@@ -140,7 +147,9 @@ fn pair_figures(sides: &[Side; 2], matched: &[[usize; 2]], pairs: &mut Vec<Pair>
         // Without an interval, nothing tells a sampled figure's change from its noise.
         for (name, _, old, new) in figures.iter().filter(|figure| exact || figure.1) {
             let (old, new) = (old(rows[0]), new(rows[1]));
-            if old.is_some() || new.is_some() {
+            // One lucky win defines what the winner has left, and the win rate tells whether that is news.
+            let needed = if exact { old.or(new) } else { old.and(new) };
+            if needed.is_some() {
                 pairs.push(Pair { key: key.clone(), figure: (*name).to_owned(), old, new });
             }
         }
@@ -155,8 +164,9 @@ fn tabulate(keys: &[(String, Type)], pairs: Vec<Pair>) -> Table {
     );
     let stretch = stretch_for(pairs.len());
     for Pair { key, figure, old, new } in pairs {
-        let difference = old.zip(new).map(|(old, new)| difference(old, new));
-        // A figure that has become undefined, or defined, has moved too.
+        // This takes the runs as independent. With one seed they are closer than that.
+        let difference = old.zip(new).map(|(old, new)| new.less(old));
+        // An exact figure that has become undefined, or defined, has moved too.
         let moved = old.zip(difference).is_none_or(|(old, difference)| {
             let Estimate { low, high, .. } = difference.stretched(stretch);
             low.max(-high) > 1e-9 * old.value.abs().max(1.0)
@@ -170,14 +180,4 @@ fn tabulate(keys: &[(String, Type)], pairs: Vec<Pair>) -> Table {
         );
     }
     table
-}
-
-/// Newcombe's interval, which takes the runs as independent. With one seed they are closer than that.
-fn difference(old: Estimate, new: Estimate) -> Estimate {
-    let value = new.value - old.value;
-    Estimate {
-        value,
-        low: value - libm::hypot(new.value - new.low, old.high - old.value),
-        high: value + libm::hypot(new.high - new.value, old.value - old.low),
-    }
 }

@@ -13,7 +13,9 @@ use quintain_lang::Diagnostic;
 use quintain_results::{Column, Kind, Results, Table, Tables, Type};
 
 use crate::analysis::Analysis;
+use crate::document::Node;
 use crate::fight::Fight;
+use crate::keys::FIGHT;
 use crate::scenario::Scenario;
 pub(crate) use checks::Checks;
 pub use diff::{COMPARED, Comparison, compare};
@@ -70,6 +72,16 @@ pub(crate) fn add_variation(results: &mut Results) {
     };
     if let Some(table) = figure.and_then(|figure| variation::table(summary, &axes, figure)) {
         results.tables.insert("variation".into(), table);
+    }
+}
+
+/// Refuses a stray key under a study's heading, and says so if its place is under `[fight]`.
+fn only_keys(table: &Node, known: &[&str]) -> Result<(), Diagnostic> {
+    match table.fields().iter().find(|field| FIGHT.contains(&field.name.as_str())) {
+        Some(stray) => Err(Diagnostic::error(format!("`{}` does not belong in this table", stray.name))
+            .at(&stray.at)
+            .help("move it under a [fight] heading")),
+        None => table.only_keys(known),
     }
 }
 

@@ -7,8 +7,8 @@ use quintain_results::Estimate;
 use super::Fight;
 use crate::bout::Bout;
 use crate::probe::Probe;
-use crate::rules::is_truth;
-use crate::stats::{Sample, moments, quantile};
+
+use crate::stats::{Sample, Z, moments, quantile};
 use crate::text::fold;
 
 #[derive(Clone, PartialEq)]
@@ -16,7 +16,7 @@ pub(super) enum Figure {
     Outcome(Outcome),
     RoundsMean,
     RoundsSd,
-    /// The only kind with no interval.
+
     RoundsPercentile(u32),
     WinnerLeft,
     Left(Side),
@@ -110,20 +110,22 @@ impl Fight {
         };
         let average = |figure: &Figure| *findings.gauges.get(self.place(figure, bout)?)?;
         let mean = |average: Average| sample.part(average.share).mean(average.mean, average.sd);
+        let count = |average: Average| {
+            guarded_mean(sample, average, [(average.mean - 1.0).max(0.0), average.mean + 1.0])
+        };
+        let fraction = |average: Average| guarded_mean(sample, average, [0.0, 1.0]);
         let chance = |average: Average| sample.part(average.share).share(average.mean);
         let (rounds, variance, fourth) = moments(lengths.iter().copied());
         match figure {
             Figure::Outcome(outcome) => Some(sample.share(share(&|ending| ending.outcome == *outcome))),
-            Figure::RoundsMean => Some(sample.mean(rounds, variance.sqrt())),
+            Figure::RoundsMean => Some(count(Average { share: 1.0, mean: rounds, sd: variance.sqrt() })),
             Figure::RoundsSd => Some(sample.sd(variance, fourth)),
-            Figure::RoundsPercentile(p) => {
-                quantile(lengths.iter().copied(), f64::from(*p) / 100.0).map(Estimate::exact)
-            }
+            Figure::RoundsPercentile(p) => percentile(sample, lengths, f64::from(*p) / 100.0),
             Figure::WinnerLeft => {
                 let sides = [Side::A, Side::B].into_iter().filter_map(|side| average(&Figure::Left(side)));
-                sides.reduce(pool).map(mean).map(within_one)
+                sides.reduce(pool).map(fraction).map(within_one)
             }
-            Figure::Left(_) => average(figure).map(mean).map(within_one),
+            Figure::Left(_) => average(figure).map(fraction).map(within_one),
             Figure::FirstWins => {
                 among(&|ending| ending.outcome.winner() == ending.first, &|ending| ending.first.is_some())
             }
@@ -131,16 +133,35 @@ impl Fight {
                 let wins = |first| {
                     among(&|ending| ending.outcome == Outcome::WinA, &|ending| ending.first == Some(first))
                 };
-                Some(difference(wins(Side::A)?, wins(Side::B)?))
+                Some(wins(Side::A)?.less(wins(Side::B)?))
             }
-            Figure::LeadChanges | Figure::EncountersWon => average(figure).map(mean),
+            Figure::LeadChanges | Figure::EncountersWon => average(figure).map(count),
             Figure::FirstRoundFall | Figure::Comeback | Figure::Ended(_) => average(figure).map(chance),
-            Figure::Metric(_) => match &bout.setup.gauges[self.place(figure, bout)?] {
-                Gauge::Reading(reading) if is_truth(&reading.formula.expr) => average(figure).map(chance),
-                _ => average(figure).map(mean),
-            },
+            Figure::Metric(metric) if self.metrics[*metric].is_condition => average(figure).map(chance),
+            Figure::Metric(_) => average(figure).map(mean),
         }
     }
+}
+
+/// A mean whose interval counts in the spread of two imaginary fights, with these results.
+///
+/// In a lopsided fight the sample may be tiny or all alike, and Student's interval alone would claim certainty.
+pub(super) fn guarded_mean(sample: Sample, average: Average, imaginary: [f64; 2]) -> Estimate {
+    let (Average { share, mean, sd }, Some(fights)) = (average, sample.0) else {
+        return Estimate::exact(average.mean);
+    };
+    let fights = (fights * share).round();
+    let squares: f64 = imaginary.iter().map(|result| (result - mean) * (result - mean)).sum();
+    let sd = ((fights * sd * sd + squares) / (fights + 2.0)).sqrt();
+    let found = Sample(Some(fights + 2.0)).mean(mean, sd);
+    Estimate { low: found.low.max(0.0), ..found }
+}
+
+/// Its interval runs between the two results that, 95 times in 100, have the true percentile between them.
+fn percentile(sample: Sample, lengths: &[(f64, f64)], share: f64) -> Option<Estimate> {
+    let at = |share: f64| quantile(lengths.iter().copied(), share.min(1.0)).or(Some(lengths.last()?.0));
+    let margin = sample.0.map_or(0.0, |fights| Z * (share * (1.0 - share) / fights).sqrt() + 0.5 / fights);
+    Some(Estimate { value: at(share)?, low: at(share - margin)?, high: at(share + margin)? })
 }
 
 /// For the mean of something that lies between 0 and 1.
@@ -154,11 +175,4 @@ fn pool(one: Average, other: Average) -> Average {
     let mean = (one.share * one.mean + other.share * other.mean) / share;
     let spread = |part: Average| part.share * (part.sd * part.sd + (part.mean - mean) * (part.mean - mean));
     Average { share, mean, sd: ((spread(one) + spread(other)) / share).sqrt() }
-}
-
-/// Newcombe's interval for the difference of two independent shares.
-fn difference(one: Estimate, other: Estimate) -> Estimate {
-    let value = one.value - other.value;
-    let low = value - libm::hypot(one.value - one.low, other.high - other.value);
-    Estimate { value, low, high: value + libm::hypot(one.high - one.value, other.value - other.low) }
 }

@@ -146,6 +146,8 @@ impl Analysis for Fight {
         about.kind = Kind::Fight;
         about.sides.clone_from(&self.names);
         (about.records, about.metrics) = (names(&self.records), names(&self.metrics));
+        let conditions = self.metrics.iter().filter(|metric| metric.is_condition);
+        about.conditions = conditions.map(|metric| metric.name.clone()).collect();
     }
 
     fn tables(&self) -> Tables {

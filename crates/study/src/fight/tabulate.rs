@@ -6,7 +6,7 @@ use quintain_engine::{Average, Findings, Gauge, Side};
 use quintain_results::{Estimate, Table, Tables, Type, Value};
 
 use super::Fight;
-use super::figure::{Figure, within_one};
+use super::figure::{Figure, guarded_mean, within_one};
 use crate::bout::Bout;
 use crate::columns::{band_columns, band_rows, column, distribution_table, push_distribution};
 use crate::stats::Sample;
@@ -14,8 +14,8 @@ use crate::stats::Sample;
 impl Fight {
     pub(super) fn empty_tables(&self) -> Tables {
         let figures = self.figures.iter().flat_map(|(name, figure)| match figure {
-            Figure::RoundsPercentile(_) => column(name, Type::Int).to_vec(),
-            _ => Estimate::columns(name).to_vec(),
+            Figure::RoundsPercentile(_) => Estimate::columns(name).map(|(name, _)| (name, Type::Int)),
+            _ => Estimate::columns(name),
         });
         let summary =
             column("fights", Type::Int).into_iter().chain(figures).chain(column("method", Type::Text));
@@ -55,12 +55,7 @@ impl Fight {
     fn summary_row(&self, bout: &Bout, findings: &Findings, lengths: &[(f64, f64)]) -> Vec<Value> {
         let mut row = vec![findings.fights.into()];
         for (_, figure) in &self.figures {
-            let entries = Estimate::entries(self.estimate(figure, bout, findings, lengths));
-            row.extend(entries.into_iter().take(if matches!(figure, Figure::RoundsPercentile(_)) {
-                1
-            } else {
-                3
-            }));
+            row.extend(Estimate::entries(self.estimate(figure, bout, findings, lengths)));
         }
         row.push(Sample::of(findings.fights).method());
         row
@@ -80,7 +75,9 @@ impl Fight {
             let survival =
                 each(place).map(|(share, sd)| match squad.count == 1 || share == 0.0 || share == 1.0 {
                     true => sample.share(share),
-                    false => within_one(sample.mean(share, sd)),
+                    false => {
+                        within_one(guarded_mean(sample, Average { share: 1.0, mean: share, sd }, [0.0, 1.0]))
+                    }
                 });
             let measured = self.measures.iter().map(|name| {
                 let (mean, sd) =

@@ -55,10 +55,14 @@ impl Figure {
         Ok(Self {
             name: name.clone(),
             column: column_of(columns, column)?,
-            filter: Filter::read(node.get("where"), columns, context.axes)?,
+            filter: Filter::read(node.get("where"), columns, context)?,
             take: node.get("take").map(|take| take.label().into()),
             table,
         })
+    }
+
+    pub(super) fn is_sum(&self) -> bool {
+        self.take.as_deref() == Some("sum")
     }
 
     /// The error is what keeps it from being measured.

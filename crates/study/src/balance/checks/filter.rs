@@ -4,9 +4,10 @@ use quintain_dice::Term;
 use quintain_lang::Diagnostic;
 use quintain_results::{Table, Value};
 
+use super::Context;
 use super::formula::{self, Known, evaluate};
 use crate::document::{Data, Field, Node};
-use crate::sweep::{Axis, Range};
+use crate::sweep::Range;
 use crate::text::{fold, unknown};
 
 pub(super) enum Filter {
@@ -17,11 +18,11 @@ pub(super) enum Filter {
 }
 
 impl Filter {
-    /// A value that is not on one of `axes` is a slip, if it is given for that axis.
-    pub(super) fn read(node: Option<&Node>, table: &Table, axes: &[Axis]) -> Result<Self, Diagnostic> {
+    /// A value that is not on one of the context's axes is a slip, if it is given for that axis.
+    pub(super) fn read(node: Option<&Node>, table: &Table, context: &Context) -> Result<Self, Diagnostic> {
         let Some(node) = node else { return Ok(Self::Values(Vec::new())) };
         if node.as_str().is_some() {
-            let (term, names) = formula::read(node, &table.names().collect::<Vec<_>>())?;
+            let (term, names) = formula::read(node, &table.names().collect::<Vec<_>>(), &context.values)?;
             return Ok(Self::Formula(term, names));
         }
         node.entries()?;
@@ -30,7 +31,7 @@ impl Filter {
             if table.column(name).is_none() {
                 return Err(unknown("column", name, at, table.names()));
             }
-            let Some(axis) = axes.iter().find(|axis| axis.name == *name) else { continue };
+            let Some(axis) = context.axes.iter().find(|axis| axis.name == *name) else { continue };
             let values: Vec<Value> = (0..axis.len()).map(|choice| axis.value(choice)).collect();
             let is_met = |wanted: &&Node| values.iter().any(|value| allows(wanted, value));
             // A list may be one value, such as a line-up, or several.

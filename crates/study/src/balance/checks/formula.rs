@@ -50,12 +50,20 @@ impl From<Entry> for Known {
     }
 }
 
-/// A condition, and those of `names` that it reads, which are its inputs in that order.
-pub(super) fn read(node: &Node, names: &[&str]) -> Result<(Term, Vec<String>), Diagnostic> {
+/// A condition, and those of `names` that it reads, which are its inputs in that order. It may also read `values`.
+pub(super) fn read(
+    node: &Node,
+    names: &[&str],
+    values: &[(&str, f64)],
+) -> Result<(Term, Vec<String>), Diagnostic> {
     let text = node.formula()?;
     let mut read: Vec<String> = Vec::new();
-    let term = term_with_inputs(&text, names)?.map_inputs(&mut |input| {
-        let name = names[input as usize];
+    let values: Vec<_> = values.iter().filter(|(name, _)| !names.contains(name)).collect();
+    let all: Vec<&str> = names.iter().copied().chain(values.iter().map(|&&(name, _)| name)).collect();
+    let term = term_with_inputs(&text, &all)?.map_inputs(&mut |input| {
+        let Some(&name) = names.get(input as usize) else {
+            return Term::Const(Value::Real(values[input as usize - names.len()].1));
+        };
         let place = read.iter().position(|known| known == name).unwrap_or_else(|| {
             read.push(name.into());
             read.len() - 1
@@ -173,8 +181,9 @@ fn apply(math: Math, operands: &[Known]) -> Option<Estimate> {
 
 fn bounds(math: Math, one: Estimate, other: Estimate) -> Estimate {
     let at = |one: f64, other: f64| {
+        let gap = (one - other).abs();
         let level =
-            is_comparison(math) && (one - other).abs() <= ROUNDING * one.abs().max(other.abs()).max(1e-3);
+            is_comparison(math) && gap.is_finite() && gap <= ROUNDING * one.abs().max(other.abs()).max(1e-3);
         math.real(one, if level { one } else { other })
     };
     let value = at(one.value, other.value);

@@ -6,12 +6,15 @@ mod formula;
 mod judge;
 mod tell;
 
+use std::collections::HashSet;
+
 use quintain_dice::Term;
 use quintain_lang::{Diagnostic, Span};
-use quintain_results::{Results, Table, Tables};
+use quintain_results::{About, Results, Table, Tables, format};
 
 use crate::analysis::Verdict;
 use crate::document::Node;
+use crate::keys::Key;
 use crate::limits;
 use crate::scenario::Scenario;
 use crate::sweep::Axis;
@@ -52,17 +55,24 @@ struct Context<'a> {
     tables: &'a Tables,
     /// Those whose values are all known.
     axes: &'a [Axis],
+    /// The numbers under `[values]` that are the same in every cell.
+    values: Vec<(&'a str, f64)>,
 }
 
 impl Checks {
     /// `tables` are all those that the study can have, with their axes.
-    pub(crate) fn read(scenario: &Scenario, tables: &Tables, is_narrowed: bool) -> Result<Self, Diagnostic> {
-        let context = Context { tables, axes: if is_narrowed { &[] } else { &scenario.sweep.axes } };
+    pub(crate) fn read(scenario: &Scenario, tables: &Tables, about: &About) -> Result<Self, Diagnostic> {
+        let is_narrowed =
+            about.overrides.iter().any(|set| !set.starts_with("fights=") && !set.starts_with("seed="));
+        let axes = if is_narrowed { &[][..] } else { &scenario.sweep.axes };
+        let context = Context { tables, axes, values: constants(scenario) };
         let mut checks = Vec::new();
         for kind in ["claim", "expect"] {
             for (place, node) in scenario.document.get(kind).map_or(&[][..], Node::list).iter().enumerate() {
                 limits::within(place + 1, limits::READINGS, &format!("[[{kind}]] tables"), &node.at)?;
-                checks.push(Check::read(kind, place + 1, node, &context)?);
+                let check = Check::read(kind, place + 1, node, &context)?;
+                check.refuse_percentages(about)?;
+                checks.push(check);
             }
         }
         Ok(Self { checks, is_narrowed })
@@ -110,7 +120,7 @@ impl Check {
             .iter()
             .map(|field| field.name.as_str())
             .chain(columns.names().filter(|name| !is_figure(name)));
-        let (term, read) = formula::read(that, &names.collect::<Vec<_>>())?;
+        let (term, read) = formula::read(that, &names.collect::<Vec<_>>(), &context.values)?;
         let mut input = |name: String| match figures.iter().position(|figure| figure.name == name) {
             Some(place) => Input::Figure(figures.remove(place)),
             None => Input::Column(name),
@@ -122,7 +132,7 @@ impl Check {
         Ok(Self {
             says: node.get("says").map(|says| says.text().map(String::from)).transpose()?,
             that: that.formula()?,
-            filter: Filter::read(node.get("where"), columns, context.axes)?,
+            filter: Filter::read(node.get("where"), columns, context)?,
             each: each.collect::<Result<_, _>>()?,
             kind,
             number,
@@ -130,6 +140,25 @@ impl Check {
             inputs,
             table,
         })
+    }
+
+    /// `win_a < 60` would hold for ever, and guard nothing.
+    fn refuse_percentages(&self, about: &About) -> Result<(), Diagnostic> {
+        let is_summed = self.inputs.iter().filter_map(Input::figure).any(Figure::is_sum);
+        for measure in self.measures().into_iter().filter(|_| !is_summed) {
+            if let Some((column, bound)) = measure.column.zip(measure.bound)
+                && about.is_share(&column)
+                && bound > 1.0
+            {
+                let (bound, share) = (format::number(bound), format::number(bound / 100.0));
+                return Err(Diagnostic::error(format!(
+                    "`{column}` is a share from 0 to 1, so it is never near {bound}"
+                ))
+                .at(&self.that)
+                .help(format!("write {share} or {bound}%")));
+            }
+        }
+        Ok(())
     }
 }
 
@@ -156,6 +185,13 @@ impl Context<'_> {
         let found = self.tables.get_key_value(&*name.text()?).map(|(name, table)| (name.clone(), table));
         found.ok_or_else(|| unknown("table", &name.label(), &name.at, self.tables.keys().map(String::as_str)))
     }
+}
+
+fn constants(scenario: &Scenario) -> Vec<(&str, f64)> {
+    let swept: HashSet<Key> = scenario.sweep.settings().map(|setting| setting.key).collect();
+    let first = scenario.cell(0);
+    let names = scenario.values.iter().filter(|&name| !swept.contains(&Key::Value(name.clone())));
+    names.filter_map(|name| Some((name.as_str(), first.value(name)?.as_number()?))).collect()
 }
 
 fn column_of(table: &Table, name: &Node) -> Result<String, Diagnostic> {

@@ -87,6 +87,12 @@ impl Check {
             let message = start(format!("{subject} {outcome}{}", if cases.len() > 1 { &share } else { "" }));
             (!ruled.is_empty()).then(|| self.with_cases(message.at(&self.that), &ruled))
         };
+        // An expectation that is nowhere defined guards nothing, and must not pass for one that holds.
+        if is_expected && !is_narrowed && cases.iter().all(|case| case.ruling == Ruling::Undefined) {
+            let fault = about(Ruling::Undefined, Diagnostic::error, "cannot be checked");
+            let help = "check a figure that is defined here, and compare text only with `==` or `!=`";
+            return verdict.failures.extend(fault.map(|fault| fault.help(help)));
+        }
         let undefined = about(Ruling::Undefined, Diagnostic::warning, "cannot be checked");
         verdict.warnings.extend(undefined.map(|warning| warning.help("leave those out with `where`")));
         if is_expected {

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use quintain_lang::Diagnostic;
 
+use crate::balance::only_keys;
 use crate::cast::{Cast, Member};
 use crate::document::Node;
 use crate::limits;
@@ -23,7 +24,7 @@ pub(super) struct Entrant {
 }
 
 pub(super) fn read(table: &Node, cast: &Cast) -> Result<Vec<Entrant>, Diagnostic> {
-    table.only_keys(&KEYS)?;
+    only_keys(table, &KEYS)?;
     let example = "as in `entrants = [\"knight\", \"rogue\"]`, or `entrants = \"all\"`";
     let list = table.get("entrants").ok_or_else(|| {
         Diagnostic::error("[tournament] has no `entrants`")

@@ -14,11 +14,17 @@ pub(super) fn mix(scores: &[Vec<f64>]) -> Vec<f64> {
     let mut in_columns: Vec<usize> = (0..count).collect();
     let mut in_rows: Vec<usize> = (count..2 * count).collect();
 
-    // Bland's rule, lowest variable first, cannot go round in circles when entrants tie.
-    while let Some(column) = (0..count)
-        .filter(|&column| tableau[count][column] < -ROUNDING)
-        .min_by_key(|&column| in_columns[column])
-    {
+    let mut is_stalled = false;
+    loop {
+        // The steepest column is quickest. Bland's rule, lowest variable first, cannot go round in circles
+        // when entrants tie.
+        let gains = &tableau[count];
+        let improving = (0..count).filter(|&column| gains[column] < -ROUNDING);
+        let column = match is_stalled {
+            true => improving.min_by_key(|&column| in_columns[column]),
+            false => improving.min_by(|&one, &other| gains[one].total_cmp(&gains[other])),
+        };
+        let Some(column) = column else { break };
         let room = |row: usize| tableau[row][count] / tableau[row][column];
         let limits = (0..count).filter(|&row| tableau[row][column] > ROUNDING);
         let least = limits.clone().map(room).fold(f64::INFINITY, f64::min);
@@ -26,6 +32,7 @@ pub(super) fn mix(scores: &[Vec<f64>]) -> Vec<f64> {
         else {
             break;
         };
+        is_stalled = least <= ROUNDING;
         pivot(&mut tableau, row, column);
         std::mem::swap(&mut in_rows[row], &mut in_columns[column]);
     }

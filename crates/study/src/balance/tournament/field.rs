@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeSet, VecDeque};
 
-use crate::balance::noise::stretch_for;
 use quintain_results::Estimate;
+
+use super::ratings::LEVEL;
+use crate::balance::noise::stretch_for;
 
 /// Exact results that differ by less than this are level.
 const ROUNDING: f64 = 1e-9;
@@ -26,12 +28,11 @@ impl Field {
     }
 
     /// Whether `one` beats `other`, and does no worse than it against anybody.
+    ///
+    /// To call a build useless is the graver mistake, so one matchup beyond its own 95% interval saves it.
     pub(super) fn dominates(&self, one: usize, other: usize) -> bool {
-        self.beats(one, other)
-            && self.scores[one].iter().zip(&self.scores[other]).all(|(mine, theirs)| {
-                let noise = libm::hypot(mine.high - mine.value, theirs.value - theirs.low) * self.stretch;
-                theirs.value - mine.value <= noise + ROUNDING
-            })
+        let mut against = self.scores[one].iter().zip(&self.scores[other]);
+        self.beats(one, other) && against.all(|(mine, theirs)| theirs.less(*mine).low <= ROUNDING)
     }
 
     /// For each clear win, the shortest circle of clear wins that it is part of. Each beats the next.
@@ -63,13 +64,25 @@ impl Field {
     }
 }
 
-/// For each `(cost, strength)`, whether nothing else is as good in both and better in one.
-pub(super) fn frontier(entrants: &[(f64, f64)]) -> Vec<bool> {
-    let bettered = |(cost, strength): (f64, f64), (other_cost, other_strength): (f64, f64)| {
-        let lead = other_strength - strength;
-        (other_cost <= cost && lead > 1e-6) || (other_cost < cost && lead >= -1e-6)
-    };
-    entrants.iter().map(|&one| !entrants.iter().any(|&other| bettered(one, other))).collect()
+/// For each `(cost, rating)`, whether it is clearly stronger than the cheaper ones on the frontier, and not
+/// clearly weaker than any at its own cost. So luck does not put a dearer double of a build there.
+pub(super) fn frontier(offers: &[(f64, Estimate)]) -> Vec<bool> {
+    let mut order: Vec<usize> = (0..offers.len()).collect();
+    order.sort_by(|&one, &other| {
+        let [(cost, rating), (other_cost, other_rating)] = [offers[one], offers[other]];
+        cost.total_cmp(&other_cost).then(other_rating.value.total_cmp(&rating.value))
+    });
+    let (mut on_frontier, mut best) = (vec![false; offers.len()], None::<(f64, Estimate)>);
+    for entrant in order {
+        let (cost, rating) = offers[entrant];
+        // Ratings average 0, so one entrant's luck is partly another's: their margins add up in full.
+        if best.is_none_or(|(_, best)| rating.low - best.high > LEVEL) {
+            best = Some((cost, rating));
+        }
+        on_frontier[entrant] =
+            best.is_some_and(|(price, best)| price == cost && best.low - rating.high <= LEVEL);
+    }
+    on_frontier
 }
 
 #[cfg(test)]
@@ -107,7 +120,14 @@ mod tests {
 
     #[test]
     fn the_frontier_leaves_out_what_costs_more_for_no_more() {
-        let entrants = [(0.0, -90.0), (10.0, 5.0), (10.0, 0.0), (30.0, 5.0), (99.0, 80.0)];
-        assert_eq!(frontier(&entrants), [true, true, false, false, true]);
+        let entrants = [(0.0, -90.0), (10.0, 5.0), (10.0, 0.0), (30.0, 5.0), (40.0, 6.0), (99.0, 80.0)];
+        let within = |noise: f64| {
+            frontier(
+                &entrants
+                    .map(|(cost, value)| (cost, Estimate { value, low: value - noise, high: value + noise })),
+            )
+        };
+        assert_eq!(within(0.0), [true, true, false, false, true, true]);
+        assert_eq!(within(3.0), [true, true, true, false, false, true]);
     }
 }

@@ -183,7 +183,13 @@ impl Analysis for Tournament {
                 self.cost(&scenario.cell(row as u64))
             })?;
         }
-        results.tables.extend(tables);
+        if tables["ratings"].rows() == 0 {
+            let warning =
+                Diagnostic::warning("there are no ratings, as `--set` leaves no two entrants on both sides");
+            verdict.warnings.push(warning.help("to narrow the field, set `tournament.entrants`"));
+        } else {
+            results.tables.extend(tables);
+        }
         Ok(())
     }
 }

@@ -7,6 +7,9 @@ use std::f64::consts::LN_10;
 /// It does not depend on the number of fights, so sampled and exact runs measure the same thing.
 const LONGEST_ODDS: f64 = 1e-4;
 
+/// Ratings closer than this differ only by rounding.
+pub(super) const LEVEL: f64 = 1e-6;
+
 /// Elo's scale: 400 points more is odds of ten to one.
 const POINTS: f64 = 400.0 / LN_10;
 

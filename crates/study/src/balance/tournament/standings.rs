@@ -5,13 +5,13 @@
 
 use std::f64::consts::TAU;
 
+use quintain_results::Estimate;
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rayon::prelude::*;
 
 use super::{equilibrium, ratings};
 use crate::balance::noise::errors_for;
-use quintain_results::Estimate;
 
 /// With 399 redraws, the tenth from each end bounds a 95% interval.
 const REDRAWS: u64 = 399;
@@ -68,6 +68,8 @@ pub(super) struct Standing {
     pub(super) score: Estimate,
     pub(super) rating: Estimate,
     pub(super) mix: Estimate,
+    /// From 1, by rating. Those who are level share the better rank.
+    pub(super) rank: Estimate,
 }
 
 /// Every entrant's score against every other, and its standing. `seatings[i][j]` has `i` as side a.
@@ -81,7 +83,7 @@ pub(super) fn standings(seatings: &[Vec<Seating>]) -> (Vec<Vec<Estimate>>, Vec<S
         (0..count).map(|i| (0..count).map(|j| matchup(i, j)).collect()).collect();
     let measured = figures(&matchups, &vec![0.0; count], || 0.0);
     let sampled = matchups.iter().flatten().any(|matchup| matchup.tosses.is_finite());
-    let redrawn: Vec<[Vec<f64>; 3]> = (0..if sampled { REDRAWS } else { 0 })
+    let redrawn: Vec<[Vec<f64>; 4]> = (0..if sampled { REDRAWS } else { 0 })
         .into_par_iter()
         .map(|redraw| {
             let mut rng = Xoshiro256PlusPlus::seed_from_u64(redraw);
@@ -90,7 +92,7 @@ pub(super) fn standings(seatings: &[Vec<Seating>]) -> (Vec<Vec<Estimate>>, Vec<S
         .collect();
 
     let standing = |entrant: usize| {
-        let [score, rating, mix] = [0, 1, 2].map(|figure| {
+        let [score, rating, mix, rank] = [0, 1, 2, 3].map(|figure| {
             let value = measured[figure][entrant];
             let mut others: Vec<f64> = redrawn.iter().map(|figures| figures[figure][entrant]).collect();
             others.sort_by(f64::total_cmp);
@@ -98,7 +100,7 @@ pub(super) fn standings(seatings: &[Vec<Seating>]) -> (Vec<Vec<Estimate>>, Vec<S
             let high = others.iter().nth_back(TAIL).map_or(value, |high| high.max(value));
             Estimate { value, low, high }
         });
-        Standing { score, rating, mix }
+        Standing { score, rating, mix, rank }
     };
     let errors = errors_for(1);
     let interval = |matchup: &Matchup| Estimate {
@@ -112,8 +114,8 @@ pub(super) fn standings(seatings: &[Vec<Seating>]) -> (Vec<Vec<Estimate>>, Vec<S
     )
 }
 
-/// Mean scores, ratings and the mix, with each matchup moved by as many standard errors as `errors` says.
-fn figures(matchups: &[Vec<Matchup>], near: &[f64], mut errors: impl FnMut() -> f64) -> [Vec<f64>; 3] {
+/// Mean scores, ratings, the mix and ranks, with each matchup moved by as many standard errors as `errors` says.
+fn figures(matchups: &[Vec<Matchup>], near: &[f64], mut errors: impl FnMut() -> f64) -> [Vec<f64>; 4] {
     let count = matchups.len();
     let mut scores = vec![vec![0.5; count]; count];
     for (i, j) in (0..count).flat_map(|i| (0..i).map(move |j| (i, j))) {
@@ -121,7 +123,10 @@ fn figures(matchups: &[Vec<Matchup>], near: &[f64], mut errors: impl FnMut() -> 
         scores[j][i] = 1.0 - scores[i][j];
     }
     let means = scores.iter().map(|row| (row.iter().sum::<f64>() - 0.5) / (count - 1) as f64).collect();
-    [means, ratings::fit(&scores, near), equilibrium::mix(&scores)]
+    let ratings = ratings::fit(&scores, near);
+    let rank = |own: &f64| 1.0 + ratings.iter().filter(|&other| other - own > ratings::LEVEL).count() as f64;
+    let ranks = ratings.iter().map(rank).collect();
+    [means, ratings, equilibrium::mix(&scores), ranks]
 }
 
 /// Box and Muller's draw from the standard normal distribution.

@@ -7,13 +7,15 @@ use quintain_results::Type::{Bool, Int, Real, Text};
 use quintain_results::{Estimate, Table, Tables, Value};
 
 use super::field::{Field, frontier};
-use super::standings::{Seating, standings};
+use super::standings::{Seating, Standing, standings};
 use crate::balance::table_of;
 
 pub(in crate::balance) fn empty_tables() -> Tables {
     let ratings = [
         ("entrant", Some(Text)),
         ("rank", Some(Int)),
+        ("rank_low", Some(Int)),
+        ("rank_high", Some(Int)),
         ("rating", None),
         ("score", None),
         ("mix", None),
@@ -62,8 +64,8 @@ pub(super) fn add_round_robin(
 
     let costs = doubles.into_iter().map(cost).collect::<Result<Vec<_>, _>>()?;
     let priced = costs.iter().any(Option::is_some);
-    let offers: Vec<(f64, f64)> =
-        (0..names.len()).map(|entrant| (costs[entrant].unwrap_or(0.0), rating(entrant))).collect();
+    let offer = |(cost, standing): (&Option<f64>, &Standing)| (cost.unwrap_or(0.0), standing.rating);
+    let offers: Vec<(f64, Estimate)> = costs.iter().zip(&standings).map(offer).collect();
     let on_frontier = frontier(&offers);
 
     let mut push = |name: &str, row: Vec<Value>| {
@@ -71,11 +73,15 @@ pub(super) fn add_round_robin(
     };
     for &entrant in &ranked {
         let standing = &standings[entrant];
-        let rank = 1 + ranked.iter().filter(|&&other| rating(other) > rating(entrant) + 1e-6).count();
+
         // The weakest that dominates it is the most like it, and so says the most.
         let master = ranked.iter().rev().find(|&&other| field.dominates(other, entrant));
-        let mut row = vec![names[entrant].clone(), rank.into()];
-        row.extend([standing.rating, standing.score, standing.mix].into_iter().flat_map(Estimate::entries));
+        let mut row = vec![names[entrant].clone()];
+        row.extend(
+            [standing.rank, standing.rating, standing.score, standing.mix]
+                .into_iter()
+                .flat_map(Estimate::entries),
+        );
         row.push(master.map(|&master| names[master].clone()).into());
         row.extend([
             priced.then_some(offers[entrant].0).into(),

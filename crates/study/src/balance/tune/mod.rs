@@ -9,7 +9,7 @@ use quintain_engine::{Setup, Stop, Watch};
 use quintain_lang::{Diagnostic, Span};
 use quintain_results::{About, Estimate, Kind, Results, Table, Tables, Type, Value, format};
 
-use super::table_of;
+use super::{only_keys, table_of};
 use crate::analysis::{Analysis, Verdict, findings, play};
 use crate::bout::Bout;
 use crate::cell::Cell;
@@ -31,14 +31,13 @@ pub(super) struct Tune {
     key: Key,
     at: Span,
     metric: String,
-    /// A percentile has none, so nothing says when few fights are enough for it.
-    has_interval: bool,
+    is_share: bool,
     holds: Type,
 }
 
 impl Tune {
     pub(super) fn read(scenario: &Scenario, table: &Node, fight: Fight) -> Result<Self, Diagnostic> {
-        table.only_keys(&KEYS)?;
+        only_keys(table, &KEYS)?;
         let first = scenario.cell(0);
         let vary = first.require("tune", "vary", "\"rogue.hit_points\"")?;
         let key = scenario.key(&vary.text()?, &vary.at)?;
@@ -70,9 +69,11 @@ impl Tune {
 
         let ranges =
             scenario.choices("tune", "range").iter().map(range::read).collect::<Result<Vec<_>, _>>()?;
+        let mut about = About::default();
+        fight.describe(&mut about);
         let tune = Self {
             holds: if ranges.iter().all(Range::is_whole) { Type::Int } else { Type::Real },
-            has_interval: columns.contains(&format!("{metric}_low").as_str()),
+            is_share: about.is_share(&metric),
             vary: vary.label().into(),
             at: vary.at.clone(),
             fight,
@@ -93,10 +94,10 @@ impl Tune {
         }
         let node = cell.require("tune", "target", "0.5")?;
         match cell.number(node, "target")? {
-            target if is_win_rate && !(0.0..=1.0).contains(&target) => {
+            target if self.is_share && !(0.0..=1.0).contains(&target) => {
                 let fault =
                     Diagnostic::error(format!("`{}` can never be {}", self.metric, format::number(target)));
-                Err(fault.at(&node.at).help("a win rate is a share from 0 to 1: write 0.5 for 50%"))
+                Err(fault.at(&node.at).help("it is a share from 0 to 1: write 0.5 for 50%"))
             }
             target => Ok((range, target)),
         }
@@ -130,7 +131,6 @@ impl Tune {
         let value = |place: u64| Value::from(range.node(place as usize).as_number());
         let mut played: HashMap<u64, (Progress, Tables)> = HashMap::new();
         let mut search = Search::new(range.count as u64 - 1, target, wanted, |place, fights| {
-            let fights = if self.has_interval { fights } else { wanted };
             let (progress, tables) = played.entry(place).or_default();
             let outcome = self.bout(cell, &range, place).map_err(Stop::Fault);
             *tables =

@@ -117,6 +117,12 @@ impl Change {
         }
         let edit = |Field { name, at, node }: Field| {
             let is_bare = !name.contains('.');
+            if node.at.text().trim_start_matches(['"', '\'']).starts_with('+') {
+                let by = node.label().trim_start_matches('+').trim().to_owned();
+                return Err(Diagnostic::error(format!("this could add {by} to `{name}`, or set it to {by}"))
+                    .at(&node.at)
+                    .help(format!("to add it, write `raise = {{ {name} = {by} }}` under [worth]; to set it, leave out the `+`")));
+            }
             Ok(match name.as_str() {
                 "gear" => Edit::Gear(node),
                 "count" => Edit::Count(node),

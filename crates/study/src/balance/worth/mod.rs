@@ -11,10 +11,10 @@ use quintain_engine::{Setup, Stop, Watch};
 use quintain_lang::{Diagnostic, Span};
 use quintain_results::{About, Estimate, Kind, Results, Tables, Type, Value};
 
-use super::table_of;
+use super::{only_keys, table_of};
 use crate::analysis::{Analysis, Verdict};
 use crate::cell::Cell;
-use crate::document::Node;
+use crate::document::{Field, Node};
 use crate::fight::Fight;
 use crate::keys::Key;
 use crate::limits;
@@ -38,11 +38,17 @@ pub(super) struct Worth {
 
 impl Worth {
     pub(super) fn read(scenario: &Scenario, table: &Node, fight: Fight) -> Result<Self, Diagnostic> {
-        table.only_keys(&KEYS)?;
+        only_keys(table, &KEYS)?;
         let stat = |node: &Node| Stat::read(&node.text()?, &node.at, scenario);
         let mut changes = Vec::new();
         for node in table.get("raise").map_or(&[][..], Node::list) {
-            changes.push(Change::raising(&stat(node)?, 1));
+            if !node.is_table() {
+                changes.push(Change::raising(&stat(node)?, 1));
+                continue;
+            }
+            for Field { name, at, node } in node.dotted_fields() {
+                changes.push(Change::raising(&Stat::read(&name, &at, scenario)?, amount(&node)?));
+            }
         }
         for field in table.get("changes").map_or(Ok(&[][..]), Node::entries)? {
             changes.push(Change::read(field, scenario)?);
@@ -84,6 +90,16 @@ impl Worth {
         }
         changes.extend(self.changes.iter().cloned());
         Ok(changes)
+    }
+}
+
+/// By how much a stat is raised.
+fn amount(node: &Node) -> Result<i64, Diagnostic> {
+    match node.number()? {
+        by if by.fract() == 0.0 && (1.0..=1e9).contains(&by.abs()) => Ok(by as i64),
+        _ => {
+            Err(node.expected("a whole number other than 0").help("for any other value, use [worth.changes]"))
+        }
     }
 }
 

@@ -32,7 +32,8 @@ impl Found {
         Some(match self.gain? {
             gain if gain.low > 1e-12 => "helps",
             gain if gain.high < -1e-12 => "hurts",
-            gain if gain.is_exact() || !self.mattered => "no effect",
+            // A few fights may all end alike by luck.
+            gain if gain.is_exact() || !self.mattered && gain.high < 0.005 => "no effect",
             _ => "too close to call",
         })
     }
