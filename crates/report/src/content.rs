@@ -34,7 +34,7 @@ impl Heading {
         let mut overrides = about.overrides.clone();
         overrides.retain(|set| !set.starts_with("fights=") && !set.starts_with("seed="));
         if !overrides.is_empty() {
- footnote.push(format!("Run with {}.", overrides.join(", ")));
+            footnote.push(format!("Run with {}.", overrides.join(", ")));
         }
         footnote.push(format!("Made with Quintain {}", about.version).trim_end().to_owned() + ".");
         Self {

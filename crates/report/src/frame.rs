@@ -46,6 +46,11 @@ impl<'a> Frame<'a> {
         self.table.column(column).is_some()
     }
 
+    /// A record's name stands for the column of its mean.
+    pub(crate) fn column_for(&self, name: &str) -> Option<String> {
+        [name.to_owned(), format!("{name}_mean")].into_iter().find(|column| self.has(column))
+    }
+
     pub(crate) fn is_numeric(&self, column: &str) -> bool {
         self.table.column(column).is_some_and(Column::is_numeric)
     }

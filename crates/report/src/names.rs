@@ -2,28 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use quintain_results::{Kind, Results, Value};
+use quintain_results::{Kind, Plot, Results, Value};
 
 use crate::frame::{Frame, axes};
 use crate::numbers::{Unit, capitalised, lowered, written};
-
-/// The columns that hold shares, besides each `ended_NAME`.
-const SHARES: [&str; 14] = [
-    "win_a",
-    "win_b",
-    "draw",
-    "timeout",
-    "winner_left",
-    "left_a",
-    "left_b",
-    "first_wins",
-    "first_round_fall",
-    "comeback",
-    "survival",
-    "going",
-    "p_zero",
-    "score",
-];
 
 pub(crate) struct Names<'a> {
     results: &'a Results,
@@ -49,11 +31,44 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// What a sentence calls `win_a`.
-    pub(crate) fn win_rate(&self) -> String {
-        match ["fight.a", "fight.b"].map(|side| self.is_axis(side)) {
-            [true, false] => format!("the win rate against {}", self.side(1)),
-            _ => format!("the win rate of {}", self.side(0)),
+    /// What a sentence calls a column.
+    pub(crate) fn subject(&self, column: &str) -> String {
+        let label = self.column(column);
+        let is_noun = ["Chance ", "Share ", "Mean ", "Number "].iter().any(|noun| label.starts_with(noun));
+        match (column, subject(column)) {
+            ("win_a", _) => self.win_rate(),
+            ("mean", _) if self.is_chance(column) => "the chance".into(),
+            (_, Some(phrase)) if self.chosen(column).is_none() || column == "draw" => phrase.into(),
+            _ if is_noun => format!("the {}", lowered(&label)),
+            _ if self.is_chance(column) || self.is_metric(column) && self.results.about.is_share(column) => {
+                format!("the chance of “{}”", lowered(&label))
+            }
+            _ if self.is_averaged(column) => format!("the average “{}”", lowered(&label)),
+            _ => format!("“{label}”"),
+        }
+    }
+
+    /// Whether a column is a metric, or the mean of a record that differs from run to run.
+    fn is_averaged(&self, column: &str) -> bool {
+        let spread = column.strip_suffix("_mean").zip(Frame::of(self.results, "summary"));
+        let widest = spread.and_then(|(record, summary)| summary.extremes(&format!("{record}_sd")));
+        self.is_metric(column) || widest.is_some_and(|[_, most]| most.1.value > 0.0)
+    }
+
+    fn is_metric(&self, column: &str) -> bool {
+        self.results.about.metrics.iter().any(|metric| metric == column)
+    }
+
+    /// What a sentence calls `win_a`. A label such as "Party wins" names the side.
+    fn win_rate(&self) -> String {
+        let labelled = self.chosen("win_a").and_then(|label| Some(lowered(label.strip_suffix(" wins")?)));
+        let side = self.side(0);
+        match labelled.filter(|name| *name != lowered(&side)) {
+            Some(name) => win_rate_of(&name),
+            None if self.is_axis("fight.a") && !self.is_axis("fight.b") => {
+                format!("the win rate against {}", with_article(&self.side(1)))
+            }
+            None => win_rate_of(&side),
         }
     }
 
@@ -84,7 +99,9 @@ impl<'a> Names<'a> {
             };
         }
         match column {
-            "win_a" if self.is_axis("fight.a") => self.win_rate().replacen("the ", "", 1),
+            "win_a" if self.is_axis("fight.a") && !self.is_axis("fight.b") => {
+                format!("win rate against {}", self.side(1))
+            }
             "win_a" => wins(0),
             "win_b" => wins(1),
             "left_a" => format!("health left to {}", self.side(0)),
@@ -113,22 +130,24 @@ impl<'a> Names<'a> {
     }
 
     pub(crate) fn unit(&self, column: &str) -> Unit {
-        let about = &self.results.about;
-        let own = about.metrics.iter().any(|name| name == column)
-            || self.is_axis(column);
+        let shows_percent = |plot: &Plot| {
+            let mut drawn = plot.y.iter().chain(&plot.value);
+            plot.percent == Some(true)
+                && drawn.any(|name| name == column || column.strip_suffix("_mean") == Some(name))
+        };
         match column {
-            _ if own => Unit::Number,
+            _ if self.is_axis(column) => Unit::Number,
+            _ if self.results.about.plots.iter().any(shows_percent) => Unit::Percent,
+            _ if self.results.about.is_share(column) => Unit::Percent,
+            _ if self.is_metric(column) => Unit::Number,
             "first_strike" | "gain" => Unit::Points,
-            "p" | "at_least" | "at_most" | "mix" => Unit::Percent,
-            _ if SHARES.contains(&column) || column.starts_with("ended_") || self.is_chance(column) => {
-                Unit::Percent
-            }
+            _ if self.is_chance(column) => Unit::Percent,
             _ => Unit::Number,
         }
     }
 
     /// Whether `column` is the mean of something true or false, as its spread shows.
-    fn is_chance(&self, column: &str) -> bool {
+    pub(crate) fn is_chance(&self, column: &str) -> bool {
         let Some(stem) = column.strip_suffix("mean") else { return false };
         let holder = self
             .results
@@ -175,7 +194,7 @@ impl<'a> Names<'a> {
         joined(columns.iter().zip(key).map(setting))
     }
 
-    /// ` (weapon = 2d8, bonus = 1)`, to follow a number in a sentence. Nothing if there is no sweep.
+    /// ` (2d8, bonus 1)`, to follow a number in a sentence. Nothing if there is no sweep.
     pub(crate) fn cell(&self, frame: &Frame, row: usize) -> String {
         let swept: Vec<String> = axes(self.results).into_iter().filter(|axis| frame.varies(axis)).collect();
         self.cell_of(&swept, frame, row)
@@ -183,12 +202,66 @@ impl<'a> Names<'a> {
 
     /// As `cell`, for some of the axes.
     pub(crate) fn cell_of<S: AsRef<str>>(&self, axes: &[S], frame: &Frame, row: usize) -> String {
+        if axes.is_empty() { String::new() } else { format!(" ({})", self.case(axes, frame, row)) }
+    }
+
+    /// `plate, level 5`. A named choice stands alone, unless it could be taken for another axis's.
+    pub(crate) fn case<S: AsRef<str>>(&self, axes: &[S], frame: &Frame, row: usize) -> String {
         let setting = |axis: &str| {
-            unbroken(format!("{} = {}", lowered(&self.column(axis)), self.value(&frame.table.value(axis, row))))
+            let value = frame.table.value(axis, row);
+            let (name, text) = (lowered(&self.column(axis)), self.value(&value));
+            let others =
+                self.results.about.axes.iter().map(|other| &other.name).filter(|other| *other != axis);
+            let mut rivals = others
+                .filter(|other| !other.starts_with("fight."))
+                .map(|other| (other, frame.table.value(other, row)));
+            let is_unclear = rivals.any(|(other, theirs)| {
+                last_word(other) == last_word(axis) || theirs == value || is_dice(&theirs) && is_dice(&value)
+            });
+            unbroken(match value {
+                Value::Bool(_) => format!("{name}: {text}"),
+                Value::Text(_) if axis == "fight.b" => format!("against {text}"),
+                Value::Text(_) if text == "none" => format!("no {name}"),
+                Value::Text(_) if !is_unclear => text,
+                _ => format!("{name} {text}"),
+            })
         };
         let settings: Vec<_> = axes.iter().map(|axis| setting(axis.as_ref())).collect();
-        if settings.is_empty() { String::new() } else { format!(" ({})", settings.join(", ")) }
+        settings.join(
+            if settings.iter().any(|setting| setting.contains(",\u{a0}") || setting.contains(", ")) {
+                "; "
+            } else {
+                ", "
+            },
+        )
     }
+}
+
+/// `the rogue`, but `Zoë`, `3 hounds` and `side a` as they are.
+pub(crate) fn with_article(name: &str) -> String {
+    let is_bare =
+        name.starts_with(char::is_lowercase) && !["side ", "the "].iter().any(|own| name.starts_with(own));
+    if is_bare { format!("the {name}") } else { name.into() }
+}
+
+fn win_rate_of(side: &str) -> String {
+    let side = with_article(side);
+    match side.contains(" and ")
+        || side.ends_with(['s', ')'])
+        || side.starts_with(|first: char| first.is_ascii_digit())
+    {
+        true => format!("the win rate of {side}"),
+        false => format!("{side}'s win rate"),
+    }
+}
+
+/// `weapon` of `rogue.weapon`.
+fn last_word(axis: &str) -> &str {
+    axis.rsplit('.').next().unwrap_or(axis)
+}
+
+fn is_dice(value: &Value) -> bool {
+    matches!(value, Value::Text(text) if text.trim_start_matches('d').starts_with(|first: char| first.is_ascii_digit()))
 }
 
 fn joined(parts: impl Iterator<Item = String>) -> String {
@@ -229,6 +302,23 @@ fn phrase(column: &str) -> Option<&'static str> {
         "gain" => "gain (points)",
         "going" => "still going",
         "survival" => "survives",
+        _ => return None,
+    })
+}
+
+/// What a sentence calls one of the usual columns.
+fn subject(column: &str) -> Option<&'static str> {
+    Some(match column {
+        "mean" => "the mean result",
+        "sd" => "the standard deviation",
+        "median" => "the median",
+        "p_zero" => "the chance of a zero",
+        "draw" => "the share of draws",
+        "timeout" => "the share of fights that run out of time",
+        "rounds_mean" => "the mean number of rounds",
+        "winner_left" => "the share of health that the winner has left",
+        "first_strike" => "the gain from striking first",
+        "encounters_won" => "the mean number of encounters won",
         _ => return None,
     })
 }

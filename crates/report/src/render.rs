@@ -12,6 +12,8 @@ use crate::document::{Document, Drawing, html, markdown};
 use crate::draw::{Fonts, Scene, lay_out, sheet};
 use crate::error::{ReportError, Result};
 use crate::figure::Chart;
+use crate::names::Names;
+use crate::numbers::Unit;
 use crate::{File, Report, choose, tables};
 
 /// The sheet is for reading, so a dpi meant for a small figure is not spent on it.
@@ -20,6 +22,11 @@ const MAX_SHEET_DPI: u32 = 600;
 /// The report's findings, the most telling first. Nothing is drawn.
 pub fn findings(results: &Results) -> Vec<String> {
     with_findings(Content::default(), results).findings
+}
+
+/// Whether the report prints a column as a percentage.
+pub fn is_share(results: &Results, column: &str) -> bool {
+    Names::of(results).unit(column) == Unit::Percent
 }
 
 /// Draws everything in memory. `folder` is searched for a font file that has moved.

@@ -33,7 +33,9 @@ pub fn plot_rolls(curves: &[Curve], kind: PlotKind, format: Format, look: &Look)
     look.check().map_err(|fault| ReportError::new(fault.message, fault.help))?;
     let columns =
         [("roll", Type::Text), ("quantity", Type::Text), ("value", Type::Real), ("label", Type::Text)];
-    let mut table = Table::with_columns(columns.into_iter().chain(["p", "at_least", "at_most"].map(|name| (name, Type::Real))));
+    let mut table = Table::with_columns(
+        columns.into_iter().chain(["p", "at_least", "at_most"].map(|name| (name, Type::Real))),
+    );
     let name = |curve: &Curve| format!("{}{}", curve.name, if curve.sampled { " (sampled)" } else { "" });
     let mut names: Vec<String> = Vec::new();
     for curve in curves {
@@ -43,12 +45,13 @@ pub fn plot_rolls(curves: &[Curve], kind: PlotKind, format: Format, look: &Look)
         names.push(name(curve));
         let roll = Value::from(name(curve).as_str());
         let mut below = 0.0;
- for (outcome, chance) in &curve.outcomes {
+        for (outcome, chance) in &curve.outcomes {
             let (value, label) = match outcome {
                 Outcome::Number(number) => (Value::Real(*number), Value::Null),
                 Outcome::Label(label) => (Value::Null, label.as_str().into()),
             };
-            let chances = [*chance, 1.0 - below, below + chance].map(|chance| Value::Real(chance.clamp(0.0, 1.0)));
+            let chances =
+                [*chance, 1.0 - below, below + chance].map(|chance| Value::Real(chance.clamp(0.0, 1.0)));
             table.push_row([roll.clone(), "value".into(), value, label].into_iter().chain(chances));
             below += chance;
         }

@@ -2,7 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use quintain_results::{About, Kind, Results, Table, Value, format};
+use quintain_report::is_share;
+use quintain_results::{Kind, Results, Table, Value, format};
 
 use super::grid::{self, Align};
 use crate::runner::Finished;
@@ -12,25 +13,16 @@ use crate::stored::{SUMMARY, shard_of};
 const MOST_ROWS: usize = 60;
 /// How many stretches a lone timeline is shown in.
 const STEPS_SHOWN: usize = 10;
-const SHARES: [&str; 12] = [
-    "win_a",
-    "win_b",
-    "draw",
-    "timeout",
-    "p_zero",
-    "winner_left",
-    "first_wins",
-    "first_round_fall",
-    "comeback",
-    "score",
-    "mix",
-    "survival",
-];
+/// A scenario's own label is wrapped to this width, or to that of its column.
+const LABEL_WIDTH: usize = 11;
+/// On a terminal, sentences are wrapped to this width at most.
+const TEXT_WIDTH: usize = 100;
 
 pub(crate) fn render(finished: &Finished) -> String {
     let Finished { results, .. } = finished;
     let about = &results.about;
-    let mut text = format!("{}\n\n", if about.title.is_empty() { &about.name } else { &about.title });
+    let title = if about.title.is_empty() { &about.name } else { &about.title };
+    let mut text = format!("{title}\n{}\n", paragraph(&about.question, ""));
     if let Some(shard) = shard_of(about) {
         text += &format!("Shard {shard} is done. `quintain merge` joins it with the others.\n");
     } else {
@@ -38,10 +30,22 @@ pub(crate) fn render(finished: &Finished) -> String {
         text += &if view.rows.len() > MOST_ROWS { view.extremes() } else { view.listing() };
         let findings = quintain_report::findings(results);
         if !findings.is_empty() {
-            text += &format!("\n{}\n", findings.join("\n"));
+            text.push('\n');
+            text.extend(findings.iter().map(|finding| paragraph(finding, "- ")));
         }
     }
     format!("{text}\n{}{}", work_done(finished), file_list(&finished.folder, &finished.files))
+}
+
+/// Wrapped, with the later lines indented to clear the bullet. Nothing, if there are no words.
+fn paragraph(words: &str, bullet: &str) -> String {
+    let terminal = console::Term::stdout().size_checked().map(|(_, columns)| usize::from(columns));
+    let width =
+        terminal.map_or(usize::MAX, |columns| columns.min(TEXT_WIDTH)).saturating_sub(bullet.len() + 1);
+    let indent = " ".repeat(bullet.len());
+    let line =
+        |(place, line): (usize, &String)| format!("{}{line}\n", if place == 0 { bullet } else { &indent });
+    grid::wrapped(words, width).iter().enumerate().map(line).collect::<String>().replace('\u{a0}', " ")
 }
 
 fn work_done(finished: &Finished) -> String {
@@ -80,7 +84,7 @@ pub(crate) fn file_list(folder: &Path, files: &[PathBuf]) -> String {
 
 /// The part of a table that is worth a reader's time.
 struct View<'a> {
-    about: &'a About,
+    results: &'a Results,
     table: &'a Table,
     rows: Vec<usize>,
     /// The columns that say which row it is.
@@ -112,9 +116,12 @@ impl<'a> View<'a> {
             Kind::Fight => fight_figures(),
             Kind::Tune => {
                 let searched = results.tables.get("search").into_iter().flat_map(Table::names);
-                let mut figures: Vec<String> = searched.filter(|&name| name != "fights" && !is_bound(name)).map(Into::into).collect();
+                let mut figures: Vec<String> =
+                    searched.filter(|&name| name != "fights" && !is_bound(name)).map(Into::into).collect();
                 figures.extend(named(&["target", "reached", "monotonic"]));
-                figures.extend(about.metrics.iter().filter(|name| !figures.contains(name)).cloned().collect::<Vec<_>>());
+                figures.extend(
+                    about.metrics.iter().filter(|name| !figures.contains(name)).cloned().collect::<Vec<_>>(),
+                );
                 figures
             }
             Kind::Worth => {
@@ -122,7 +129,7 @@ impl<'a> View<'a> {
                 named(&["gain", "worth", "verdict", "win_a"])
             }
             Kind::Timeline => {
-                keys.push("step".into());
+                keys.extend(varies(table, "step").then(|| "step".into()));
                 rows = steps_worth_showing(table);
                 about.records.iter().map(|record| format!("{record}_mean")).collect()
             }
@@ -130,7 +137,7 @@ impl<'a> View<'a> {
         };
         keys.retain(|key| table.column(key).is_some());
         figures.retain(|name| !keys.contains(name) && says_something(table, name));
-        Self { about, table, rows, keys, figures }
+        Self { results, table, rows, keys, figures }
     }
 
     fn listing(&self) -> String {
@@ -139,10 +146,17 @@ impl<'a> View<'a> {
             Some(column) if column.is_numeric() => Align::Right,
             _ => Align::Left,
         };
-        let headings: Vec<_> = names().map(|name| (self.heading(name), align(name))).collect();
         let columns: Vec<_> = names().map(|name| self.entries(name, &self.rows)).collect();
+        let heading = |(name, entries): (&String, &Vec<String>)| match self.label(name) {
+            Some(label) => {
+                let width = entries.iter().map(|entry| entry.chars().count()).fold(LABEL_WIDTH, usize::max);
+                (grid::wrapped(label, width), align(name))
+            }
+            None => (vec![self.heading(name)], align(name)),
+        };
+        let headings: Vec<_> = names().zip(&columns).map(heading).collect();
         let line = |place: usize| columns.iter().map(|column| column[place].clone()).collect();
-        grid::render(&headings, &(0..self.rows.len()).map(line).collect::<Vec<_>>()) + &self.margin()
+        grid::render_tall(&headings, &(0..self.rows.len()).map(line).collect::<Vec<_>>()) + &self.margin()
     }
 
     fn extremes(&self) -> String {
@@ -174,8 +188,19 @@ impl<'a> View<'a> {
             .join(", ")
     }
 
+    /// What `[report.labels]` calls a column, a record or a value.
+    fn label(&self, name: &str) -> Option<&String> {
+        let about = &self.results.about;
+        let record =
+            name.strip_suffix("_mean").filter(|stem| about.records.iter().any(|record| record == stem));
+        about.report.labels.get(name).or_else(|| about.report.labels.get(record?))
+    }
+
     fn heading(&self, name: &str) -> String {
-        match (name, &self.about.sides) {
+        if let Some(label) = self.label(name) {
+            return label.clone();
+        }
+        match (name, &self.results.about.sides) {
             ("win_a", [side, _]) | ("win_b", [_, side])
                 if (1..=20).contains(&side.len()) && !side.starts_with("side ") =>
             {
@@ -189,16 +214,19 @@ impl<'a> View<'a> {
     fn entries(&self, name: &str, rows: &[usize]) -> Vec<String> {
         let values: Vec<Value> = rows.iter().map(|&row| self.table.value(name, row)).collect();
         let decimals = decimals_for(&values);
+        let (is_key, is_share) = (self.keys.iter().any(|key| key == name), is_share(self.results, name));
         let entry = |value| match value {
             Value::Null => "-".into(),
-            Value::Real(real) if !self.keys.iter().any(|key| key == name) => show(name, real, decimals),
+            Value::Text(text) => self.label(&text).cloned().unwrap_or_else(|| text.to_string()),
+            Value::Real(real) if is_share => format::percent(real),
+            Value::Real(real) if !is_key => show(name, real, decimals),
             Value::Int(whole) if name == "fights" => format::count(whole.unsigned_abs()),
             other => other.to_string(),
         };
         values.into_iter().map(entry).collect()
     }
 
-    /// How far sampling may have put the leading figure out.
+    /// How far sampling may have put the leading figure out, or that it has not.
     fn margin(&self) -> String {
         let margin = |name: &String| {
             let estimates = self.table.estimates(name);
@@ -208,14 +236,21 @@ impl<'a> View<'a> {
                 .filter_map(|&row| estimates(row))
                 .map(|found| found.half_width())
                 .fold(0.0, f64::max);
-            let margin = if is_share(name) || name == "gain" {
+            let margin = if is_share(self.results, name) || name == "gain" {
                 format!("{} points", format::significant(widest * 100.0, 2))
             } else {
                 format::significant(widest, 2)
             };
+            let name = self.label(name).map_or_else(|| name.clone(), |label| format!("“{label}”"));
             (widest > 0.0).then(|| format!("Sampled: {name} is good to ±{margin} (95% interval).\n"))
         };
-        self.figures.iter().find_map(margin).unwrap_or_default()
+        let is_exact = |method: Value| method.to_string() == "exact";
+        if self.table.column("method").is_some_and(|methods| methods.values().all(is_exact)) {
+            return "Exact: no sampling error.\n".into();
+        }
+        // A figure that is the same in every row is seldom the one that the reader came for.
+        let varying = self.figures.iter().filter(|name| varies(self.table, name));
+        varying.chain(&self.figures).find_map(margin).unwrap_or_default()
     }
 }
 
@@ -230,26 +265,28 @@ fn show(name: &str, figure: f64, decimals: usize) -> String {
     let is_readable = figure == 0.0 || (0.1f64.powi(decimals.min(7) as i32)..1e15).contains(&figure.abs());
     match name {
         "first_strike" | "gain" => format!("{:+.1} pts", figure * 100.0),
-        _ if is_share(name) => format::percent(figure),
         _ if is_readable => format!("{figure:.*}", decimals.min(7)),
         _ => format::number(figure),
     }
-}
-
-fn is_share(name: &str) -> bool {
-    SHARES.contains(&name) || name.starts_with("ended_")
 }
 
 fn is_bound(name: &str) -> bool {
     name.ends_with("_low") || name.ends_with("_high")
 }
 
-/// Not if it is missing or all null, nor for draws and timeouts that never happen.
+/// Not if it is missing or all null, nor for draws that never happen or trimmings that never change.
 fn says_something(table: &Table, name: &str) -> bool {
+    if ["winner_left", "first_strike"].contains(&name) && table.rows() > 1 {
+        return varies(table, name);
+    }
     let is_blank = |value: Value| {
         value == Value::Null || ["draw", "timeout"].contains(&name) && value == Value::Real(0.0)
     };
     table.column(name).is_some_and(|column| !column.values().all(is_blank))
+}
+
+fn varies(table: &Table, name: &str) -> bool {
+    table.column(name).is_some_and(|column| column.values().any(|value| value != column.get(0)))
 }
 
 /// Each cell's last step, or a few steps along the way if there is only one cell.

@@ -4,7 +4,6 @@ use quintain_results::{Kind, Plot, PlotKind, Results};
 
 use crate::frame::{Frame, axes};
 use crate::names::Names;
-use crate::numbers::Unit;
 
 /// Of a scenario's own metrics, and of its records.
 const MOST_DRAWN: usize = 6;
@@ -36,14 +35,15 @@ fn of_kind(kind: PlotKind) -> Plot {
 
 impl Sweep<'_> {
     fn roll(&self) -> Vec<Plot> {
-        let is_chance = Names::of(self.results).unit("mean") == Unit::Percent;
+        let is_chance = Names::of(self.results).is_chance("mean");
         let has_numbers = self.summary.extremes("mean").is_some();
         let is_fixed = self.summary.extremes("sd").is_some_and(|[_, most]| most.1.value == 0.0);
         let mut plots = self.against_axes("mean");
         if !has_numbers || plots.is_empty() && (is_chance || is_fixed) {
             plots.push(of_kind(PlotKind::Exactly));
         } else if !is_chance && !is_fixed {
-            let [exactly, at_least, at_most] = [PlotKind::Exactly, PlotKind::AtLeast, PlotKind::AtMost].map(of_kind);
+            let [exactly, at_least, at_most] =
+                [PlotKind::Exactly, PlotKind::AtLeast, PlotKind::AtMost].map(of_kind);
             // Several rolls are easiest to compare by "at least", and many by their means.
             plots = match self.swept.len() {
                 0 => vec![exactly, at_least, at_most],
@@ -61,7 +61,9 @@ impl Sweep<'_> {
             plots.extend(self.records(&Frame::of(self.results, "rounds")));
             return plots;
         }
-        plots.extend(self.against_axes("win_a"));
+        if self.cells.varies("win_a") {
+            plots.extend(self.against_axes("win_a"));
+        }
         let common = |column| self.summary.extremes(column).is_some_and(|[_, most]| most.1.value >= RARE);
         if (common("draw") || common("timeout")) && self.cells.rows.len() <= 48 {
             plots.push(of_kind(PlotKind::Outcomes));

@@ -37,7 +37,9 @@ pub(super) fn figure(request: &Request, kind: PlotKind) -> Result<Figure> {
     let chance = ["p".to_owned()];
     let outcomes = |frame: &Frame, column: &str| -> Outcomes {
         let defined = frame.estimates(column).into_iter();
-        defined.filter_map(|(row, chance)| Some((frame.number("value", row)?, request.shown(chance)))).collect()
+        defined
+            .filter_map(|(row, chance)| Some((frame.number("value", row)?, request.shown(chance))))
+            .collect()
     };
     let exact = cast.panels(&chance, |_, frame, _| vec![outcomes(frame, "p")]);
     let exact: Vec<Outcomes> = exact.into_iter().flat_map(|panel| panel.marks).collect();
@@ -45,7 +47,8 @@ pub(super) fn figure(request: &Request, kind: PlotKind) -> Result<Figure> {
     let whole_scale = request.plot.x_range.is_some() || request.plot.y_range.is_some();
     if let Some(spike) = spike_at_zero(&exact).filter(|_| kind == PlotKind::Exactly && !whole_scale) {
         values.retain(|&value| value != 0.0);
-        cast.notes.push(format!("The chance of 0, which reaches {}, is left off.", Unit::Percent.show(spike)));
+        cast.notes
+            .push(format!("The chance of 0, which reaches {}, is left off.", Unit::Percent.show(spike)));
     }
     let column = match kind {
         PlotKind::Exactly => "p",
@@ -87,7 +90,8 @@ pub(super) fn figure(request: &Request, kind: PlotKind) -> Result<Figure> {
     if name == "fight-length" && timeouts.is_some_and(|[_, most]| most.1.value >= TAIL) {
         cast.notes.push("The last round includes the fights that run out of time.".into());
     }
-    let chances = panels.iter().flat_map(|panel| &panel.marks).flat_map(|line| &line.points).map(|point| point.1);
+    let chances =
+        panels.iter().flat_map(|panel| &panel.marks).flat_map(|line| &line.points).map(|point| point.1);
     cast.notes.extend(interval_note(if columns { "Whiskers" } else { "Bands" }, Unit::Percent, chances));
     Ok(request.figure(name, title, cast.notes, Chart::Lines(Lines { x, y, legend, panels, columns })))
 }

@@ -132,6 +132,9 @@ pub(crate) fn telling(names: &Names, frame: &Frame, keys: &[String]) -> Vec<(Str
         ["_low", "_high"].iter().any(|end| name.strip_suffix(end).is_some_and(|stem| frame.has(stem)))
     };
     let says_something = |name: &str| match frame.extremes(name) {
+        Some(_) if ["winner_left", "first_strike"].contains(&name) && frame.rows.len() > 1 => {
+            frame.varies(name)
+        }
         Some([lowest, highest]) => {
             lowest.1.value != 0.0 || highest.1.value != 0.0 || name.starts_with("win_")
         }

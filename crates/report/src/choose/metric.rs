@@ -56,11 +56,14 @@ fn value_scale(request: &Request, measures: &[String]) -> Scale {
 
 fn titled(request: &Request, measures: &[String], by: &[&str], notes: Vec<String>, chart: Chart) -> Figure {
     // "By side a" would add nothing to the names down the side.
-    let telling = by.iter().filter(|column| by.len() > 1 || **column != "fight.a" || request.names.chosen(column).is_some());
+    let telling = by
+        .iter()
+        .filter(|column| by.len() > 1 || **column != "fight.a" || request.names.chosen(column).is_some());
     let by_labels: Vec<_> = telling.map(|column| lowered(&request.names.column(column))).collect();
     let (name, title) = (measures.join("-"), request.names.columns(measures));
     let name = if by.is_empty() { name } else { format!("{name}-by-{}", by.join("-and-")) };
-    let title = if by_labels.is_empty() { title } else { format!("{title}, by {}", format::list(by_labels, "and")) };
+    let title =
+        if by_labels.is_empty() { title } else { format!("{title}, by {}", format::list(by_labels, "and")) };
     request.figure(&name, title, notes, chart)
 }
 
@@ -143,7 +146,12 @@ fn side_by_side(request: &Request, measures: &[String], value: Scale) -> (Vec<St
     let panels = cast.panels(&measures[..1], |series, frame, _| {
         let bar = |(category, measure): (usize, &String)| {
             let estimate = request.shown(frame.estimates(measure).first()?.1);
-            Some(Bar { category, series: if legend.names.len() > 1 { series } else { category }, estimate, note: None })
+            Some(Bar {
+                category,
+                series: if legend.names.len() > 1 { series } else { category },
+                estimate,
+                note: None,
+            })
         };
         measures.iter().enumerate().filter_map(bar).collect()
     });

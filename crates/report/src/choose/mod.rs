@@ -19,8 +19,10 @@ pub(crate) fn figures(results: &Results, warnings: &mut Vec<String>) -> Result<V
     let about = &results.about;
     if about.plots.is_empty() {
         let drawn = automatic::plots(results).into_iter().map(|plot| figure(results, &plot, &about.report));
-        let characters = crate::tables::characters(results).filter(|_| about.kind == Kind::Fight && about.axes.is_empty());
-        let characters = characters.map(|listing| Figure::new("characters", "Characters", Chart::Table(listing)));
+        let characters =
+            crate::tables::characters(results).filter(|_| about.kind == Kind::Fight && about.axes.is_empty());
+        let characters =
+            characters.map(|listing| Figure::new("characters", "Characters", Chart::Table(listing)));
         return Ok(drawn.filter_map(Result::ok).flatten().chain(characters).collect());
     }
     let mut figures = Vec::new();

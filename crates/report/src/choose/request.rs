@@ -25,7 +25,7 @@ impl<'a> Request<'a> {
         let Some(mut frame) = Frame::of(results, table(results, plot)?) else { return Ok(None) };
         for (key, name) in plot.names() {
             let is_quantity = key == "y" && frame.has("quantity") && plot.from.is_none();
-            if column_for(&frame, name).is_none() && !is_quantity {
+            if frame.column_for(name).is_none() && !is_quantity {
                 let known: Vec<_> =
                     frame.table.names().map(String::from).chain(results.about.records.clone()).collect();
                 return Err(ReportError::unknown(
@@ -76,8 +76,7 @@ impl<'a> Request<'a> {
 
     /// The columns for `names`, or the study's main one if there are none.
     pub(super) fn measures(&self, names: &[String]) -> Result<Vec<String>> {
-        let mut measures: Vec<String> =
-            names.iter().filter_map(|name| column_for(&self.frame, name)).collect();
+        let mut measures: Vec<String> = names.iter().filter_map(|name| self.frame.column_for(name)).collect();
         if let Some(text) = measures.iter().find(|column| !self.frame.is_numeric(column)) {
             return Err(ReportError::new(
                 format!("`{text}` holds names, where numbers are needed"),
@@ -87,7 +86,7 @@ impl<'a> Request<'a> {
         if measures.is_empty() {
             let main = ["win_a", "mean", "survival", "rating"].map(String::from);
             let candidates = self.results.about.records.iter().chain(&main);
-            measures.extend(candidates.filter_map(|name| column_for(&self.frame, name)).take(1));
+            measures.extend(candidates.filter_map(|name| self.frame.column_for(name)).take(1));
         }
         match measures.is_empty() {
             true => {
@@ -175,11 +174,6 @@ pub(super) fn margin_note(unit: Unit, estimates: impl Iterator<Item = Estimate>)
     Some(format!("95% intervals are within ±{}{points}.", written((margin / digit - 1e-6).ceil() * digit)))
 }
 
-/// A record's name stands for the column of its mean.
-fn column_for(frame: &Frame, name: &str) -> Option<String> {
-    [name.to_owned(), format!("{name}_mean")].into_iter().find(|column| frame.has(column))
-}
-
 fn matches(choice: &Choice, value: &Value) -> bool {
     let wanted = choice.to_string();
     match (wanted.parse::<f64>(), value.number()) {
@@ -211,7 +205,7 @@ fn table<'a>(results: &'a Results, plot: &'a Plot) -> Result<&'a str> {
         (None, _) => {
             let held = |table: &&str| {
                 let table = Frame { table: &results.tables[*table], rows: Vec::new() };
-                plot.names().iter().filter(|(_, name)| column_for(&table, name).is_some()).count()
+                plot.names().iter().filter(|(_, name)| table.column_for(name).is_some()).count()
             };
             let tables = results.tables.keys().map(String::as_str);
             Ok(tables.max_by_key(|table| (held(table), *table == "summary")).unwrap_or("summary"))

@@ -8,7 +8,7 @@ use super::request::Request;
 use crate::error::Result;
 use crate::figure::{Chart, Figure, Line, Lines};
 use crate::frame::thinned;
-use crate::numbers::{Unit, lowered};
+use crate::numbers::lowered;
 
 /// Rounds that fewer fights reach than this are too noisy to draw.
 const LEAST_GOING: f64 = 0.01;
@@ -26,7 +26,7 @@ pub(super) fn figure(request: &Request) -> Result<Figure> {
     let mut cast = Cast::new(request, frame, &[time], room);
     let legend = cast.legend(&measures);
     let unit = request.unit(&measures);
-    let is_chance = measures.iter().all(|measure| request.names.unit(measure) == Unit::Percent);
+    let is_chance = measures.iter().all(|measure| request.names.is_chance(measure));
     let spans: &[[&str; 2]] = match (plot.bands, legend.names.len()) {
         (Some(false), _) | (None, 7..) => &[],
         _ if is_chance => &[["mean_low", "mean_high"]],

@@ -163,8 +163,8 @@ impl Axis {
         let slot = length / names.len().max(1) as f64;
         let lines = ((slot / LINE) as usize).clamp(1, 3);
         // A reader can fill in missing numbers, but not missing names.
- let apart = if are_numbers(names) { (LINE + 0.1) / slot } else { 1.0 };
- let ticks = spaced(names, apart, |name| fonts.wrap(name, SMALL, max_width, lines));
+        let apart = if are_numbers(names) { (LINE + 0.1) / slot } else { 1.0 };
+        let ticks = spaced(names, apart, |name| fonts.wrap(name, SMALL, max_width, lines));
         Self { reversed, ..Self::named(names, ticks) }
     }
 

@@ -31,7 +31,11 @@ pub(super) fn draw(page: &mut Page, heat: &Heat) -> Option<()> {
     let names: Vec<_> = heat.rows.names.iter().map(|name| fonts.wrap(name, SMALL, name_room, 2)).collect();
     let gutter = most(names.iter().map(Block::width)) + 4.0;
     let natural = |width: f64| {
-        let names_need = if down <= 24.0 || !are_numbers(&heat.rows.names) { most(names.iter().map(Block::height)) + 2.0 } else { 0.0 };
+        let names_need = if down <= 24.0 || !are_numbers(&heat.rows.names) {
+            most(names.iter().map(Block::height)) + 2.0
+        } else {
+            0.0
+        };
         ((width / across).min(24.0) * down)
             .clamp(width.min(down * 30.0) * 0.4, width * 0.7)
             .max(down * names_need)

@@ -51,7 +51,12 @@ impl Scene {
     }
 }
 
-fn encode(pixmap: &Pixmap, fills: Vec<Pixel>, dpi: u32, transparent: bool) -> std::result::Result<Vec<u8>, png::EncodingError> {
+fn encode(
+    pixmap: &Pixmap,
+    fills: Vec<Pixel>,
+    dpi: u32,
+    transparent: bool,
+) -> std::result::Result<Vec<u8>, png::EncodingError> {
     let runs = runs(pixmap.data());
     let mut counts: HashMap<Pixel, usize> = HashMap::new();
     for &(pixel, length) in &runs {

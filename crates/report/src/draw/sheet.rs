@@ -39,10 +39,19 @@ pub(crate) fn sheet(fonts: &Fonts, theme: Theme, heading: &Heading, content: &Co
     let footnote = fonts.wrap(&heading.footnote, Type { size: 7.0, ..NOTE }, INNER, 4);
     // A figure that names its study, to make sense alone, need not do so here.
     let on_sheet = |figure: &Figure| {
-        let rest = figure.subtitle.strip_prefix(&heading.title).filter(|rest| rest.is_empty() || rest.starts_with(['.', ' ']));
-        Figure { subtitle: rest.map_or(&*figure.subtitle, |rest| rest.trim_start_matches('.')).into(), ..figure.clone() }
+        let rest = figure
+            .subtitle
+            .strip_prefix(&heading.title)
+            .filter(|rest| rest.is_empty() || rest.starts_with(['.', ' ']));
+        Figure {
+            subtitle: rest.map_or(&*figure.subtitle, |rest| rest.trim_start_matches('.')).into(),
+            ..figure.clone()
+        }
     };
-    sheet.figures(&Vec::from_iter(content.figures.iter().take(MOST_FIGURES).map(on_sheet)), HEIGHT - MARGIN - footnote.height() - 8.0);
+    sheet.figures(
+        &Vec::from_iter(content.figures.iter().take(MOST_FIGURES).map(on_sheet)),
+        HEIGHT - MARGIN - footnote.height() - 8.0,
+    );
     sheet.rule(Pen::solid(GRID, 0.6));
     sheet.paragraph(&footnote, 0.0);
     Scene { height: sheet.top + MARGIN - 6.0, ..sheet.scene }

@@ -85,9 +85,11 @@ impl Fonts {
                 block.broken = true;
                 break;
             } else {
-                let after = |gaps: &[char]| rest.match_indices(gaps).map(|(at, gap)| at + gap.len()).collect();
- let gap = longest(after(&[' ', '-']), "").or_else(|| longest(after(&['\u{a0}', '_', '/']), ""));
- gap.unwrap_or_else(|| {
+                let after =
+                    |gaps: &[char]| rest.match_indices(gaps).map(|(at, gap)| at + gap.len()).collect();
+                let gap =
+                    longest(after(&[' ', '-']), "").or_else(|| longest(after(&['\u{a0}', '_', '/']), ""));
+                gap.unwrap_or_else(|| {
                     block.broken = true;
                     longest(letters(), "").unwrap_or(rest.ceil_char_boundary(1))
                 })

@@ -2,11 +2,10 @@
 
 use quintain_results::{Estimate, Results, format};
 
-use super::key_numbers;
-use super::sweep::Subject;
+use super::{MOST_TOLD, key_numbers, mention, plotted, tell};
 use crate::content::Content;
 use crate::frame::Frame;
-use crate::names::Names;
+use crate::names::{Names, with_article};
 use crate::numbers::{Unit, capitalised, written};
 
 /// Draws and timeouts rarer than this go unmentioned.
@@ -14,45 +13,56 @@ const RARE: f64 = 0.001;
 
 pub(super) fn add_to(content: &mut Content, results: &Results, cells: &Frame) {
     let names = Names::of(results);
-    let subject = |column, phrase: &str| Subject::new(results, cells, column, phrase.into());
-    key_numbers(content, results, cells, &["win_a", "win_b", "rounds_mean", "winner_left"]);
-    let findings = &mut content.findings;
+    let mut told = Vec::new();
     if let [row] = cells.rows[..] {
+        key_numbers(content, results, cells, &["win_a", "win_b", "rounds_mean", "winner_left"]);
+        let findings = &mut content.findings;
         findings.extend(winner(&names, cells, row));
+        findings.extend(endings(&names, cells, row));
         findings.extend(length(cells, row));
         findings.extend(first_strike(cells, row));
         findings.extend(survivors(results, &names));
+        mention(content, results, cells, "winner_left");
     } else {
-        let wins = subject("win_a", &names.win_rate());
-        findings.extend(wins.in_full());
-        let crossings = wins.crossings(0.5);
-        if !crossings.is_empty() {
-            findings.push(format!("That win rate passes 50% {}.", format::list(crossings, "and")));
+        told = plotted(results, cells);
+        if told.is_empty() {
+            told = vec!["win_a".into(), "rounds_mean".into()];
         }
-        findings.extend(subject("rounds_mean", "the mean number of rounds").range());
+        if told[0] == "win_a" && !cells.varies("win_a") {
+            mention(content, results, cells, &told.remove(0));
+        }
+        tell(content, results, cells, &told);
     }
-    for (column, phrase) in
-        [("timeout", "the share of fights that run out of time"), ("draw", "the share of draws")]
-    {
-        if cells.extremes(column).is_some_and(|[_, most]| most.1.value >= RARE) {
-            findings.extend(subject(column, phrase).range());
+    let happens = |column: &&str| cells.extremes(column).is_some_and(|[_, most]| most.1.value >= RARE);
+    let metrics = results.about.metrics.iter().take(MOST_TOLD).map(String::as_str);
+    for column in ["timeout", "draw"].into_iter().filter(happens).chain(metrics) {
+        if !told.iter().any(|told| told == column) {
+            mention(content, results, cells, column);
         }
     }
-    if cells.rows.len() == 1 {
-        findings.extend(subject("winner_left", "the share of health that the winner has left").range());
-    }
+}
+
+/// The shares of the endings that the rules name.
+fn endings(names: &Names, cells: &Frame, row: usize) -> Option<String> {
+    let ending = |column: &str| {
+        let name = column.strip_prefix("ended_").filter(|_| cells.has(&format!("{column}_low")))?;
+        let share = Unit::Percent.with_margin(cells.estimate(column, row)?);
+        Some(format!("“{}” in {share}", names.value(&name.into())))
+    };
+    let endings = format::list(cells.table.names().filter_map(ending), "and");
+    (!endings.is_empty()).then(|| format!("The ending is {endings} of fights."))
 }
 
 fn winner(names: &Names, cells: &Frame, row: usize) -> Option<String> {
     let wins = [cells.estimate("win_a", row)?, cells.estimate("win_b", row)?];
     let (ahead, behind) = if wins[1].value > wins[0].value { (1, 0) } else { (0, 1) };
     let [more, fewer] = [ahead, behind].map(|side| Unit::Percent.with_margin(wins[side]));
-    let [leader, other] = [ahead, behind].map(|side| names.side(side));
+    let [leader, other] = [ahead, behind].map(|side| with_article(&names.side(side)));
     let shares = format!("{more} of fights go to {leader} and {fewer} to {other}");
     Some(if wins[ahead].value == 0.0 {
         "Neither side wins a fight.".into()
     } else if wins[ahead].exceeds(wins[behind]) {
-        format!("The odds favour {leader}: {shares}.")
+        format!("The odds favour {leader}, with {more} of fights against {fewer} for {other}.")
     } else if wins[ahead].is_exact() {
         format!("The fight is even: {shares}.")
     } else {
@@ -88,7 +98,10 @@ fn survivors(results: &Results, names: &Names) -> Vec<String> {
     let contrast = |side: Frame| {
         let ends = side.extremes("survival").filter(|[lowest, highest]| highest.1.exceeds(lowest.1))?;
         let [(frail, least), (safe, most)] = ends.map(|(row, chance)| {
-            (names.value(&side.table.value("character", row)), Unit::Percent.with_margin(chance))
+            (
+                with_article(&names.value(&side.table.value("character", row))),
+                Unit::Percent.with_margin(chance),
+            )
         });
         Some(format!("{} survives {most} of fights, and {frail} only {least}.", capitalised(&safe)))
     };

@@ -2,31 +2,34 @@
 
 use quintain_results::Results;
 
-use super::key_numbers;
-use super::sweep::Subject;
+use super::{key_numbers, mention, plotted, tell};
 use crate::content::Content;
 use crate::frame::Frame;
 use crate::names::Names;
 use crate::numbers::Unit;
 
 pub(super) fn add_to(content: &mut Content, results: &Results, cells: &Frame) {
-    let is_chance = Names::of(results).unit("mean") == Unit::Percent;
-    let subject = |column, phrase: &str| Subject::new(results, cells, column, phrase.into());
-    content
-        .findings
-        .extend(subject("mean", if is_chance { "the chance" } else { "the mean result" }).in_full());
-    if is_chance {
-        return key_numbers(content, results, cells, &["mean"]);
+    let mut told = plotted(results, cells);
+    let is_chosen = !told.is_empty();
+    if !is_chosen {
+        told.push("mean".into());
     }
-    key_numbers(content, results, cells, &["mean", "sd", "median"]);
-    if cells.rows.len() == 1 {
+    let is_chance = Names::of(results).is_chance("mean");
+    let can_be_zero = cells.extremes("p_zero").is_some_and(|[_, most]| most.1.value > 0.0);
+    let tells_of_zero = can_be_zero && !is_chance && !told.iter().any(|column| column == "p_zero");
+    if cells.rows.len() > 1 {
+        told.extend(tells_of_zero.then(|| "p_zero".into()));
+        told.extend((!is_chance && !is_chosen).then(|| "sd".into()));
+        return tell(content, results, cells, &told);
+    }
+    tell(content, results, cells, &["mean".into()]);
+    if !is_chance {
+        key_numbers(content, results, cells, &["sd", "median"]);
         content.findings.extend(likeliest(results));
-    } else {
-        content.findings.extend(subject("sd", "the standard deviation").range());
-    }
-    if cells.extremes("p_zero").is_some_and(|[_, most]| most.1.value > 0.0) {
-        key_numbers(content, results, cells, &["p_zero"]);
-        content.findings.extend(subject("p_zero", "the chance of a zero").range());
+        if can_be_zero {
+            key_numbers(content, results, cells, &["p_zero"]);
+            mention(content, results, cells, "p_zero");
+        }
     }
 }
 

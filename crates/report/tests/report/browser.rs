@@ -1,5 +1,7 @@
-//! report.html in a real browser.
+//! report.html in a real browser. A machine without one skips this with a note, unless `CHROMIUM` is set.
 
+use std::ffi::OsString;
+use std::io::Write;
 use std::process::Command;
 
 use crate::reading::{between, report, text};
@@ -15,13 +17,25 @@ const PROBE: &str = r#"<script>addEventListener("load", () => {
   document.body.textContent = "SEEN " + seen.join(" / ") + " END";
 });</script>"#;
 
+/// The program that `CHROMIUM` names, or else one on the PATH that starts.
+fn chromium() -> Option<OsString> {
+    let starts =
+        |name: &&str| Command::new(name).arg("--version").output().is_ok_and(|run| run.status.success());
+    let on_path = || ["chromium", "chromium-browser", "google-chrome"].into_iter().find(starts);
+    std::env::var_os("CHROMIUM").or_else(|| on_path().map(OsString::from))
+}
+
 #[test]
-#[ignore = "needs Chromium, on the PATH or named by CHROMIUM"]
 fn tables_sort_figures_load_and_no_name_runs_as_a_script() {
+    let Some(chromium) = chromium() else {
+        // Written past the test harness's capture, so that the gap is seen.
+        let note = "note: report.html was not tried in a browser; install Chromium, or name it in CHROMIUM";
+        return writeln!(std::io::stderr(), "{note}").unwrap();
+    };
     let folder = tempfile::tempdir().unwrap();
     let page = folder.path().join("report.html");
     std::fs::write(&page, text(&report(&marked_up()), "report.html").replace("</body>", PROBE)).unwrap();
-    let mut browser = Command::new(std::env::var_os("CHROMIUM").unwrap_or("chromium".into()));
+    let mut browser = Command::new(chromium);
     browser.args([
         "--headless",
         "--disable-gpu",

@@ -1,8 +1,9 @@
 //! Findings say what the numbers show, and no more than their intervals allow.
 
 use quintain_results::Results;
+use serde_json::json;
 
-use crate::made_up::{fight, numbers, roll, timeline, words};
+use crate::made_up::{fight, numbers, roll, timeline, with_plots, words};
 use crate::reading::{report, text};
 
 fn said(results: &Results) -> String {
@@ -17,31 +18,73 @@ fn assert_says(results: &Results, words: &str) {
 #[test]
 fn a_lead_within_the_interval_is_too_close_to_call() {
     assert_says(&fight(&[], 0.01, |_| 0.505), "too close to call");
-    assert_says(&fight(&[], 0.01, |_| 0.47), "favour rogue: 53.0% ± 1.0 of fights go to rogue");
+    assert_says(&fight(&[], 0.01, |_| 0.47), "favour the rogue, with 53.0% ± 1.0 of fights against 47.0%");
 }
 
 #[test]
 fn a_slope_within_the_intervals_is_no_trend() {
     let sweep = [("level", numbers(1..=5))];
     let slope = |margin| fight(&sweep, margin, |cell| 0.3 + 0.002 * cell[0] as f64);
-    assert_says(&slope(0.01), "no cell differs by more than sampling error");
-    assert!(!said(&slope(0.01)).contains("rises"));
-    assert_says(&slope(0.0005), "From level = 1 to 5, the win rate of knight rises, by 0.8 points.");
+    assert_says(&slope(0.01), "none differs by more than sampling error");
+    assert!(!said(&slope(0.01)).contains("lifts"));
+    assert_says(&slope(0.0005), "Raising level from 1 to 5 lifts the knight's win rate from 30.0% to 30.8%.");
 }
 
 #[test]
 fn a_peak_and_a_crossing_are_found() {
     let sweep = [("level", numbers(1..=5))];
-    assert_says(&fight(&sweep, 0.01, |cell| [0.1, 0.3, 0.4, 0.35, 0.2][cell[0]]), "rises and then falls");
+    assert_says(&fight(&sweep, 0.01, |cell| [0.1, 0.3, 0.4, 0.35, 0.2][cell[0]]), "peaks at 40.0% (level 3)");
     let crossing = fight(&sweep, 0.01, |cell| [0.1, 0.3, 0.505, 0.6, 0.7][cell[0]]);
-    assert_says(&crossing, "passes 50% between level = 2 and 4");
+    assert_says(&crossing, "passes 50% with level at about 3");
 }
 
 #[test]
 fn a_choice_is_best_only_where_it_is_clearly_so() {
     let sweep = [("armour", words(["chain", "plate"])), ("level", numbers(1..=3))];
     let wins = |cell: &[usize]| [[0.3, 0.4, 0.5], [0.305, 0.5, 0.7]][cell[0]][cell[1]];
-    assert_says(&fight(&sweep, 0.01, wins), "highest with armour = plate in 2 of 3 cases");
+    assert!(!said(&fight(&sweep, 0.01, wins)).contains("highest"));
+    let named = [("armour", words(["chain", "plate"])), ("foe", words(["rat", "orc", "ogre"]))];
+    assert_says(&fight(&named, 0.01, wins), "highest for plate (orc or ogre).");
+}
+
+#[test]
+fn a_lead_that_changes_hands_is_told_in_order() {
+    let sweep = [("armour", words(["chain", "plate"])), ("level", numbers(1..=4))];
+    let results = fight(&sweep, 0.01, |cell| [[0.8, 0.7, 0.6, 0.4], [0.9, 0.8, 0.6, 0.1]][cell[0]][cell[1]]);
+    assert_says(&results, "from 80.0% to 40.0% (chain) and from 90.0% to 10.0% (plate).");
+    assert_says(&results, "highest for plate (level 1 to 2) and then for chain (level 4).");
+    assert_says(&results, "passes 50% with level between 3 and 4 (chain) and between 3 and 4 (plate).");
+}
+
+#[test]
+fn many_lines_are_counted_and_not_listed() {
+    let sweep = [("armour", numbers(1..=6)), ("level", numbers(1..=7))];
+    let results = fight(&sweep, 0.001, |cell| 0.5 + 0.01 * cell[1] as f64 * (cell[0] as f64 - 1.0));
+    assert_says(&results, "lifts the knight's win rate in 4 of 6 cases and lowers it in 1.");
+}
+
+#[test]
+fn choices_that_could_be_taken_for_each_other_are_named_with_their_axes() {
+    let sweep = [("weapon", words(["1d8", "2d8"])), ("armour", words(["none", "2d6"]))];
+    let results = fight(&sweep, 0.01, |cell| 0.5 + 0.2 * cell[0] as f64 - 0.1 * cell[1] as f64);
+    assert_says(&results, "(weapon 1d8, armour 2d6) to 70.0% ± 1.0 (2d8, no armour).");
+}
+
+#[test]
+fn findings_follow_the_column_that_the_scenario_plots() {
+    let results = fight(&[("level", numbers(1..=3))], 0.001, |cell| 0.25 * (1 + cell[0]) as f64);
+    let results = with_plots(results, json!([{ "y": "rounds_mean" }]));
+    assert_says(&results, "lowers the mean number of rounds from 4 to 2.22.");
+    assert!(!said(&results).contains("win rate"));
+}
+
+#[test]
+fn a_store_that_runs_out_says_when() {
+    let sweep = [("pace", words(["walk", "run"]))];
+    let mut results = timeline(&sweep, 10, |cell, step| (12.0 - 3.0 * step * cell[0] as f64).max(0.0));
+    assert_says(&results, "It reaches 0 at step 4 (run).");
+    results.about.report.labels.insert("step".into(), "Hours".into());
+    assert_says(&results, "It reaches 0 after 4 hours (run).");
 }
 
 #[test]

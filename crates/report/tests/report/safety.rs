@@ -42,10 +42,10 @@ fn markup_in_a_name_is_text_in_html_and_markdown() {
     for name in ["report.md", "index.md"] {
         let markdown = text(&report, name);
         assert!(["<", "[a](b)", "\n# *", "\0"].iter().all(|markup| !markdown.contains(markup)), "{markdown}");
-        let rows = markdown.lines().filter(|line| line.starts_with('|'));
-        let bars: Vec<usize> = rows.map(|row| row.replace("\\|", "").matches('|').count()).collect();
-        assert!(bars.len() > 2 && bars.iter().all(|&count| count == bars[0]), "{markdown}");
     }
+    let rows = text(&report, "report.md").lines().filter(|line| line.starts_with('|'));
+    let bars: Vec<usize> = rows.map(|row| row.replace("\\|", "").matches('|').count()).collect();
+    assert!(bars.len() > 2 && bars.iter().all(|&count| count == bars[0]), "{bars:?}");
     assert!(text(&report, "index.md").contains("(%3Cb%3E/a%20%28b%29%22/report.md)"));
 }
 
