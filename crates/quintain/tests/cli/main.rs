@@ -1,5 +1,6 @@
 //! Tests of the real binary.
 
+mod balance;
 mod manual;
 mod questions;
 mod resume;

@@ -39,12 +39,7 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep, ratings: &Frame) {
 
     let entrants = ratings.groups(&["entrant"]);
     let ends = entrants.iter().filter_map(|entrant| entrant.frame.extremes("rank"));
-    let is_clear = |[(best, _), (worst, _)]: &[(usize, Estimate); 2]| {
-        ratings
-            .estimate("rating", *best)
-            .zip(ratings.estimate("rating", *worst))
-            .is_some_and(|(one, other)| one.exceeds(other) || other.exceeds(one))
-    };
+    let is_clear = |[(_, best), (_, worst)]: &[(usize, Estimate); 2]| worst.exceeds(*best);
     let mover = ends
         .filter(is_clear)
         .map(|[best, worst]| ((worst.1.value - best.1.value) as u64, best, worst))
@@ -78,10 +73,16 @@ fn figure(sweep: &Sweep, axes: &[String], fields: &[Group], mut entrants: Vec<Gr
     if keys.len() < fields.len() {
         subtitle += &format!(" Shows {} of {} cells.", keys.len(), format::count(fields.len() as u64));
     }
+    let ranks = || entrants.iter().flat_map(|entrant| entrant.frame.estimates("rank")).map(|(_, rank)| rank);
+    if ranks().any(|rank| !rank.is_exact()) {
+        subtitle += " Bands show ranks that are too close to call.";
+    }
+    let last = ranks().map(|rank| rank.high as usize).max().unwrap_or(1);
     let line = |(series, entrant): (usize, &Group)| {
         let point = |(row, rank): (usize, Estimate)| {
             let key: Vec<_> = axes.iter().map(|axis| entrant.frame.table.value(axis, row)).collect();
-            Some((keys.iter().position(|shown| **shown == key)? as f64, rank))
+            let [value, low, high] = [rank.value, rank.low, rank.high].map(|rank| rank - 1.0);
+            Some((keys.iter().position(|shown| **shown == key)? as f64, Estimate { value, low, high }))
         };
         Line {
             series,
@@ -94,7 +95,11 @@ fn figure(sweep: &Sweep, axes: &[String], fields: &[Group], mut entrants: Vec<Gr
             names: keys.iter().map(|key| sweep.names.values(key)).collect(),
             ..Scale::new(sweep.names.columns(axes), Unit::Number)
         },
-        y: Scale { reversed: true, ..Scale::new("Rank", Unit::Number) },
+        y: Scale {
+            names: (1..=last).map(|rank| rank.to_string()).collect(),
+            reversed: true,
+            ..Scale::new("Rank", Unit::Number)
+        },
         legend: Legend {
             title: String::new(),
             names: entrants.iter().map(|entrant| sweep.names.values(&entrant.key)).collect(),

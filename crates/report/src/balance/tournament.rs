@@ -60,12 +60,9 @@ fn entrants(sweep: &Sweep, field: &Frame, keep: impl Fn(usize) -> bool) -> Vec<S
     field.filter(keep).rows.iter().map(|&row| sweep.entry(field, "entrant", row)).collect()
 }
 
-/// Those whose rating cannot be told from the highest, best first.
+/// Those who may be first, given the noise, best first.
 pub(super) fn leaders(sweep: &Sweep, field: &Frame) -> Vec<String> {
-    let top = field.estimate("rating", field.rows[0]);
-    let is_behind =
-        |row| top.zip(field.estimate("rating", row)).is_some_and(|(top, own)| top.low - own.high > 1e-6);
-    entrants(sweep, field, |row| !is_behind(row))
+    entrants(sweep, field, |row| field.number("rank_low", row) == Some(1.0))
 }
 
 fn is_dominated(field: &Frame, row: usize) -> bool {
@@ -185,6 +182,10 @@ fn heat_map(sweep: &Sweep, ratings: &Frame) -> Option<Figure> {
         label: label.into(),
         names: order.iter().map(|name| sweep.names.value(name)).collect(),
     };
+    let widest = matchups.estimates("score").iter().map(|(_, score)| score.half_width()).fold(0.0, f64::max);
+    let noise =
+        (widest > 0.0).then(|| format!(" Good to ±{} points.", format::significant(widest * 100.0, 1)));
+    let noise = noise.unwrap_or_default();
     let value = Scale { guide: Some(0.5), ..Scale::new("Score", Unit::Percent) };
     let chart = Chart::Heat(Heat {
         columns: side("Opponent"),
@@ -195,7 +196,7 @@ fn heat_map(sweep: &Sweep, ratings: &Frame) -> Option<Figure> {
     let subtitle =
         "The row's share of the points against the column; a fight that nobody wins is half a point each.";
     Some(Figure {
-        subtitle: format!("{subtitle}{cut}{}", sweep.cells_shown(&matchups)),
+        subtitle: format!("{subtitle}{noise}{cut}{}", sweep.cells_shown(&matchups)),
         ..Figure::new("matchups", "Matchups", chart)
     })
 }
@@ -234,6 +235,10 @@ fn cost_figure(sweep: &Sweep, ratings: &Frame) -> Option<Figure> {
     let [x, y] =
         ["cost", "rating"].map(|column| Scale::new(capitalised(&sweep.names.column(column)), Unit::Number));
     let chart = Chart::Scatter(Scatter { x, y, panels: panels.collect() });
-    let subtitle = format!("On the line, nothing as cheap is stronger.{}", sweep.cells_shown(ratings));
+    let subtitle = format!(
+        "Each step up the line buys a clear gain in strength.{}{}",
+        whiskers(ratings, "rating"),
+        sweep.cells_shown(ratings)
+    );
     Some(Figure { subtitle, ..Figure::new("frontier", "Cost against strength", chart) })
 }

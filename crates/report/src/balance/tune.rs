@@ -43,6 +43,10 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
         content.findings.extend(subject(vary).in_full());
         content.findings.extend(tuning.where_not("reached", "The target is out of reach"));
     }
+    for own in results.about.metrics.iter().filter(|own| own != metric).take(MOST_CELLS) {
+        let phrase = format!("once tuned, “{}”", lowered(&sweep.names.column(own)));
+        content.findings.extend(Subject::new(results, cells, own, phrase).range());
+    }
     let wavers = format!("The response is not monotonic, so another {} may do as well", tuning.name());
     content.findings.extend(tuning.where_not("monotonic", &wavers));
 
@@ -128,10 +132,17 @@ impl Tuning<'_> {
             names.values(&Vec::from_iter(axes.iter().map(|axis| cell.table.value(axis, cell.rows[0]))))
         };
         let only = |column| self.cells.number(column, 0).filter(|_| !self.cells.varies(column));
+        // One steep curve would flatten the others just where they meet the target.
+        let ceiling = self.cells.extremes("target").map(|[_, (_, target)]| 3.0 * target.value);
+        let tried = search.extremes(self.metric).map(|ends| ends.map(|(_, found)| found.value));
+        let range = ceiling.zip(tried).filter(|&(ceiling, [least, most])| {
+            (0.0..ceiling / 3.0).contains(&least) && most > 2.0 * ceiling
+        });
         let lines = Lines {
             x: Scale { guide: only(self.vary), ..Scale::new(names.column(self.vary), Unit::Number) },
             y: Scale {
                 guide: only("target"),
+                range: range.map(|(ceiling, _)| [0.0, ceiling]),
                 ..Scale::new(names.column(self.metric), names.unit(self.metric))
             },
             legend: Legend { title: names.columns(&axes), names: cells.iter().map(key).collect() },
@@ -142,7 +153,7 @@ impl Tuning<'_> {
             Some(_) => " Bands are 95% intervals: values far from the target get few fights.",
             None => "",
         };
-        let subtitle = format!("Every value tried.{bands}{}", sweep.cells_shown(&search));
+        let subtitle = format!("The values tried.{bands}{}", sweep.cells_shown(&search));
         Some(Figure {
             subtitle,
             ..Figure::new("search", format!("The search for {}", self.name()), Chart::Lines(lines))

@@ -9,7 +9,9 @@ use crate::numbers::{Unit, lowered};
 const SLIGHT: f64 = 0.005;
 
 pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
-    let table = sweep.table("variation")?;
+    // Two axes can be read off one plot, so a scenario that chooses its own is left to them.
+    let is_wanted = sweep.results.about.axes.len() > 2 || sweep.results.about.plots.is_empty();
+    let table = sweep.table("variation").filter(|_| is_wanted)?;
     let shares = table.estimates("share");
     let column = |name, row| lowered(&sweep.names.column(&table.text(name, row)));
     let source = |row: usize| match [column("axis", row), column("with", row)] {

@@ -49,7 +49,7 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
             clear.iter().take(MOST_TOLD).map(|&(row, gain)| capitalised(&effect(sweep, cell, row, gain))),
         );
         for (verdict, opening) in
-            [("too close to call", "Too close to call"), ("no effect", "No effect at all")]
+            [("too close to call", "Too close to call"), ("no effect", "No effect on the win rate")]
         {
             let changes: Vec<String> =
                 with(&[verdict]).iter().map(|&(row, _)| change(sweep, cell, row)).collect();

@@ -157,11 +157,9 @@ fn pair_figures(sides: &[Side; 2], matched: &[[usize; 2]], pairs: &mut Vec<Pair>
 }
 
 fn tabulate(keys: &[(String, Type)], pairs: Vec<Pair>) -> Table {
-    let own = [("figure", Type::Text), ("old", Type::Real), ("new", Type::Real)];
-    let columns = keys.iter().cloned().chain(own.map(|(name, holds)| (name.to_owned(), holds)));
-    let mut table = Table::with_columns(
-        columns.chain(Estimate::columns("difference")).chain([("moved".into(), Type::Bool)]),
-    );
+    let holds = [Type::Text].into_iter().chain([Type::Real; 5]).chain([Type::Bool]);
+    let mut table =
+        Table::with_columns(keys.iter().cloned().chain(OWN.map(String::from).into_iter().zip(holds)));
     let stretch = stretch_for(pairs.len());
     for Pair { key, figure, old, new } in pairs {
         // This takes the runs as independent. With one seed they are closer than that.

@@ -1,5 +1,6 @@
 //! Scenarios as users write them, from text to tables.
 
+mod balance;
 mod broken;
 mod characters;
 mod files;

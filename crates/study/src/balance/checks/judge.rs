@@ -1,6 +1,6 @@
 //! Judges one check in each of its cases: a row of its table, or one value of each column under `each`.
 
-use quintain_dice::{Math, Op, Term, Value};
+use quintain_dice::{Op, Term, Value};
 use quintain_results::{Estimate, Results};
 
 use super::formula::{Known, evaluate, is_comparison, parts};
@@ -107,9 +107,7 @@ impl Check {
                 Term::Call(Op::Math(math), operands) if is_comparison(*math) && operands.len() == 2 => {
                     let constants = [0, 1].map(|side| constant(&operands[side]));
                     let varying = [0, 1].into_iter().filter(|&side| constants[side].is_none());
-                    // Beside `wizard` itself, `2 * wizard` tells a reader nothing.
-                    let varying = varying
-                        .filter(|&side| constants[1 - side].is_some() || !is_multiple(&operands[side]));
+
                     sides.extend(varying.map(|side| (operands[side].clone(), constants[1 - side])));
                 }
                 Term::Let { .. } => {}
@@ -134,11 +132,6 @@ impl Check {
         }
         measures
     }
-}
-
-fn is_multiple(term: &Term) -> bool {
-    let Term::Call(Op::Math(Math::Multiply), factors) = term else { return false };
-    matches!(factors[..], [Term::Const(_), Term::Input(_)] | [Term::Input(_), Term::Const(_)])
 }
 
 fn constant(term: &Term) -> Option<f64> {
