@@ -101,7 +101,11 @@ def main() -> None:
     began = time.perf_counter()
     wins, rounds = play(FIGHTERS, fights // TASKS)
     seconds = time.perf_counter() - began
-    print(json.dumps({"fights": fights, "win_a": wins / fights, "rounds_mean": rounds / fights, "seconds": seconds}))
+    print(
+        json.dumps(
+            {"fights": fights, "win_a": wins / fights, "rounds_mean": rounds / fights, "seconds": seconds}
+        )
+    )
 
 
 if __name__ == "__main__":

@@ -55,7 +55,7 @@ class Fighter:
             if die(10) + die(10) + self.skill + penalty >= die(10) + die(10) + defence:
                 blow = sorted((die(self.weapon) + penalty, die(self.weapon) + penalty))
                 soak = sorted((die(foe.armor), die(foe.armor)))
-                foe.hurt(sum(face for face, partner in zip(blow, soak) if face > partner))
+                foe.hurt(sum(face for face, partner in zip(blow, soak, strict=False) if face > partner))
 
     def hurt(self, damage: int) -> None:
         soaked = min(damage, self.pain_threshold, self.stamina)
@@ -94,9 +94,13 @@ def main() -> None:
     fights = int(sys.argv[1])
     random.seed(1)
     began = time.perf_counter()
-    wins, rounds = map(sum, zip(*(fight() for _ in range(fights))))
+    wins, rounds = map(sum, zip(*(fight() for _ in range(fights)), strict=True))
     seconds = time.perf_counter() - began
-    print(json.dumps({"fights": fights, "win_a": wins / fights, "rounds_mean": rounds / fights, "seconds": seconds}))
+    print(
+        json.dumps(
+            {"fights": fights, "win_a": wins / fights, "rounds_mean": rounds / fights, "seconds": seconds}
+        )
+    )
 
 
 if __name__ == "__main__":

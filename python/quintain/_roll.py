@@ -1,0 +1,58 @@
+"""The odds of one dice expression."""
+
+from functools import cached_property
+
+import polars as pl
+
+from . import _native
+from ._arguments import whole, whole_or_none
+from ._figure import Figure
+
+
+class Distribution:
+    """The odds of a roll, as `roll` returns them. In a notebook it shows as its figure."""
+
+    expression: str
+    method: str
+    """`exact` or `sampled`."""
+    mean: float | None
+    """None if some outcomes are words or lists."""
+    sd: float | None
+    outcomes: pl.DataFrame
+    """A row for each: `value` or `label`, `p`, `at_least`, `at_most`, and `p_low` and `p_high`."""
+
+    def __init__(self, rolled: _native.Rolled) -> None:
+        self._rolled = rolled
+        columns = rolled.columns()
+        self.expression, self.method, self.mean, self.sd = (
+            columns.pop(name)[0] for name in ("expression", "method", "mean", "sd")
+        )
+        kinds = {"value": pl.Int64, "label": pl.String}
+        self.outcomes = pl.DataFrame(columns).with_columns(
+            # A column of nothing but nulls would have no type.
+            pl.col(name).cast(kinds.get(name, pl.Float64))
+            for name, entries in columns.items()
+            if all(entry is None for entry in entries)
+        )
+
+    @cached_property
+    def figure(self) -> Figure:
+        """The chance of each outcome."""
+        png, svg = self._rolled.figure()
+        return Figure(self.expression, png, svg.decode())
+
+    def __repr__(self) -> str:
+        spread = "" if self.mean is None else f"mean {self.mean:.4g}, sd {self.sd:.4g}, "
+        return f"<Distribution of {self.expression}: {spread}{self.method}>"
+
+    def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
+        return self.figure._repr_png_()
+
+
+def roll(expression: str, *, rolls: float | None = None, seed: int = 1) -> Distribution:
+    """The odds of a dice expression, such as `pierce(2d10, 2d8)`.
+
+    They are exact unless the expression is too large to solve. Then `rolls` are sampled from `seed`.
+    """
+    sample = whole_or_none("rolls", rolls, 2, 100_000_000)
+    return Distribution(_native.Rolled(expression, whole("seed", seed, 0), sample))

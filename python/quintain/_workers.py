@@ -1,0 +1,70 @@
+"""Passes the engine's tasks to an executor, and its answers back. All scheduling is the executor's."""
+
+import sys
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+from typing import Any, Protocol
+
+import quintain
+
+from . import _native
+
+_WAIT_SECONDS = 0.1
+
+
+class Executor(Protocol):
+    """What `concurrent.futures.Executor` and `distributed.Client` have in common."""
+
+    def submit(self, function: Any, /, *args: Any) -> Any: ...
+
+
+def play(version: str, task: bytes) -> bytes:
+    """Runs on a worker. It keeps its name and arguments in every release, so that any can refuse another."""
+    if version != quintain.__version__:
+        raise _native.Error(f"one of them has Quintain {quintain.__version__}, and this is {version}")
+    return _native.play_task(task)
+
+
+class Pool:
+    """The engine calls this as `Workers`, from a thread of its own."""
+
+    def __init__(self, executor: Executor) -> None:
+        self._executor: Any = executor
+        self._is_dask = hasattr(executor, "get_executor")
+        self._out: set[Any] = set()
+        self._done: SimpleQueue[Any] = SimpleQueue()
+        # A process pool forks at its first task, which is only safe before the engine's threads start.
+        executor.submit(int)
+
+    def exchange(self, tasks: list[bytes]) -> list[bytes]:
+        # Dask would answer a task that it has seen fail, before the cluster was mended, with that failure.
+        options = {"pure": False} if self._is_dask else {}
+        for task in tasks:
+            future = self._executor.submit(play, _native.VERSION, task, **options)
+            self._out.add(future)
+            future.add_done_callback(self._done.put)
+        answers: list[bytes] = []
+        with suppress(Empty):
+            while len(answers) < 64:
+                future = self._done.get(block=not (tasks or answers), timeout=_WAIT_SECONDS)
+                answers.append(future.result())
+                self._out.remove(future)
+        return answers
+
+    def withdraw(self) -> None:
+        unanswered, self._out, self._done = self._out, set(), SimpleQueue()
+        if self._is_dask:
+            self._executor.cancel(list(unanswered))
+        else:
+            for future in unanswered:
+                future.cancel()
+
+
+def connect(address: str) -> Pool:
+    """For `quintain run --scheduler`."""
+    from distributed import Client
+
+    client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
+    if not client.nthreads():
+        print("The scheduler has no workers yet. Waiting for some; Ctrl-C stops.", file=sys.stderr)
+    return Pool(client)
