@@ -50,6 +50,13 @@ impl DiceError {
         Self::new("only a list or a pool has items", "write a list in square brackets: `[10, 20, 40][2]`")
     }
 
+    pub(crate) fn not_repeatable() -> Self {
+        Self::new(
+            "`until` repeats dice or a number, and `adding while` dice or a whole number",
+            "name the dice, and work out any label, list or fraction from them afterwards",
+        )
+    }
+
     pub(crate) fn no_die() -> Self {
         Self::new(
             "there is no die here to throw again, only a number",

@@ -1,6 +1,6 @@
 //! Reads a term back as the steps that a player would take.
 
-use crate::notation::letter;
+use crate::notation::{letter, retried};
 use crate::value::commas;
 use crate::{Cap, Lead, Math, Op, PoolOp, Rank, Score, Shape, Spare, Term, Value, Var};
 
@@ -67,6 +67,17 @@ fn arithmetic(math: Math, a: &str, b: &str) -> String {
     }
 }
 
+/// Whether the name appears in a formula for each die, which is quoted and not told in words.
+fn quotes(term: &Term, var: Var) -> bool {
+    fn reads(term: &Term, var: Var) -> bool {
+        *term == Term::Var(var) || term.parts().any(|part| reads(part, var))
+    }
+    let is_quoted = |at| at > 0 && matches!(term, Term::EachDie { .. });
+    term.parts()
+        .enumerate()
+        .any(|(at, part)| if is_quoted(at) { reads(part, var) } else { quotes(part, var) })
+}
+
 impl Story {
     fn step(&mut self, sentence: String, dice: bool) -> Mention {
         self.steps.push(sentence);
@@ -108,8 +119,10 @@ impl Story {
             Term::Let { var, value, body } => {
                 let named = self.tell(value);
                 if let Some(sentence) = self.steps.last_mut().filter(|_| value.is_random()) {
-                    *sentence +=
-                        &format!(" Call this {}: it is one roll, however often it is read.", letter(*var));
+                    *sentence += " This is one roll, however often it is read.";
+                    if quotes(body, *var) {
+                        *sentence += &format!(" Call it {}.", letter(*var));
+                    }
                 }
                 self.names.push((*var, named));
                 let result = self.tell(body);
@@ -125,6 +138,11 @@ impl Story {
                 let what = what.unwrap_or("leave it as it is".to_owned());
                 return self
                     .step(format!("For each of {}, with {x} for its face, {what}.", self.dice(&pool)), true);
+            }
+            Term::Call(Op::Pool(PoolOp::Retry { adds }), attempt) => {
+                if let Some((var, roll, stops)) = attempt.first().and_then(retried) {
+                    return self.retry(*adds, var, roll, stops);
+                }
             }
             _ => {}
         }
@@ -172,6 +190,25 @@ impl Story {
         self.step(sentence, dice)
     }
 
+    fn retry(&mut self, adds: bool, var: Var, roll: &Term, stops: &Term) -> Mention {
+        let (from, roll) = (self.steps.len() + 1, self.tell(roll));
+        self.names.push((var, roll.clone()));
+        let (test, unless) = match stops {
+            Term::Call(Op::Math(Math::Not), test) if test.len() == 1 => (self.tell(&test[0]), "true"),
+            _ => (self.tell(stops), "false"),
+        };
+        self.names.pop();
+        let (test, roll_words) = (self.number(&test), &roll.words);
+        let end = match adds {
+            true => format!("add up what {roll_words} came to each time"),
+            false => format!("keep {roll_words} as it last fell"),
+        };
+        self.step(
+            format!("If {test} is {unless}, go back to step {from}. In the end, {end}."),
+            roll.dice && !adds,
+        )
+    }
+
     fn pool_op(&self, op: PoolOp, parts: &[Mention], numbers: &[String], repeated: &str) -> String {
         let (dice, first, last) = (self.dice(&parts[0]), &numbers[0], &numbers[numbers.len() - 1]);
         let n = numbers.get(1).unwrap_or(first);
@@ -185,9 +222,11 @@ impl Story {
             PoolOp::Dice => format!("Roll {how_many} with {n} sides."),
             PoolOp::Custom => format!("Roll {how_many} with the faces {}.", commas(&numbers[1..])),
             PoolOp::Rolls => {
-                format!("Go through {repeated} {first} times in all, and take each total as one die.")
+                format!("Go through {repeated}, {first} times in all, and take each total as one die.")
             }
             PoolOp::Until(on) => format!("Repeat {repeated} until the total is {}.", compared(on, n)),
+            PoolOp::Retry { .. } => format!("Repeat {repeated} until it says to stop."),
+            PoolOp::Thrown => format!("Take {dice} as they fell."),
             PoolOp::AddEach => format!("Add {n} to each of {dice}."),
             PoolOp::Keep(Rank::KeepHighest) => format!("Of {dice}, keep the highest {n}."),
             PoolOp::Keep(Rank::KeepLowest) => format!("Of {dice}, keep the lowest {n}."),

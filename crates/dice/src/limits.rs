@@ -70,6 +70,14 @@ pub(crate) fn extra_rolls(value: &Value) -> Result<usize, DiceError> {
     amount(value, "the number of extra rolls")
 }
 
+/// Whether a repeated roll stops at this attempt, and the roll.
+pub(crate) fn attempt(attempt: &Value) -> Result<(bool, Value), DiceError> {
+    match attempt {
+        Value::List(items) if items.len() == 2 => Ok((items[0].truth(), items[1].clone())),
+        _ => Err(DiceError::not_repeatable()),
+    }
+}
+
 /// How many dice come before a place that is counted from 1.
 pub(crate) fn before(place: &Value) -> Result<usize, DiceError> {
     let zero = || DiceError::new("a die's place cannot be 0", "places are counted from 1");

@@ -110,7 +110,18 @@ fn pool(op: PoolOp, operands: &[Term]) -> (String, u8) {
         _ => None,
     };
     let modifier = match op {
+        PoolOp::Dice if [66, 666].map(Term::whole).contains(&operands[1]) => {
+            return (format!("{}d({})", count(), operands[1]), DICE);
+        }
         PoolOp::Dice => return (format!("{}d{}", count(), touching(&operands[1])), DICE),
+        PoolOp::Thrown => return written(first),
+        PoolOp::Retry { adds } => match retried(first) {
+            Some((var, roll, stops)) => {
+                let (x, roll) = (letter(var), within(roll, COMPARISON));
+                return (format!("let {x} = {roll} {}; {x}", how_long(adds, stops)), LOOSE);
+            }
+            None => None,
+        },
         PoolOp::Custom => return (format!("{}d{{{}}}", count(), commas(&operands[1..])), DICE),
         PoolOp::AddEach => {
             return (format!("{} + {} each", within(first, DICE), within(&operands[1], DICE)), EACH);
@@ -131,6 +142,23 @@ fn pool(op: PoolOp, operands: &[Term]) -> (String, u8) {
             (dice + &modifier, DICE)
         }
         _ => (format!("{}({})", name(op), arguments(op, operands)), ATOM),
+    }
+}
+
+/// The name, the roll and the test of `let x = roll until test`.
+pub(crate) fn retried(attempt: &Term) -> Option<(Var, &Term, &Term)> {
+    let Term::Let { var, value, body } = attempt else { return None };
+    let Term::Call(Op::List, items) = &**body else { return None };
+    Some((*var, value, items.first()?))
+}
+
+fn how_long(adds: bool, stops: &Term) -> String {
+    match stops {
+        _ if !adds => format!("until {}", within(stops, COMPARISON)),
+        Term::Call(Op::Math(Math::Not), test) if test.len() == 1 => {
+            format!("adding while {}", within(&test[0], COMPARISON))
+        }
+        _ => format!("adding while not {}", within(stops, DICE)),
     }
 }
 
@@ -162,7 +190,7 @@ fn arguments(op: PoolOp, operands: &[Term]) -> String {
 
 pub(crate) fn name(op: PoolOp) -> &'static str {
     match op {
-        PoolOp::Dice | PoolOp::Custom => "d",
+        PoolOp::Dice | PoolOp::Custom | PoolOp::Thrown => "d",
         PoolOp::Rolls => "rolls",
         PoolOp::AddEach => "each",
         PoolOp::Keep(Rank::KeepHighest) => "keep_highest",
@@ -174,7 +202,7 @@ pub(crate) fn name(op: PoolOp) -> &'static str {
         PoolOp::Explode { .. } => "compound",
         PoolOp::Reroll { once: true, .. } => "reroll_once",
         PoolOp::Reroll { .. } => "reroll",
-        PoolOp::Until(_) => "until",
+        PoolOp::Until(_) | PoolOp::Retry { .. } => "until",
         PoolOp::Sum => "sum",
         PoolOp::Size | PoolOp::Count(_) => "count",
         PoolOp::Highest => "highest",

@@ -1,6 +1,6 @@
 //! The operations on pools.
 
-use crate::{Math, Shape};
+use crate::{Math, Op, Shape, Term};
 
 /// Makes, changes or reads a pool. The engine passes these through without looking inside.
 ///
@@ -33,6 +33,13 @@ pub enum PoolOp {
     },
     /// `(roll, n)`: the first total of the roll that passes.
     Until(Math),
+    /// `(attempt)`, a list of whether to stop and a roll, which is made until it says stop. Gives the last
+    /// roll, or the total of them all.
+    Retry {
+        adds: bool,
+    },
+    /// `(pool, die)`: faces thrown earlier, as dice that can be thrown again. See [`crate::Term::die`].
+    Thrown,
     /// The sum of one pool, list or number.
     Sum,
     /// The dice in one pool. In a list, a pool counts for its dice and anything else for one.
@@ -126,18 +133,23 @@ impl PoolOp {
     /// Pairing as `pierce` does it with no options.
     pub const PIERCE: Self = Self::Pair { score: Score::Faces, lead: Lead::One, spare: Spare::Unopposed };
 
-    /// Whether it throws an operand's dice afresh, and so needs the term and not what it came to.
+    /// Whether it throws single dice afresh, and so needs to know the die behind each face.
     pub fn rolls_again(self) -> bool {
-        matches!(self, Self::Rolls | Self::Explode { .. } | Self::Reroll { .. } | Self::Until(_))
+        matches!(self, Self::Explode { .. } | Self::Reroll { .. })
     }
 
     /// How many of the first operands are read die by die. The rest are numbers.
     pub fn pools(self) -> usize {
         match self {
-            Self::Dice | Self::Custom | Self::Rolls | Self::Until(_) => 0,
+            Self::Dice | Self::Custom | Self::Rolls | Self::Until(_) | Self::Retry { .. } => 0,
             Self::Pair { .. } | Self::Cancel | Self::Block { .. } => 2,
             _ => 1,
         }
+    }
+
+    /// Whether the operand that describes its die is a number of sides, and not one of its faces.
+    pub(crate) fn is_numbered(self, die: &Term) -> bool {
+        self == Self::Dice || (self == Self::Thrown && !matches!(die, Term::Call(Op::List, _)))
     }
 
     pub(crate) fn accepts(self, operands: usize) -> bool {
@@ -146,6 +158,7 @@ impl PoolOp {
             Self::Dice | Self::Rolls | Self::Until(_) => 2,
             Self::AddEach | Self::Keep(_) | Self::Filter(_) | Self::Reroll { .. } | Self::Count(_) => 1,
             Self::NthHighest | Self::NthLowest | Self::Pair { lead: Lead::Given, .. } => 1,
+            Self::Retry { .. } | Self::Thrown => 1,
             Self::Explode { on, cap, .. } => usize::from(on.is_some()) + usize::from(cap != Cap::None),
             _ => 0,
         };
@@ -153,22 +166,23 @@ impl PoolOp {
     }
 
     /// The operand that is worked out many times over.
-    pub(crate) fn repeats(self) -> Option<usize> {
+    pub fn repeats(self) -> Option<usize> {
         match self {
-            Self::Until(_) => Some(0),
+            Self::Until(_) | Self::Retry { .. } => Some(0),
             Self::Rolls => Some(1),
             _ => None,
         }
     }
 
-    /// What it gives from whole numbers. `Sum`, `Until`, `Highest` and `Lowest` also take reals.
+    /// What it gives from whole numbers. `Sum`, `Until`, `Highest` and `Lowest` also take reals, and `Retry`
+    /// may give a pool.
     pub(crate) fn shape(self) -> Shape {
         match self {
             Self::Faces => Shape::List,
             Self::Pair { score: Score::Winners, .. } => Shape::Pool,
             Self::Sum | Self::Size | Self::Count(_) | Self::Until(_) | Self::Pair { .. } => Shape::Whole,
             Self::Highest | Self::Lowest | Self::NthHighest | Self::NthLowest => Shape::Whole,
-            Self::LargestSet | Self::LongestRun => Shape::Whole,
+            Self::LargestSet | Self::LongestRun | Self::Retry { .. } => Shape::Whole,
             _ => Shape::Pool,
         }
     }

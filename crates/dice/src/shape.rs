@@ -156,7 +156,8 @@ impl Kind {
         for (at, (part, operand)) in parts.iter().zip(operands).enumerate() {
             match op {
                 PoolOp::Sum | PoolOp::Size if part.is(Shape::List) => {}
-                PoolOp::Custom if at > 0 && part.is(Shape::List) => {}
+                PoolOp::Custom | PoolOp::Thrown if at > 0 && part.is(Shape::List) => {}
+                PoolOp::Retry { .. } if part.is(Shape::List) => {}
                 PoolOp::Sum => part.number()?,
                 _ if at < op.pools() => part.pool(operand)?,
                 _ => part.number()?,
@@ -166,6 +167,11 @@ impl Kind {
             PoolOp::Sum | PoolOp::Until(_) | PoolOp::Highest | PoolOp::Lowest if !parts[0].is_whole() => {
                 Self::of(Shape::Real)
             }
+            PoolOp::Retry { adds } => match parts[0].items {
+                Some(shape @ (Shape::Pool | Shape::Real)) if !adds => Self::of(shape),
+                Some(Shape::Truth | Shape::Whole | Shape::Pool) => Self::of(Shape::Whole),
+                _ => return Err(DiceError::not_repeatable()),
+            },
             PoolOp::Faces => Self::list(&[]),
             _ => Self::of(op.shape()),
         })

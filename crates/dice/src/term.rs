@@ -117,6 +117,31 @@ impl Term {
         self.addends(false).unwrap_or(Self::whole(0))
     }
 
+    /// The one kind of die that a pool is made of: its number of sides, or the list of its faces.
+    pub fn die(&self) -> Option<Self> {
+        let die = match self {
+            Self::Call(Op::Pool(PoolOp::Dice | PoolOp::Thrown), parts) => parts.get(1)?.clone(),
+            Self::Call(Op::Pool(PoolOp::Custom), parts) => Self::Call(Op::List, parts.get(1..)?.into()),
+            Self::Call(Op::Pool(PoolOp::AddEach | PoolOp::Rolls | PoolOp::Sets), _) => return None,
+            Self::Call(Op::Pool(op), parts) if op.shape() == Shape::Pool => parts.first()?.die()?,
+            Self::Call(Op::List, items) => {
+                let first = items.first()?.die()?;
+                items[1..].iter().all(|item| item.die().as_ref() == Some(&first)).then_some(first)?
+            }
+            Self::EachDie { var, pool, score, .. } if **score == Self::Var(*var) => pool.die()?,
+            Self::Choose { index, options } => {
+                let dice: Vec<_> = options.iter().map(Self::die).collect::<Option<_>>()?;
+                match dice.first()? {
+                    first if dice.iter().all(|die| die == first) => first.clone(),
+                    _ if dice.iter().any(|die| matches!(die, Self::Call(Op::List, _))) => return None,
+                    _ => Self::Choose { index: index.clone(), options: dice.into() },
+                }
+            }
+            _ => return None,
+        };
+        (!die.is_random()).then_some(die)
+    }
+
     /// The sum of those addends that are random, or of those that are not.
     fn addends(&self, random: bool) -> Option<Self> {
         match self {

@@ -169,6 +169,7 @@ fn free_names(node: &Node) -> Vec<FreeName<'_>> {
                 return found.push(FreeName { at: name, is_field: true });
             }
             Form::Let(name, value, body) => (value, name, [Some(body), None]),
+            Form::Retry { name, roll, test, .. } => (roll, name, [Some(test), None]),
             Form::Comprehension(value, each) => {
                 (&each.source, &each.name, [Some(value), each.filter.as_ref()])
             }

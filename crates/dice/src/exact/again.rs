@@ -9,7 +9,7 @@ use crate::limits::FaceTest;
 use crate::{Cap, DiceError};
 
 /// Each bag's explosions are followed until less than this is left, a hundredth of what a roll may lose.
-const REMAINDER: f64 = 1e-14;
+pub(super) const REMAINDER: f64 = 1e-14;
 
 /// A die that can be thrown again, and the faces on which that happens.
 pub(super) struct Again {

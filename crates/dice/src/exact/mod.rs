@@ -14,6 +14,7 @@ mod named;
 mod plan;
 mod ranks;
 mod readers;
+mod retry;
 mod solver;
 mod spread;
 mod sweep;

@@ -119,6 +119,7 @@ impl<'t> Solver<'t> {
                 let items = items.collect::<Result<Vec<_>, _>>()?;
                 arithmetic::lists(&items, &mut self.work)
             }
+            Term::Call(Op::Pool(PoolOp::Retry { adds }), _) => self.retry(id, *adds, want),
             _ if self.is_read_by_face(id) => self
                 .settling(&mut |solver| {
                     let mut lowering = Lowering::new(solver);
@@ -146,7 +147,7 @@ impl<'t> Solver<'t> {
         match self.nodes[id].term {
             Term::EachDie { .. } => true,
             Term::Call(Op::Item, _) => first().kind.is(Shape::Pool),
-            Term::Call(Op::Pool(PoolOp::Until(_)), _) => false,
+            Term::Call(Op::Pool(PoolOp::Until(_) | PoolOp::Retry { .. }), _) => false,
             Term::Call(Op::Pool(PoolOp::Sum), _) => first().kind.is(Shape::List) && first().holds_dice(),
             Term::Call(Op::Pool(PoolOp::Size | PoolOp::Highest | PoolOp::Lowest), _) => first().holds_dice(),
             Term::Call(Op::Pool(_), _) => true,
@@ -175,26 +176,7 @@ impl<'t> Solver<'t> {
                 let extreme = |value: Value| value.extreme(*op == PoolOp::Highest);
                 arithmetic::map(self.outcomes(first, Want::Value)?, &mut self.work, extreme)
             }
-            Term::Call(Op::Pool(PoolOp::Until(on)), _) => {
-                let (totals, goals) =
-                    (self.outcomes(first, Want::Total)?, self.outcomes(self.part(id, 1), Want::Total)?);
-                self.mix(goals, |solver, goal| {
-                    solver.work.spend(totals.len(), 30)?;
-                    let mut passing = Vec::new();
-                    for (total, chance) in &totals {
-                        if on.apply(&[total.clone(), goal.clone()])?.truth() {
-                            passing.push((total.clone(), *chance));
-                        }
-                    }
-                    // Any rarer, and the cut tail of an explosion would show in the result.
-                    if normalise(&mut passing) < 1e-6 {
-                        let cause =
-                            "`until` waits for a total that comes up never, or less than once in a million";
-                        return Err(DiceError::new(cause, "ask for a total that the dice can reach"));
-                    }
-                    Ok(passing)
-                })
-            }
+            Term::Call(Op::Pool(PoolOp::Until(on)), _) => self.until(id, *on),
             _ => {
                 let (lists, places) =
                     (self.outcomes(first, Want::Value)?, self.outcomes(self.part(id, 1), Want::Total)?);

@@ -1,8 +1,8 @@
-//! Throws dice again: explosions and rerolls.
+//! Throws dice again: explosions, rerolls and whole rolls.
 
 use super::{Die, Make, Roller};
 use crate::limits::{self, FaceTest};
-use crate::{Cap, DiceError, Math, Term};
+use crate::{Cap, DiceError, Math, Term, Value};
 
 impl Roller<'_> {
     /// Explodes the dice from `start` up. `numbers` are the operands after the pool.
@@ -61,6 +61,17 @@ impl Roller<'_> {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn retry(&mut self, attempt: &Term, adds: bool) -> Result<Value, DiceError> {
+        let mut total = Value::Int(0);
+        loop {
+            let (stops, roll) = limits::attempt(&self.value(attempt)?)?;
+            total = if adds { Math::Add.apply(&[total, roll])? } else { roll };
+            if stops {
+                return Ok(total);
+            }
+        }
     }
 
     fn every_face(&mut self, make: Make, test: FaceTest) -> Result<bool, DiceError> {

@@ -184,21 +184,7 @@ impl<'a> Roller<'a> {
 
     fn fresh_dice(&mut self, op: PoolOp, operands: &[Term]) -> Result<(), DiceError> {
         let count = limits::dice(&self.total(&operands[0])?)?;
-        let make = if op == PoolOp::Dice {
-            Make::Sides(limits::sides(&self.total(&operands[1])?)? as u32)
-        } else {
-            let mut faces = SmallVec::<[i64; 12]>::new();
-            for face in &operands[1..] {
-                limits::faces(&self.total(face)?, &mut |face| faces.push(face))?;
-            }
-            if faces.is_empty() {
-                return Err(limits::no_faces());
-            }
-            self.spend(faces.len())?;
-            let start = self.custom.len() as u32;
-            self.custom.extend_from_slice(&faces);
-            Make::Custom { start, sides: faces.len() as u32 }
-        };
+        let make = self.make(op, &operands[1..])?;
         let start = self.dice.len();
         for _ in 0..count {
             let face = self.throw(make)?;
@@ -209,6 +195,24 @@ impl<'a> Roller<'a> {
             self.show(count.to_string(), make, faces);
         }
         Ok(())
+    }
+
+    /// A die, from the operands that follow its count.
+    fn make(&mut self, op: PoolOp, sides: &[Term]) -> Result<Make, DiceError> {
+        if op.is_numbered(&sides[0]) {
+            return Ok(Make::Sides(limits::sides(&self.total(&sides[0])?)? as u32));
+        }
+        let mut faces = SmallVec::<[i64; 12]>::new();
+        for face in sides {
+            limits::faces(&self.total(face)?, &mut |face| faces.push(face))?;
+        }
+        if faces.is_empty() {
+            return Err(limits::no_faces());
+        }
+        self.spend(faces.len())?;
+        let start = self.custom.len() as u32;
+        self.custom.extend_from_slice(&faces);
+        Ok(Make::Custom { start, sides: faces.len() as u32 })
     }
 
     #[inline]

@@ -32,6 +32,12 @@ impl Roller<'_> {
                     }
                 }
             }
+            PoolOp::Retry { adds } => return self.retry(&operands[0], adds).map(Got::Plain),
+            PoolOp::Thrown => {
+                let make = self.make(op, &operands[1..])?;
+                self.pool(&operands[0])?;
+                self.dice[start..].iter_mut().for_each(|die| die.make = make);
+            }
             PoolOp::Sum => return Ok(Got::Plain(self.total(&operands[0])?.sum()?)),
             PoolOp::Highest | PoolOp::Lowest => {
                 return Ok(Got::Plain(match self.eval(&operands[0], Lists::AsValues)? {

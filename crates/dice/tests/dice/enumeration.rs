@@ -164,6 +164,16 @@ impl Table {
                     }
                 }
             }
+            PoolOp::Retry { adds } => {
+                let mut total = 0;
+                loop {
+                    let Thing::List(attempt) = self.play(&operands[0])? else { unreachable!() };
+                    total += attempt[1].clone().dice().iter().map(|die| die.face).sum::<i64>();
+                    if attempt[0].clone().value().truth() {
+                        return Some(if adds { whole(total) } else { attempt[1].clone() });
+                    }
+                }
+            }
             _ => {}
         }
         let (pools, numbers) = operands.split_at(op.pools());

@@ -242,6 +242,15 @@ const ENDLESS: &[&str] = &[
     "until(sum(d3) != d2)",
     "let n = d2; until(d3 != n) * n",
     "sum([x for x in 2d3 if x > 1]!)",
+    "let h = 2d2 until highest(h) == 2; h",
+    "let h = 3d2 until any(h == 1); [highest(h), count(h == 1)]",
+    "let h = [d2, d3] until h > 2; pierce(h, d2)",
+    "let n = d2; let h = 2d2 until h != n + 1; [n, lowest(h)]",
+    "let a = 2d2; let h = d3 until count(a == h) < 2; a + h",
+    "let n = d3 + 1 until n != 3; rolls(n, d2)",
+    "rolls(2, (let n = d4 until n > 1; n))",
+    "let h = 2d2 adding while lowest(h) == 2; h",
+    "let n = d2; let h = d3 - 2 adding while h == n - 2; h * n",
 ];
 
 #[test]

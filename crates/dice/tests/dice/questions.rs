@@ -14,8 +14,17 @@ fn figure(text: &str) -> (f64, f64) {
 
 #[test]
 fn every_question_about_one_roll_gets_the_right_answer_exactly() {
-    let questions: Vec<&str> = include_str!("questions.txt").split("\n\n").skip(1).collect();
-    assert_eq!(questions.len(), 18);
+    assert_answers(include_str!("questions.txt"), 18);
+}
+
+#[test]
+fn further_questions_of_the_same_sort_need_no_special_cases() {
+    assert_answers(include_str!("more-questions.txt"), 14);
+}
+
+fn assert_answers(file: &str, how_many: usize) {
+    let questions: Vec<&str> = file.split("\n\n").skip(1).collect();
+    assert_eq!(questions.len(), how_many);
     for roll in questions.iter().flat_map(|question| question.split("\nroll ").skip(1)) {
         let (expression, answer) = roll.split_once('\n').unwrap();
         let right: BTreeMap<&str, &str> =

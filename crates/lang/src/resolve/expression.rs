@@ -31,6 +31,7 @@ impl<'a> Resolver<'a> {
             Form::Or(left, right) => self.logic(false, left, right, at),
             Form::If(condition, yes, no) => self.conditional(condition, yes, no, at),
             Form::Let(name, value, body) => self.binding(name, value, body, at),
+            Form::Retry { name, roll, test, adds } => self.retried(name, roll, test, *adds, at),
             Form::Dice(count, sides) => self.dice(count.as_ref(), sides, at),
             Form::Modified(pool, modifier) => self.modified(pool, modifier, at),
             Form::Each(math, pool, amount) => self.each(*math, pool, amount, at),

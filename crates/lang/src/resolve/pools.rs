@@ -3,7 +3,7 @@
 use quintain_dice::{Cap, DiceError, Function, Math, Op, PoolOp, Rank, Test, Value, function};
 
 use super::calls::wrong_count;
-use super::expression::{named, negated, written_range};
+use super::expression::{named, negated, truth, written_range};
 use super::sorts::Sort;
 use super::{Resolved, Resolver};
 use crate::program::{Expr, ExprKind};
@@ -31,7 +31,7 @@ impl<'a> Resolver<'a> {
             }
             Sides::Fudge => operands.extend([-1, 0, 1].map(|face| Expr::whole(face, at))),
             Sides::Faces(faces) => match &*faces.form {
-                Form::List(faces) => operands.extend(self.items(faces)?),
+                Form::List(faces) => operands.extend(self.items(single(faces)?)?),
                 _ => operands.push(self.expr(faces)?),
             },
         }
@@ -81,6 +81,27 @@ impl<'a> Resolver<'a> {
                     ExprKind::EachDie { local, pool: Box::new(pool), filter: None, score: Box::new(score) };
                 named(factor, amount, Expr::new(dice, at), at)
             }
+        })
+    }
+
+    pub(super) fn retried(
+        &mut self,
+        name: &'a Span,
+        roll: &'a Node,
+        test: &'a Node,
+        adds: bool,
+        at: &Span,
+    ) -> Resolved<Expr> {
+        let mut roll = self.number(roll)?;
+        if matches!(roll.kind, ExprKind::Call(Op::List, _)) {
+            roll = pool_op(PoolOp::AddEach, vec![roll, Expr::whole(0, at)], at);
+        }
+        self.scoped(|this| {
+            let local = this.bind(name, Sort::Number, false)?;
+            let test = this.number(test)?;
+            let stops = if adds { Expr::math(Math::Not, [test], at) } else { truth(test) };
+            let attempt = ExprKind::Call(Op::List, vec![stops, Expr::new(ExprKind::Local(local), at)]);
+            Ok(pool_op(PoolOp::Retry { adds }, vec![named(local, roll, Expr::new(attempt, at), at)], at))
         })
     }
 
@@ -177,6 +198,17 @@ impl<'a> Resolver<'a> {
         let op = filter.op(Some(math), &[]).map_err(|error| Diagnostic::of_dice(&error, at))?;
         let count = pool_op(PoolOp::Size, vec![self.applied(op, &[pool, value], at)?], at);
         Ok(Expr::math(if is_any { Math::Greater } else { Math::Equal }, [count, Expr::whole(0, at)], at))
+    }
+}
+
+/// A list written as one face would be taken apart into several faces, which is not what it looks like.
+fn single(faces: &[Node]) -> Resolved<&[Node]> {
+    match faces.iter().find(|face| faces.len() > 1 && matches!(*face.form, Form::List(_))) {
+        Some(face) => Err(Diagnostic::error("a face holds one value").at(&face.at).help(
+            "for several symbols on a face, roll plain dice and look each symbol up: \
+             `let h = 3d4; [sum([1, 0, 1, 0][x] for x in h), sum([0, 1, 1, 0][x] for x in h)]`",
+        )),
+        None => Ok(faces),
     }
 }
 

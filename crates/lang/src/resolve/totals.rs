@@ -34,6 +34,9 @@ impl<'a> Resolver<'a> {
             ExprKind::Track(..) => {
                 format!("a track holds one number; to roll that many dice, write `({})d6`", pool.at.text())
             }
+            ExprKind::Call(Op::Pool(PoolOp::Until(_)), _) => {
+                "to keep the dice, name them: `let hand = 3d6 until hand >= 10`".to_owned()
+            }
             ExprKind::Call(Op::Math(math @ (Math::Add | Math::Subtract)), operands) => {
                 let (left, right) = (operands[0].at.text(), operands[1].at.text());
                 match (is_dice(&operands[0]), math, is_dice(&operands[1])) {

@@ -29,6 +29,9 @@ impl Resolver<'_> {
         }
         let fallback = || match self.place {
             _ if name == "d" => "a die needs its number of sides, as in `d6`".to_owned(),
+            _ if matches!(name, "L" | "H") => {
+                "to drop the lowest or the highest, write `4d6dl1` or `4d6dh1`".into()
+            }
             Place::Closed if self.program.values.is_empty() => {
                 format!("name it first: `let {name} = 2d6; …`")
             }
@@ -88,6 +91,11 @@ impl Resolver<'_> {
                 Some("write `ln(x)`, or `ln(x) / ln(10)` for another base".to_owned())
             }
             "len" | "size" | "countif" => Some("write `count(5d10)` or `count(5d10 >= 8)`".to_owned()),
+            "median" | "middle" => Some("for the middle die, write `nth_highest(3d20, 2)`".to_owned()),
+            "mean" | "average" | "avg" => {
+                Some("write `sum(3d6) / 3`; the mean of a roll is always shown".to_owned())
+            }
+            "sort" | "sorted" => Some("`faces(3d6)` lists the faces, highest first".to_owned()),
             "rand" | "randbetween" | "roll" => Some("write the dice themselves, as in `d20`".to_owned()),
             _ if self.program.names.events.contains_key(name) => {
                 Some(format!("it is an event: `emit {name}(…)`"))

@@ -5,7 +5,7 @@ use quintain_dice::{Math, Value};
 use super::lexer::Kind;
 use super::parser::{Parsed, Parser};
 use super::tree::{Form, Loop, Node};
-use crate::{Diagnostic, limits};
+use crate::{Diagnostic, Span, limits};
 
 /// How tightly an operator holds its operands, loosest first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -59,13 +59,26 @@ impl Parser<'_> {
         Ok(Loop { name, source, filter })
     }
 
+    /// What follows the `=` of a `let`.
+    pub(super) fn named_value(&mut self, name: &Span) -> Parsed<Node> {
+        let roll = self.expression()?;
+        let adds = self.eat_on_line("adding");
+        if adds {
+            self.expect("while", "let roll = 2d6 adding while largest_set(roll) == 2")?;
+        } else if !self.eat_on_line("until") {
+            return Ok(roll);
+        }
+        let (start, test) = (roll.at.range.start, self.expression()?);
+        self.node(start, Form::Retry { name: name.clone(), roll, test, adds })
+    }
+
     fn lets(&mut self) -> Parsed<Node> {
         let mut bindings = Vec::new();
         while self.peek() == "let" {
             let start = self.advance().range.start;
             let name = self.new_name("value")?;
             self.expect("=", "let hand = 5d6; count(hand == 6)")?;
-            let value = self.expression()?;
+            let value = self.named_value(&name)?;
             let is_parted = self.eat(";") || self.token.starts_line;
             if self.is_done() {
                 let name = name.text();

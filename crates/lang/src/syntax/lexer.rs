@@ -93,13 +93,19 @@ fn skip_blanks(text: &str, from: usize) -> (usize, bool) {
     for (offset, c) in text[from..].char_indices() {
         if is_line_break(c) {
             (in_comment, new_line) = (false, true);
-        } else if c == '#' {
+        } else if c == '#' && (in_comment || !is_between_digits(text, from + offset)) {
             in_comment = true;
         } else if !(in_comment || c.is_whitespace() || matches!(c, '\u{200b}' | '\u{2060}' | '\u{feff}')) {
             return (from + offset, new_line);
         }
     }
     (text.len(), new_line)
+}
+
+/// Some dice rollers read `6#4d6` as six rolls, so there the `#` must not pass for a comment.
+fn is_between_digits(text: &str, at: usize) -> bool {
+    let after = &text[at + 1..];
+    text[..at].ends_with(|c: char| c.is_ascii_digit()) && digits(after.trim_start_matches(['d', 'D'])) > 0
 }
 
 fn continues_name(c: char) -> bool {

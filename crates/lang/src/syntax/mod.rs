@@ -10,6 +10,8 @@ mod slips;
 mod statement;
 pub(crate) mod tree;
 
+use quintain_dice::Math;
+
 use crate::{Diagnostic, Span};
 use parser::Parser;
 
@@ -22,7 +24,22 @@ pub(crate) fn formula(text: &Span) -> Result<tree::Node, Diagnostic> {
     }
     let node = parser.expression()?;
     parser.eat(";");
-    if parser.is_done() { Ok(node) } else { Err(parser.unexpected("an operator or the end of the formula")) }
+    if !parser.is_done() {
+        return Err(parser.unexpected("an operator or the end of the formula"));
+    }
+    dashed_range(&node).map_or(Ok(node), Err)
+}
+
+/// Older games write damage as `1-8`, which nobody means as minus seven.
+fn dashed_range(formula: &tree::Node) -> Option<Diagnostic> {
+    let tree::Form::Binary(Math::Subtract, from, to) = &*formula.form else { return None };
+    let (from, to) = (from.whole_number()?, to.whole_number()?);
+    ((1..to).contains(&from) && !formula.text().contains(' ')).then(|| {
+        let die = if from == 1 { format!("d{to}") } else { format!("d{{{from}..{to}}}") };
+        Diagnostic::ambiguous(&formula.at)
+            .help(format!("for a roll from {from} to {to}, write `{die}`"))
+            .help(format!("to subtract, write `{from} - {to}`"))
+    })
 }
 
 pub(crate) fn rule_file(text: &Span) -> Result<tree::File, Diagnostic> {

@@ -82,7 +82,15 @@ impl Parser<'_> {
                 .at(&self.span(start, self.token.end))
                 .help("list any other faces in braces, as in `d{0, 1, 1, 2}`"));
         }
-        Ok(Form::Dice(count, sides))
+        let (dice, count_text) = (self.since(start), count.as_ref().map_or("", Node::text));
+        let (sides_text, digits) = match &self.text[sides_start..self.end] {
+            "66" => ("66", "10 * d6 + d6"),
+            "666" => ("666", "100 * d6 + 10 * d6 + d6"),
+            _ => return Ok(Form::Dice(count, sides)),
+        };
+        Err(Diagnostic::ambiguous(&dice)
+            .help(format!("for a d6 as each digit, write `{digits}`"))
+            .help(format!("for {sides_text} sides, write `{count_text}d({sides_text})`")))
     }
 
     /// Plain digits, without reading on into a fraction or an exponent.
@@ -203,6 +211,7 @@ impl Parser<'_> {
         let help = match word.trim_end_matches(|c: char| c.is_ascii_digit()) {
             "x" => "to multiply write `*`, and to explode write `!`",
             "e" => "to explode, write `!`",
+            "p" => "for penetrating dice, write `let h = d6!; h - (count(h) - 1)`",
             "cs" | "s" | "f" | "t" => "to count successes, write `count(5d10 >= 8)`",
             "min" | "max" | "mi" | "ma" => "to limit each die, write `[max(x, 2) for x in 4d6]`",
             _ => {

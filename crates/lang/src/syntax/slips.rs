@@ -4,6 +4,8 @@ use super::lexer::{Kind, is_line_break};
 use super::parser::Parser;
 use crate::{Diagnostic, Span};
 
+const SEPARATE_ROLLS: &str = "for separate rolls, write `rolls(6, 4d6kh3)`; to multiply, write `*`";
+
 impl Parser<'_> {
     pub(super) fn unexpected(&self, wanted: &str) -> Diagnostic {
         let found = self.peek();
@@ -43,6 +45,9 @@ impl Parser<'_> {
         let is_foreign_die = self.peek().strip_prefix(['w', 'W', 'к', 'К', 'д', 'Д', 't', 'T']);
         Some(match (self.token.kind, self.peek()) {
             (Kind::UnclosedWord, _) => "end the word with a quote on the same line",
+            (Kind::End, _) if line.strip_suffix('+').is_some_and(|it| it.ends_with(char::is_numeric)) => {
+                "finish the sum; for a roll of `5+`, write `5` or `d6 >= 5`"
+            }
             (Kind::End, _) if !after_value => "finish the formula, or remove its last sign",
             (_, "=") if !after_value => "a formula needs no `=` before it, and `==` compares",
             (_, "=") => "to compare, write `==`",
@@ -57,6 +62,7 @@ impl Parser<'_> {
             (_, "?") => "for a choice, write `if test then a else b`",
             (_, "//" | "/") if self.token.starts_line => "a comment starts with `#`",
             (_, "{") if !after_value => "a list or a mixed pool goes in square brackets: `[d8, d6]`",
+            (_, ":") if after_digit && line.contains("d{") => "list a face once for each side that shows it",
             (_, ":") => "a block goes in braces: `{ … }`",
             (_, ")" | "]" | "}") if !after_value => "something is missing before it",
             (_, ")" | "]" | "}") => "check that the brackets pair up",
@@ -71,8 +77,20 @@ impl Parser<'_> {
             (_, "AND" | "OR" | "NOT" | "THEN" | "ELSE") => "the words of the language are in lower case",
             (_, "elif" | "elseif" | "elsif") => "write `else if`",
             (_, "is") => "to compare, write `==`",
+            (_, "#") => SEPARATE_ROLLS,
+            (_, "@") => "for the die at a place, write `nth_highest(3d6, 1)`",
             (Kind::Stray, _) => "remove it, or put `#` before a comment",
             _ if self.token.starts_line => return None,
+            (_, "drop" | "keep") => "to drop the lowest, write `4d6dl1`; to keep the best three, `4d6kh3`",
+            (_, "vs" | "VS" | "against") => "to compare, write `>=` or `>`",
+            (_, "in") => "name the roll and test each value: `let x = 2d6; x == 7 or x == 11`",
+            (_, "until" | "adding") if !line.contains("let") => {
+                "name the roll that is repeated: `let x = 3d6 until x >= 10; x`"
+            }
+            (_, "[") if after_value => "leave out labels such as `[fire]`; `list[2]` has no space in it",
+            (Kind::Name, name) if after_digit && name.starts_with(['x', 'X']) && name.contains('d') => {
+                SEPARATE_ROLLS
+            }
             (Kind::Name, _) if after_digit && is_foreign_die.is_some_and(|it| it.parse::<u32>().is_ok()) => {
                 "dice are written with `d`, as in `2d6`"
             }
@@ -86,6 +104,7 @@ impl Parser<'_> {
             (Kind::Name | Kind::Number, _) | (_, "(") if after_digit => {
                 "put an operator between the two, such as `+` or `*`"
             }
+            (Kind::Number, _) if after_value => "write the number alone, or put an operator before it",
             (Kind::Name, _) if after_value => "an operator may be missing; a name of several words needs `_`",
             _ => return None,
         })

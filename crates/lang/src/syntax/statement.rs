@@ -82,7 +82,8 @@ impl Parser<'_> {
     fn binding(&mut self) -> Parsed<Action> {
         let name = self.new_name("value")?;
         self.expect("=", "let damage = 2d6")?;
-        Ok(Action::Let(name, self.expression()?))
+        let value = self.named_value(&name)?;
+        Ok(Action::Let(name, value))
     }
 
     fn branches(&mut self) -> Parsed<Action> {

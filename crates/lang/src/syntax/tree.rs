@@ -29,6 +29,13 @@ pub(crate) enum Form {
     Or(Node, Node),
     If(Node, Node, Node),
     Let(Span, Node, Node),
+    /// The value of `let name = roll until test`, or of `let name = roll adding while test`.
+    Retry {
+        name: Span,
+        roll: Node,
+        test: Node,
+        adds: bool,
+    },
     Dice(Option<Node>, Sides),
     Modified(Node, Modifier),
     /// `pool + amount each`.
@@ -90,6 +97,7 @@ impl Form {
             | Self::And(a, b)
             | Self::Or(a, b)
             | Self::Let(_, a, b)
+            | Self::Retry { roll: a, test: b, .. }
             | Self::Each(_, a, b) => vec![a, b],
             Self::If(a, b, c) => vec![a, b, c],
             Self::Dice(count, Sides::Fudge) => count.iter().collect(),

@@ -218,9 +218,9 @@ impl<'s, 't> Lowering<'s, 't> {
         Ok(self.push(Stream::Together(streams)))
     }
 
-    /// The die of `NdS` or of `Nd{…}`.
+    /// The die of `NdS`, of `Nd{…}` or of dice already thrown.
     fn fresh_die(&mut self, id: Id, op: PoolOp) -> Result<Spread, Halt> {
-        if op == PoolOp::Dice {
+        if op.is_numbered(self.solver.nodes[self.solver.part(id, 1)].term) {
             let sides = limits::sides(&self.number(id, 1)?)?;
             self.solver.work.spend(sides as usize, 10)?;
             return Ok((1..=sides).map(|face| (face, 1.0 / sides as f64)).collect());
@@ -251,6 +251,13 @@ impl<'s, 't> Lowering<'s, 't> {
                     }
                 };
                 Stream::Dice(if count == 0 { Vec::new() } else { vec![bag] })
+            }
+            PoolOp::Thrown => {
+                let (plain, stream) = (Some(Rc::new(self.fresh_die(id, op)?)), self.stream(first)?);
+                let Some(bags) = self.plan.take(stream) else {
+                    return Ok(Pool { stream, scores: Scores::Faces });
+                };
+                Stream::Dice(bags.into_iter().map(|bag| Bag { plain: plain.clone(), ..bag }).collect())
             }
             PoolOp::AddEach => return self.add_each(id),
             PoolOp::Filter(on) => return self.filter(id, on),
