@@ -102,7 +102,11 @@ impl Compiler<'_> {
     }
 
     fn operation(&mut self, op: &Op, operands: &[Expr], at: &Span) -> Result<Val> {
-        let mut values = operands.iter().map(|operand| self.expr(operand)).collect::<Result<Vec<_>>>()?;
+        let repeated = if let Op::Pool(op) = op { op.repeats() } else { None };
+        let values = operands.iter().enumerate().map(|(place, operand)| {
+            if repeated == Some(place) { self.afresh(|this| this.expr(operand)) } else { self.expr(operand) }
+        });
+        let mut values = values.collect::<Result<Vec<_>>>()?;
         match (op, &mut values[..]) {
             (&Op::Math(math), _) => self.math(math, values, at),
             (Op::List, _) => Ok(Val::List(values)),
@@ -119,7 +123,8 @@ impl Compiler<'_> {
                     }
                 }
                 let term = Term::Call(op.clone(), self.terms(values, at)?);
-                self.adopt(term, at)
+                let rolls_again = matches!(op, Op::Pool(op) if op.rolls_again());
+                self.adopt(if rolls_again { self.inputs.with_dice(&term) } else { term }, at)
             }
         }
     }

@@ -1,5 +1,6 @@
 //! Gathers dice and what is done to them into terms, and turns each term into one draw.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use quintain_dice::{Math, Op, PoolOp, Shape, Term, Value};
@@ -17,6 +18,8 @@ use crate::tape::{Draw, Id, Kind, Node, Told, WholeOp};
 pub(super) struct Inputs {
     lanes: Vec<Lane>,
     shapes: Vec<Shape>,
+    /// The die behind each named pool that has one kind, by its input.
+    dice: BTreeMap<u32, Option<Term>>,
     /// How deep inside expressions that are worked out for each die. There nothing can be drawn.
     per_die: u32,
     /// The second word of the latest deal is still unused.
@@ -29,6 +32,14 @@ pub(super) struct Inputs {
 impl Inputs {
     pub(super) fn per_die(&self) -> bool {
         self.per_die > 0
+    }
+
+    /// The term with each named pool as dice that can be thrown again.
+    pub(super) fn with_dice(&self, term: &Term) -> Term {
+        term.map_inputs(&mut |input| match self.dice.get(&input) {
+            Some(Some(die)) => Term::pool(PoolOp::Thrown, [Term::Input(input), die.clone()]),
+            _ => Term::Input(input),
+        })
     }
 
     fn add(&mut self, lane: Lane, shape: Shape) -> Term {
@@ -196,17 +207,22 @@ impl Compiler<'_> {
         let stand_in = self.inputs.add(Lane { id: ZERO, kind: kind_of(shape) }, shape);
         let var = self.inputs.lanes.len() as u32 - 1;
         self.frame.locals[local].0 = Val::dice(stand_in, shape);
-        self.inputs.per_die += 1;
         let terms = body.iter().map(|expr| {
-            let term = match self.expr(expr)? {
+            let term = match self.afresh(|this| this.expr(expr))? {
                 Val::Sum(id, _) => self.term(Val::whole(id), &expr.at)?,
                 value => self.term(value, &expr.at)?,
             };
             Ok(term.map_inputs(&mut |input| if input == var { Term::Var(var) } else { Term::Input(input) }))
         });
-        let terms = terms.collect::<Result<_>>();
+        Ok((var, terms.collect::<Result<_>>()?))
+    }
+
+    /// Compiles what is worked out many times over, so that its dice stay in the term and fall anew each time.
+    pub(super) fn afresh<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
+        self.inputs.per_die += 1;
+        let compiled = compile(self);
         self.inputs.per_die -= 1;
-        Ok((var, terms?))
+        compiled
     }
 
     /// Throws the dice of a value that is being named, so that every read sees one roll.
@@ -222,7 +238,11 @@ impl Compiler<'_> {
                 }
                 Shape::Pool | Shape::List => {
                     let hand = self.draw(&roll.term, Kind::Hand, UNBOUNDED, at)?;
-                    Val::dice(self.inputs.add(hand, roll.shape), roll.shape)
+                    let named = self.inputs.add(hand, roll.shape);
+                    if let Term::Input(input) = named {
+                        self.inputs.dice.insert(input, self.inputs.with_dice(&roll.term).die());
+                    }
+                    Val::dice(named, roll.shape)
                 }
                 _ => Val::Lane(self.throw(roll, at)?),
             },
@@ -273,8 +293,10 @@ impl Compiler<'_> {
 
     fn unnoted_draw(&mut self, term: &Term, output: Kind, bounds: Bounds, at: &Span) -> Result<Id> {
         if self.inputs.per_die() {
-            let error = Diagnostic::error("this cannot be worked out for each die of a pool").at(at);
-            let help = "write it in place with `if … then … else …`, or name it with `let` before the pool";
+            let error =
+                Diagnostic::error("this cannot be worked out anew for each die or each repeat").at(at);
+            let help =
+                "write it in place with `if … then … else …`, name it with `let` beforehand, or use a loop";
             return Err(error.help(help).into());
         }
         let mut used = Vec::new();

@@ -1,11 +1,12 @@
 //! Works out expressions.
 
-use quintain_dice::{DiceError, Math, Op, Term, Value};
-use quintain_lang::program::{Each, Expr, ExprKind, Fold, Group, StatId, StatKind};
+use quintain_dice::{DiceError, Math, Op, PoolOp, Term, Value};
+use quintain_lang::program::{Each, Expr, ExprKind, Fold, Group, LocalId, StatId, StatKind};
 use quintain_lang::{Diagnostic, Span};
 use rand::RngExt;
 
 use super::field::{Exit, Field, Flow, Frame, NOBODY, Who};
+use crate::limits::MAX_LOOP_PASSES;
 use crate::{Side, Timing};
 
 fn fault(error: &DiceError, at: &Span) -> Diagnostic {
@@ -86,7 +87,7 @@ impl Field<'_> {
                 self.value(branch, frame)?
             }
             ExprKind::Let { local, value, body } => {
-                frame.locals[*local] = self.value(value, frame)?;
+                self.name(*local, value, frame)?;
                 self.value(body, frame)?
             }
             ExprKind::Rule(rule, arguments) => {
@@ -108,6 +109,45 @@ impl Field<'_> {
         })
     }
 
+    pub(super) fn name(&mut self, local: LocalId, value: &Expr, frame: &mut Frame) -> Flow<()> {
+        let term = self.term(value, frame)?;
+        (frame.locals[local], frame.dice[local]) = (self.roll(&term, &value.at)?, term.die());
+        Ok(())
+    }
+
+    /// What `rolls`, `until` or a retried `let` comes to, with its roll worked out anew each time.
+    fn repeated(&mut self, op: PoolOp, operands: &[Expr], frame: &mut Frame, at: &Span) -> Flow<Term> {
+        let sum = |term| Term::pool(PoolOp::Sum, [term]);
+        let (roll, other) = if op == PoolOp::Rolls { (1, 0) } else { (0, operands.len() - 1) };
+        let given = if roll == other { Value::Int(0) } else { self.value(&operands[other], frame)? };
+        let mut totals = Vec::new();
+        if op == PoolOp::Rolls {
+            let blanks = self.faces(Term::pool(op, [Term::Const(given), Term::whole(0)]), at)?;
+            for _ in blanks.iter() {
+                totals.push(sum(self.term(&operands[roll], frame)?));
+            }
+            return Ok(Term::pool(PoolOp::AddEach, [Term::Call(Op::List, totals.into()), Term::whole(0)]));
+        }
+        for _ in 0..MAX_LOOP_PASSES {
+            let (stops, rolled) = match (op, self.value(&operands[roll], frame)?) {
+                (PoolOp::Until(on), total) => {
+                    let passes =
+                        on.apply(&[total.clone(), given.clone()]).map_err(|error| fault(&error, at))?;
+                    (passes.truth(), stored(total))
+                }
+                (_, Value::List(attempt)) => (attempt[0].truth(), attempt[1].clone()),
+                (_, other) => (true, other),
+            };
+            totals.push(Term::Const(rolled.clone()));
+            if stops && op == (PoolOp::Retry { adds: true }) {
+                return Ok(sum(Term::Call(Op::List, totals.into())));
+            } else if stops {
+                return Ok(Term::Const(rolled));
+            }
+        }
+        Err(Diagnostic::error("this roll goes on too long").at(at).into())
+    }
+
     fn roll(&mut self, term: &Term, at: &Span) -> Flow<Value> {
         Ok(quintain_dice::roll(term, &[], &mut self.rng).map_err(|error| fault(&error, at))?)
     }
@@ -125,6 +165,16 @@ impl Field<'_> {
     fn term(&mut self, expr: &Expr, frame: &mut Frame) -> Flow<Term> {
         let setup = self.setup;
         Ok(match &expr.kind {
+            ExprKind::Call(Op::Pool(op), operands) if op.repeats().is_some() => {
+                self.repeated(*op, operands, frame, &expr.at)?
+            }
+            &ExprKind::Local(local) => {
+                let faces = Term::Const(frame.locals[local].clone());
+                match (&frame.locals[local], frame.dice[local].clone()) {
+                    (Value::Pool(_), Some(die)) => Term::pool(PoolOp::Thrown, [faces, die]),
+                    _ => faces,
+                }
+            }
             ExprKind::Call(op, operands) => {
                 let operands = operands.iter().map(|operand| self.term(operand, frame));
                 Term::Call(op.clone(), operands.collect::<Flow<_>>()?)

@@ -1,6 +1,6 @@
 //! Everything that is true of one fight at one moment.
 
-use quintain_dice::Value;
+use quintain_dice::{Term, Value};
 use quintain_lang::Diagnostic;
 use quintain_lang::program::{Formula, Owner, StatId, TrackId};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -31,12 +31,14 @@ impl From<Diagnostic> for Exit {
 pub(super) struct Frame {
     pub(super) me: Who,
     pub(super) locals: Vec<Value>,
+    /// The die behind each `let` that holds one kind.
+    pub(super) dice: Vec<Option<Term>>,
 }
 
 impl Frame {
     pub(super) fn new(me: Who, mut arguments: Vec<Value>, locals: usize) -> Self {
         arguments.resize(locals.max(arguments.len()), Value::Int(0));
-        Self { me, locals: arguments }
+        Self { me, dice: vec![None; arguments.len()], locals: arguments }
     }
 }
 

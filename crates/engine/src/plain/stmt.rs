@@ -25,7 +25,7 @@ impl Field<'_> {
 
     fn stmt(&mut self, stmt: &Stmt, frame: &mut Frame) -> Flow<()> {
         match &stmt.kind {
-            StmtKind::Let(local, value) => frame.locals[*local] = self.value(value, frame)?,
+            StmtKind::Let(local, value) => self.name(*local, value, frame)?,
             StmtKind::SetLocal(local, value) => frame.locals[*local] = stored(self.value(value, frame)?),
             StmtKind::SetTrack(who, track, value) => {
                 let who = who.as_ref().map_or(Ok(NOBODY), |who| self.who(who, frame))?;

@@ -104,6 +104,7 @@ impl<'a> Teller<'a> {
             _ if self.is_full() => return,
             (Told::Turn, ..) => return self.heading(1, format!("{name}'s turn"), true),
             (Told::RoundEnd, ..) => return self.heading(1, "end of the round".into(), false),
+            (Told::Roll, _, Some(rolled)) if !rolled.term.is_random() => return,
             (Told::Roll, _, Some(rolled)) if who == 0 => format!("roll {}", self.roll(&rolled)),
             (Told::Roll, _, Some(rolled)) => format!("{name} rolls {}", self.roll(&rolled)),
             (Told::Track(track, kind), &[old, new], _) if old != new => {

@@ -64,6 +64,24 @@ fn each_mention_of_dice_is_a_roll_and_a_name_is_one_roll() {
 }
 
 #[test]
+fn a_roll_that_is_repeated_falls_anew_each_time() {
+    mean_is("highest(rolls(3, if d6 > n then 1 else 0))", over_d6(|n| 1.0 - (n / 6.0).powi(3)));
+    mean_is("highest(rolls(2, (let y = d2; y * y)))", 3.25);
+    mean_is("highest(rolls(2, floor(d4 / 4) + [0, 0][d2]))", 7.0 / 16.0);
+    mean_is("until((if d2 == 1 then 0 else n) > 0)", 3.5);
+    Game::step("let hand = 2d6 until hand[1] == hand[2]; x = lowest(hand)").gives("x", 3.5);
+    Game::step("let n = d2 + 0; let y = d6 until y > n; x = y").gives("x", 4.25);
+    Game::step("let hand = 2d6 adding while largest_set(hand) == 2; x = hand").gives("x", 8.4);
+}
+
+#[test]
+fn a_named_pool_can_be_thrown_again() {
+    Game::step("let hand = 3d6; x = reroll_once(hand == 1) - hand").gives("x", 1.25);
+    Game::step("let hand = 2d{0, 4}; let next = hand ro0; x = next ro0").gives("x", 7.0);
+    mean_is("(let hand = 2d(n + 1); count(explode(hand, depth: 1)))", over_d6(|n| 2.0 + 2.0 / (n + 1.0)));
+}
+
+#[test]
 fn dice_may_depend_on_what_was_rolled_before() {
     mean_is("(n)d4", 3.5 * 2.5);
     mean_is("d(n)", 2.25);
