@@ -160,7 +160,10 @@ impl Files {
         let stem = |name: &str| Path::new(name).file_stem().map(|stem| stem.to_ascii_lowercase());
         let alike = beside.iter().map(String::as_str).filter(|other| *other != typed);
         let same_kind = alike.clone().filter(|other| Path::new(other).extension() == path.extension());
-        let help = did_you_mean(&typed, same_kind)
+        // Windows editors add `.txt`, and then hide it.
+        let help = (alike.clone().find(|other| other.strip_suffix(".txt") == Some(&typed)))
+            .map(|other| format!("it was saved as `{other}`: rename it"))
+            .or_else(|| did_you_mean(&typed, same_kind))
             .or_else(|| {
                 alike
                     .clone()

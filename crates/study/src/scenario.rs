@@ -152,9 +152,11 @@ impl Scenario {
             limits::within(cells.len(), limits::RULE_SETS, "combinations of rules", &axis.at)?;
         }
         let mut rulebooks: Vec<(u64, Arc<Rulebook>)> = Vec::new();
+        let rules_vary = cells.len() > 1;
         for index in cells {
             let cell = self.cell(index);
-            let rulebook = cell.rulebook().map_err(|fault| cell.locate(fault))?;
+            let rulebook =
+                cell.rulebook().map_err(|fault| if rules_vary { cell.locate(fault) } else { fault })?;
             if rulebooks.iter().all(|(_, known)| !Arc::ptr_eq(known, &rulebook)) {
                 rulebooks.push((index, rulebook));
             }

@@ -93,10 +93,20 @@ fn explain(source: &Arc<Source>, error: &toml::de::Error) -> Diagnostic {
     let fault = if cause.contains("recurs") {
         Diagnostic::error("this nests too deeply: the limit is 80 levels")
             .help("remove some brackets or dots")
+    } else if let Some(place) = place_in_a_scenario(&source.name) {
+        Diagnostic::error("this file is not a scenario").help(format!("run a .toml file that has it {place}"))
     } else {
         Diagnostic::error(format!("this is not valid TOML: {cause}")).help(advice(cause, line))
     };
     fault.at(&Span { source: source.clone(), range })
+}
+
+fn place_in_a_scenario(file: &str) -> Option<&'static str> {
+    match file.rsplit_once('.')?.1 {
+        "rules" => Some("under [rules]; `quintain new NAME --rules` writes such a pair"),
+        "csv" => Some("under [sheets]"),
+        _ => None,
+    }
 }
 
 fn advice(cause: &str, line: &str) -> String {

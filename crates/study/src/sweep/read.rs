@@ -94,6 +94,7 @@ fn axes(name: String, field: &Field, cast: &Cast) -> Result<Vec<Axis>, Diagnosti
     };
     let is_case =
         |inner: &Field| inner.node.is_table() && !Range::is_written(&inner.node) && inner.name != "set";
+    let is_number = |inner: &Field| inner.node.as_number().is_some();
     let holds_cases =
         |inner: &Field| inner.node.fields().iter().all(is_case) && !inner.node.fields().is_empty();
     let is_dotted = Key::is_prefix(&name, cast)
@@ -103,9 +104,11 @@ fn axes(name: String, field: &Field, cast: &Cast) -> Result<Vec<Axis>, Diagnosti
     if node.fields().is_empty() || Range::is_written(node) || !is_dotted && node.fields().iter().any(is_case)
     {
         whole()
-    } else if !is_dotted && node.fields().iter().all(|inner| inner.node.as_number().is_some()) {
+    } else if !is_dotted && node.fields().iter().all(is_number) {
         Range::read(node).and_then(|_| whole())
     } else if !node.fields().iter().all(is_case) || ["characters", "items"].contains(&name.as_str()) {
+        dotted()
+    } else if is_dotted && matches!(node.fields(), [only] if only.node.fields().iter().all(is_number)) {
         dotted()
     } else if Key::is_prefix(&name, cast) && node.fields().iter().all(holds_cases) {
         // Cases of dotted keys look just like a dotted key of cases.
