@@ -1,6 +1,6 @@
 //! All that a report says, before it is set as a sheet, Markdown or HTML.
 
-use quintain_results::{Results, format};
+use quintain_results::{Kind, Results, format};
 
 use crate::figure::{Figure, Listing};
 use crate::frame::Frame;
@@ -52,6 +52,7 @@ fn method(results: &Results, summary: &Frame) -> Vec<String> {
     if sampled.rows.is_empty() {
         return vec!["Every figure is exact, with no sampling error.".into()];
     }
+    let noun = if results.about.kind == Kind::Worth { "variant" } else { "cell" };
     let mut sentences = Vec::new();
     if let Some(column) = ["fights", "runs", "rolls"].into_iter().find(|column| summary.has(column)) {
         let counts =
@@ -61,11 +62,11 @@ fn method(results: &Results, summary: &Frame) -> Vec<String> {
         let each = format!("{from}{}", format::plural(most, column.trim_end_matches('s')));
         sentences.push(match sampled.rows.len() as u64 {
             1 => format!("{each}."),
-            cells => format!("{each} in each of {}.", format::plural(cells, "cell")),
+            cells => format!("{each} in each of {}.", format::plural(cells, noun)),
         });
     }
     if exact > 0 {
-        sentences.push(format!("Exact in {}.", format::plural(exact as u64, "other cell")));
+        sentences.push(format!("Exact in {}.", format::plural(exact as u64, &format!("other {noun}"))));
     }
     sentences.push(format!("Seed {}. Each ± gives a 95% interval.", results.about.seed));
     sentences

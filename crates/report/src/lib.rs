@@ -20,7 +20,7 @@ mod tables;
 
 pub use document::{IndexEntry, index};
 pub use error::ReportError;
-pub use render::{findings, is_share, render};
+pub use render::{column_label, findings, is_share, render};
 pub use rolls::{Curve, Format, Outcome, plot_rolls};
 
 /// The longest table worth loading for a report. Any but the summary may be left out.

@@ -81,6 +81,24 @@ impl<'a> Names<'a> {
         self.chosen(column).unwrap_or_else(|| capitalised(&self.plain(column)))
     }
 
+    /// As `column`, without a capital unless it starts with somebody's name.
+    pub(crate) fn in_sentence(&self, column: &str) -> String {
+        let is_named = |label: &str| (0..2).any(|side| label.starts_with(&self.side(side)));
+        match self.chosen(column) {
+            Some(label) if is_named(&label) => label,
+            Some(label) => lowered(&label),
+            None if self.record_of(column).is_some() => lowered(&self.plain(column)),
+            None => self.plain(column),
+        }
+    }
+
+    /// The record that a column such as `power_p50` describes, and which figure of it.
+    fn record_of<'c>(&self, column: &'c str) -> Option<(&'c str, &'c str)> {
+        column
+            .rsplit_once('_')
+            .filter(|(stem, _)| self.results.about.records.iter().any(|record| record == stem))
+    }
+
     fn plain(&self, column: &str) -> String {
         let about = &self.results.about;
         let wins = |side: usize| {
@@ -88,9 +106,7 @@ impl<'a> Names<'a> {
             let several = name.contains(" and ") || name.starts_with(|first: char| first.is_ascii_digit());
             format!("{name} {}", if several { "win" } else { "wins" })
         };
-        if let Some((record, figure)) =
-            column.rsplit_once('_').filter(|split| about.records.iter().any(|r| r == split.0))
-        {
+        if let Some((record, figure)) = self.record_of(column) {
             let record = self.column(record);
             return match figure {
                 "mean" => record,
@@ -209,7 +225,7 @@ impl<'a> Names<'a> {
     pub(crate) fn case<S: AsRef<str>>(&self, axes: &[S], frame: &Frame, row: usize) -> String {
         let setting = |axis: &str| {
             let value = frame.table.value(axis, row);
-            let (name, text) = (lowered(&self.column(axis)), self.value(&value));
+            let (name, text) = (self.in_sentence(axis), self.value(&value));
             let others =
                 self.results.about.axes.iter().map(|other| &other.name).filter(|other| *other != axis);
             let mut rivals = others
@@ -297,7 +313,7 @@ fn phrase(column: &str) -> Option<&'static str> {
         "rounds_p90" => "rounds, 90th percentile",
         "winner_left" => "winner's health left",
         "first_wins" => "first to strike wins",
-        "first_strike" => "gain from striking first (points)",
+        "first_strike" => "first-strike gain (points)",
         "first_round_fall" => "a fall in round 1",
         "gain" => "gain (points)",
         "going" => "still going",

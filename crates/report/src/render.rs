@@ -24,6 +24,11 @@ pub fn findings(results: &Results) -> Vec<String> {
     with_findings(Content::default(), results).findings
 }
 
+/// What the report calls a column.
+pub fn column_label(results: &Results, column: &str) -> String {
+    Names::of(results).column(column)
+}
+
 /// Whether the report prints a column as a percentage.
 pub fn is_share(results: &Results, column: &str) -> bool {
     Names::of(results).unit(column) == Unit::Percent

@@ -6,7 +6,7 @@ use crate::choose::listing::{MAX_LISTED, crossed, flat, telling};
 use crate::figure::Listing;
 use crate::frame::{Frame, axes, thinned};
 use crate::names::Names;
-use crate::numbers::{Unit, lowered};
+use crate::numbers::Unit;
 
 /// How many cells from each end stand for a long sweep.
 const ENDS: usize = 10;
@@ -26,7 +26,7 @@ pub(crate) fn tables(results: &Results) -> Vec<(String, Listing)> {
         ranked.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
         ranked.drain(ENDS.min(ranked.len())..ranked.len().saturating_sub(ENDS).max(ENDS).min(ranked.len()));
         let ends = Frame { table: cells.table, rows: ranked.iter().map(|(row, _)| *row).collect() };
-        let (count, by) = (format::count(cells.rows.len() as u64), lowered(&names.column(&main)));
+        let (count, by) = (format::count(cells.rows.len() as u64), names.in_sentence(&main));
         let note = format!(
             "Of {count} cells, the {ENDS} highest and {ENDS} lowest in “{by}”; summary.parquet has them all."
         );

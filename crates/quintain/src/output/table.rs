@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use quintain_report::is_share;
+use quintain_report::{column_label, is_share};
 use quintain_results::{Kind, Results, Table, Value, format};
 
 use super::grid::{self, Align};
@@ -13,7 +13,7 @@ use crate::stored::{SUMMARY, shard_of};
 const MOST_ROWS: usize = 60;
 /// How many stretches a lone timeline is shown in.
 const STEPS_SHOWN: usize = 10;
-/// A scenario's own label is wrapped to this width, or to that of its column.
+/// A heading in words is wrapped to this width, or to that of its column.
 const LABEL_WIDTH: usize = 11;
 /// On a terminal, sentences are wrapped to this width at most.
 const TEXT_WIDTH: usize = 100;
@@ -150,7 +150,7 @@ impl<'a> View<'a> {
         let heading = |(name, entries): (&String, &Vec<String>)| match self.label(name) {
             Some(label) => {
                 let width = entries.iter().map(|entry| entry.chars().count()).fold(LABEL_WIDTH, usize::max);
-                (grid::wrapped(label, width), align(name))
+                (grid::wrapped(&label, width), align(name))
             }
             None => (vec![self.heading(name)], align(name)),
         };
@@ -188,17 +188,15 @@ impl<'a> View<'a> {
             .join(", ")
     }
 
-    /// What `[report.labels]` calls a column, a record or a value.
-    fn label(&self, name: &str) -> Option<&String> {
-        let about = &self.results.about;
-        let record =
-            name.strip_suffix("_mean").filter(|stem| about.records.iter().any(|record| record == stem));
-        about.report.labels.get(name).or_else(|| about.report.labels.get(record?))
+    /// A column in the report's words, once the scenario has labelled anything.
+    fn label(&self, name: &str) -> Option<String> {
+        (!self.results.about.report.labels.is_empty())
+            .then(|| column_label(self.results, name).replace(" (points)", ""))
     }
 
     fn heading(&self, name: &str) -> String {
         if let Some(label) = self.label(name) {
-            return label.clone();
+            return label;
         }
         match (name, &self.results.about.sides) {
             ("win_a", [side, _]) | ("win_b", [_, side])
@@ -214,10 +212,11 @@ impl<'a> View<'a> {
     fn entries(&self, name: &str, rows: &[usize]) -> Vec<String> {
         let values: Vec<Value> = rows.iter().map(|&row| self.table.value(name, row)).collect();
         let decimals = decimals_for(&values);
-        let (is_key, is_share) = (self.keys.iter().any(|key| key == name), is_share(self.results, name));
+        let (is_key, is_share) = (self.keys.iter().any(|key| key == name), self.is_share(name));
+        let labels = &self.results.about.report.labels;
         let entry = |value| match value {
             Value::Null => "-".into(),
-            Value::Text(text) => self.label(&text).cloned().unwrap_or_else(|| text.to_string()),
+            Value::Text(text) => labels.get(&*text).cloned().unwrap_or_else(|| text.to_string()),
             Value::Real(real) if is_share => format::percent(real),
             Value::Real(real) if !is_key => show(name, real, decimals),
             Value::Int(whole) if name == "fights" => format::count(whole.unsigned_abs()),
@@ -236,7 +235,7 @@ impl<'a> View<'a> {
                 .filter_map(|&row| estimates(row))
                 .map(|found| found.half_width())
                 .fold(0.0, f64::max);
-            let margin = if is_share(self.results, name) || name == "gain" {
+            let margin = if self.is_share(name) || name == "gain" {
                 format!("{} points", format::significant(widest * 100.0, 2))
             } else {
                 format::significant(widest, 2)
@@ -249,8 +248,20 @@ impl<'a> View<'a> {
             return "Exact: no sampling error.\n".into();
         }
         // A figure that is the same in every row is seldom the one that the reader came for.
-        let varying = self.figures.iter().filter(|name| varies(self.table, name));
-        varying.chain(&self.figures).find_map(margin).unwrap_or_default()
+        let measured =
+            || self.figures.iter().skip(usize::from(self.is_tune())).filter(|name| *name != "rank");
+        let varying = measured().filter(|name| varies(self.table, name));
+        varying.chain(measured()).find_map(margin).unwrap_or_default()
+    }
+
+    /// Its first figure is the key that was tuned, and its second the metric.
+    fn is_tune(&self) -> bool {
+        self.results.about.kind == Kind::Tune
+    }
+
+    fn is_share(&self, name: &str) -> bool {
+        let metric = self.figures.get(1).filter(|_| self.is_tune() && name == "target");
+        is_share(self.results, metric.map_or(name, String::as_str))
     }
 }
 

@@ -3,7 +3,7 @@
 use super::{MOST_BARS, Sweep, bars, some_of, whiskers};
 use crate::content::Content;
 use crate::figure::{Figure, Scale};
-use crate::numbers::{Unit, lowered};
+use crate::numbers::Unit;
 
 /// Shares smaller than this go unmentioned.
 const SLIGHT: f64 = 0.005;
@@ -13,7 +13,7 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     let is_wanted = sweep.results.about.axes.len() > 2 || sweep.results.about.plots.is_empty();
     let table = sweep.table("variation").filter(|_| is_wanted)?;
     let shares = table.estimates("share");
-    let column = |name, row| lowered(&sweep.names.column(&table.text(name, row)));
+    let column = |name, row| sweep.names.in_sentence(&table.text(name, row));
     let source = |row: usize| match [column("axis", row), column("with", row)] {
         [axis, _] if axis.is_empty() => "three or more axes together".into(),
         [axis, with] if with.is_empty() => axis,

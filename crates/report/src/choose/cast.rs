@@ -5,7 +5,6 @@ use quintain_results::{Value, format};
 use super::request::Request;
 use crate::figure::{Legend, Panel};
 use crate::frame::{Frame, thinned};
-use crate::numbers::lowered;
 
 pub(super) const MAX_SERIES: usize = 12;
 /// What is shown of an axis too long to show whole.
@@ -83,8 +82,7 @@ impl<'a> Cast<'a> {
         let levels = self.frame.levels(column);
         let kept = thinned(&levels, most);
         if kept.len() < levels.len() {
-            let (name, all) =
-                (lowered(&self.request.names.column(column)), format::count(levels.len() as u64));
+            let (name, all) = (self.request.names.in_sentence(column), format::count(levels.len() as u64));
             self.notes.push(format!("Shows {} of the {all} values of {name}.", kept.len()));
             self.frame = self.frame.keep(column, &kept);
         }
@@ -108,7 +106,7 @@ impl<'a> Cast<'a> {
         let name = |key: &[Value], measure: &String| match (key, measures) {
             (_, [_]) => names.values(key),
             ([], _) => names.column(measure),
-            _ => format!("{}: {}", names.values(key), lowered(&names.column(measure))),
+            _ => format!("{}: {}", names.values(key), names.in_sentence(measure)),
         };
         let groups = self.frame.groups(&self.series);
         let entries =

@@ -9,7 +9,7 @@ use super::request::{Request, interval_note, margin_note};
 use crate::error::{ReportError, Result};
 use crate::figure::{Bar, Bars, Categories, Chart, Figure, Heat, Legend, Line, Lines, Panel, Scale, Tile};
 use crate::frame::{Frame, thinned};
-use crate::numbers::{Unit, lowered};
+use crate::numbers::Unit;
 
 pub(super) const MAX_POINTS: usize = 1000;
 const MAX_BARS: usize = 40;
@@ -59,7 +59,7 @@ fn titled(request: &Request, measures: &[String], by: &[&str], notes: Vec<String
     let telling = by
         .iter()
         .filter(|column| by.len() > 1 || **column != "fight.a" || request.names.chosen(column).is_some());
-    let by_labels: Vec<_> = telling.map(|column| lowered(&request.names.column(column))).collect();
+    let by_labels: Vec<_> = telling.map(|column| request.names.in_sentence(column)).collect();
     let (name, title) = (measures.join("-"), request.names.columns(measures));
     let name = if by.is_empty() { name } else { format!("{name}-by-{}", by.join("-and-")) };
     let title =

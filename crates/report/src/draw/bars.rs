@@ -114,9 +114,6 @@ pub(super) fn draw(page: &mut Page, bars: &Bars) -> Option<()> {
         for (value, _) in axis.ticks.iter().filter(|tick| Some(tick.0) != bars.value.guide) {
             scene.rule_down(x(*value), frame.top, frame.bottom + 2.0, GRID_PEN);
         }
-        if let Some(guide) = bars.value.guide.filter(|&guide| axis.holds(guide) && guide != 0.0) {
-            scene.rule_down(x(guide), frame.top, frame.bottom + 2.0, GUIDE_PEN);
-        }
         for span in spans {
             let (y, half) = (y(span), thick / 2.0 - if lanes > 1.0 { 0.4 } else { 0.0 });
             let fill = Fill::of(theme, span.bar.series);
@@ -128,6 +125,9 @@ pub(super) fn draw(page: &mut Page, bars: &Bars) -> Option<()> {
                     Pen::solid(INK, 0.7),
                 );
             }
+        }
+        if let Some(guide) = bars.value.guide.filter(|&guide| axis.holds(guide) && guide != 0.0) {
+            scene.rule_down(x(guide), frame.top, frame.bottom + 2.0, GUIDE_PEN);
         }
         scene.path(vec![(x(0.0), frame.top), (x(0.0), frame.bottom + 2.0)], AXIS_PEN);
     }

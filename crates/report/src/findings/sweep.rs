@@ -4,7 +4,7 @@ use quintain_results::{Estimate, Results};
 
 use crate::frame::{Frame, axes};
 use crate::names::Names;
-use crate::numbers::{Unit, capitalised, lowered};
+use crate::numbers::{Unit, capitalised};
 
 /// Sentences are given for this many axes at most.
 const MOST_AXES: usize = 4;
@@ -117,7 +117,7 @@ impl<'a> Subject<'a> {
     }
 
     pub(super) fn axis(&self, axis: &str) -> String {
-        lowered(&self.names.column(axis))
+        self.names.in_sentence(axis)
     }
 
     pub(super) fn setting(&self, axis: &str, row: usize) -> String {

@@ -7,12 +7,11 @@ use super::{MOST_TOLD, plotted};
 use crate::content::Content;
 use crate::frame::{Frame, axes};
 use crate::names::Names;
-use crate::numbers::{lowered, written};
+use crate::numbers::written;
 
 pub(super) fn add_to(content: &mut Content, results: &Results, summary: &Frame, cells: &Frame) {
     let names = Names::of(results);
     let when = match cells.number("step", cells.rows[0]).filter(|_| !cells.varies("step")) {
-        Some(0.0) => String::new(),
         Some(step) => format!(" {}", moments(&names, &[written(step)])),
         None => " at the last step".into(),
     };
@@ -21,8 +20,10 @@ pub(super) fn add_to(content: &mut Content, results: &Results, summary: &Frame, 
         columns.extend(results.about.records.iter().take(MOST_TOLD).map(|record| format!("{record}_mean")));
     }
     for (place, column) in columns.iter().enumerate() {
-        let subject = Subject::new(results, cells, column, names.subject(column) + &when);
-        let caption = names.column(column) + &when;
+        let changes = summary.groups(&axes(results)).iter().any(|cell| cell.frame.varies(column));
+        let when = if changes { &when } else { "" };
+        let subject = Subject::new(results, cells, column, names.subject(column) + when);
+        let caption = names.column(column) + when;
         if place == 0 {
             content.key_numbers.extend(subject.key_cells(&caption));
             content.findings.extend(subject.in_full());
@@ -41,7 +42,7 @@ pub(super) fn add_to(content: &mut Content, results: &Results, summary: &Frame, 
 
 /// `at step 12`, or `after 12 hours` if the scenario labels its steps in the plural.
 fn moments(names: &Names, steps: &[String]) -> String {
-    let label = lowered(&names.column("step"));
+    let label = names.in_sentence("step");
     let is_plural = label.split(' ').next().is_some_and(|word| word.ends_with('s'));
     let told = |step: &String| match step.split_once(' ').unwrap_or((step, "")) {
         (step, which) if is_plural => format!("after {step} {label} {which}"),
