@@ -8,7 +8,7 @@ use quintain_lang::Diagnostic;
 use rayon::prelude::*;
 
 use crate::compile::{Purpose, compile};
-use crate::lanes::{Batch, Code, Cut, Isa, Sink, play};
+use crate::lanes::{Batch, Code, Cut, Int, Isa, Sink, play};
 use crate::tape::{Node, Plan};
 use crate::{FightResult, Gauge, Setup, Stop, Tally, Watch};
 
@@ -17,24 +17,44 @@ const BLOCK: Range<u64> = 2_048..32_768;
 
 pub struct Compiled {
     plan: Plan,
-    narrow: Option<Code<i16>>,
-    wide: OnceLock<Code<i64>>,
-    /// A number has outgrown the narrow lanes, so they are not tried again.
-    outgrown: AtomicBool,
+    widths: (Width<i8>, Width<i16>, Width<i64>),
     isa: Isa,
     empty: Tally,
     /// Which gauges are tallied as whole numbers of a fixed fraction.
     scaled: Vec<bool>,
 }
 
+/// The code for one width of lane, made when it is first needed.
+#[derive(Default)]
+struct Width<T> {
+    code: OnceLock<Option<Code<T>>>,
+    /// A number has outgrown these lanes, so they are not tried again.
+    outgrown: AtomicBool,
+}
+
+impl<T: Int> Width<T> {
+    /// `None` if wider lanes are needed.
+    fn play<S: Sink>(&self, batch: &Batch, empty: impl Fn() -> S) -> Option<Result<S, Stop>> {
+        if self.outgrown.load(Ordering::Relaxed) {
+            return None;
+        }
+        match play(self.code.get_or_init(|| Code::new(batch.plan)).as_ref()?, batch, empty()) {
+            Ok(sink) => Some(Ok(sink)),
+            Err(Cut::Stop(stop)) => Some(Err(stop)),
+            Err(Cut::Outgrown) => {
+                self.outgrown.store(true, Ordering::Relaxed);
+                None
+            }
+        }
+    }
+}
+
 impl Compiled {
     pub fn new(setup: &Setup) -> Result<Self, Diagnostic> {
         let plan = compile(setup, Purpose::Run)?;
         Ok(Self {
-            narrow: Code::new(&plan),
             plan,
-            wide: OnceLock::new(),
-            outgrown: AtomicBool::new(false),
+            widths: Default::default(),
             isa: Isa::chosen(),
             empty: Tally::new(setup),
             scaled: setup.gauges.iter().map(|gauge| matches!(gauge, Gauge::Left(_))).collect(),
@@ -46,9 +66,11 @@ impl Compiled {
         Self { isa, ..self }
     }
 
-    /// Uses 64-bit lanes from the start. The results are the same.
-    pub fn in_wide_lanes(self) -> Self {
-        Self { narrow: None, ..self }
+    /// Uses lanes of at least so many bits. The results are the same.
+    pub fn with_lanes_of(mut self, bits: u32) -> Self {
+        *self.widths.0.outgrown.get_mut() = bits > i8::BITS;
+        *self.widths.1.outgrown.get_mut() = bits > i16::BITS;
+        self
     }
 
     /// Whether any two fights can differ.
@@ -84,19 +106,12 @@ impl Compiled {
     ) -> Result<S, Stop> {
         let count = fights.end - fights.start;
         let batch = Batch { plan: &self.plan, scaled: &self.scaled, isa: self.isa, seed, fights, watch };
-        let narrow = self.narrow.as_ref().filter(|_| !self.outgrown.load(Ordering::Relaxed));
-        let mut played = narrow.map_or(Err(Cut::Outgrown), |code| play(code, &batch, empty()));
-        if let Err(Cut::Outgrown) = played {
-            self.outgrown.store(true, Ordering::Relaxed);
-            let wide = self.wide.get_or_init(|| Code::new(&self.plan).expect("every constant fits 64 bits"));
-            played = play(wide, &batch, empty());
-        }
-        match played {
-            Ok(sink) if watch(count) => Ok(sink),
-            Ok(_) => Err(Stop::Interrupted),
-            Err(Cut::Stop(stop)) => Err(stop),
-            Err(Cut::Outgrown) => unreachable!("wide lanes report an overflow as a fault"),
-        }
+        let (small, medium, wide) = &self.widths;
+        let played = small.play(&batch, &empty).or_else(|| medium.play(&batch, &empty));
+        let sink = played
+            .or_else(|| wide.play(&batch, &empty))
+            .expect("wide lanes report an overflow as a fault")?;
+        if watch(count) { Ok(sink) } else { Err(Stop::Interrupted) }
     }
 }
 

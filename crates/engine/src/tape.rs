@@ -32,6 +32,7 @@ pub(crate) struct Plan {
     /// Rounds of an encounter, or steps of a timeline.
     pub max_rounds: u32,
     pub encounters: u32,
+    pub fighters: i64,
 }
 
 #[derive(Debug)]
@@ -52,8 +53,8 @@ pub(crate) struct Outputs {
     /// Set by `close`, like the gauges: a code that [`verdict`] reads.
     pub verdict: Cell,
     pub gauges: Vec<GaugeCells>,
-    /// The verdict's code for who struck first, or 0 until someone has.
-    pub first: Cell,
+    /// Cells that stay as they are once they are not 0. The first is the verdict's code for who struck first.
+    pub firsts: [Cell; 2],
 }
 
 #[derive(Clone, Copy, Debug)]

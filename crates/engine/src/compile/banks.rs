@@ -163,6 +163,11 @@ impl Memory {
         cell
     }
 
+    /// Notes what a cell already holds.
+    pub(super) fn know(&mut self, cell: Cell, value: Id) {
+        self.held[cell as usize] = Some(Held { value, changed: false });
+    }
+
     pub(super) fn holds(&self, scratch: Cell, ty: Ty) -> bool {
         self.loose.contains(&(scratch, ty))
     }

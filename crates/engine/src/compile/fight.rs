@@ -18,12 +18,14 @@ impl Compiler<'_> {
         };
         let (going, verdict) = (self.memory.scratch(Ty::Truth), self.memory.scratch(Ty::Whole));
         let records: Vec<_> = self.setup.records.iter().map(|_| self.memory.scratch(Ty::Real)).collect();
-        let mut order = Vec::new();
+        let (mut order, mut loners) = (Vec::new(), Vec::new());
         let start = self.tape(0, going, |this| {
             order = this.start()?;
+            loners = if encounters == 1 { this.loners() } else { Vec::new() };
             this.record(&records)
         })?;
         let mut waves = Vec::new();
+        self.down.is_current = encounters == 1 && !self.program.simultaneous;
         for wave in 0..self.roster.waves.len().min(encounters as usize) {
             let mut enter = Tape::default();
             if encounters > 1 {
@@ -35,6 +37,7 @@ impl Compiler<'_> {
                 })?;
             }
             let round = self.tape(wave, going, |this| {
+                loners.iter().try_for_each(|&loner| this.take_as_standing(loner))?;
                 this.round(&order)?;
                 this.record(&records)
             })?;
@@ -45,10 +48,12 @@ impl Compiler<'_> {
         for (number, wave) in waves.iter_mut().enumerate() {
             wave.close = self.tape(number, going, |this| this.close(verdict, &mut gauges))?;
         }
-        let first = self.memory.banks[self.memory.own(Own::First)].first;
-        let outputs = Outputs { going, records, verdict, gauges, first };
+        let firsts = [Own::First, Own::FirstRound].map(|own| self.memory.banks[self.memory.own(own)].first);
+        let outputs = Outputs { going, records, verdict, gauges, firsts };
+        let fighters = self.roster.fighters();
         let (cells, Self { sites, faults, words, .. }) = (self.memory.cells(), self);
-        let mut plan = Plan { start, waves, cells, sites, faults, words, outputs, max_rounds, encounters };
+        let mut plan =
+            Plan { start, waves, cells, sites, faults, words, outputs, max_rounds, encounters, fighters };
         prune::prune(&mut plan);
         Ok(plan)
     }
@@ -77,6 +82,13 @@ impl Compiler<'_> {
         self.field(&(0..self.setup.squads.len()).collect::<Vec<_>>(), &[Side::A, Side::B])?;
         self.survey_down()?;
         self.begin(&self.roster.present(0))
+    }
+
+    /// Those who are alone on their side, and certain to be standing at the start.
+    fn loners(&mut self) -> Vec<i64> {
+        let sides = [Side::A, Side::B].map(|side| self.roster.side(side, 0));
+        let alone = sides.into_iter().filter(|side| side.end - side.start == 1).map(|side| side.start);
+        alone.filter(|&loner| self.is_fight() && self.is_standing(loner) == TRUE).collect()
     }
 
     fn enter(&mut self) -> Result<Vec<Tier>> {

@@ -185,16 +185,11 @@ impl Compiler<'_> {
             let who = self.graph.int(fighter);
             let next = of(self, who);
             total = Some(total.map_or(next, |total| {
-                let kind = if next.kind == Kind::Real { Kind::Real } else { Kind::Whole };
+                // A squad's total of a measure would outgrow narrow lanes long before any one fighter's.
+                let kind = if next.kind == Kind::Truth { Kind::Whole } else { Kind::Real };
                 let (a, b) = (self.widen(total, kind), self.widen(next, kind));
-                Lane {
-                    id: if kind == Kind::Real {
-                        self.graph.real(Math::Add, a, b)
-                    } else {
-                        self.graph.add(a, b)
-                    },
-                    kind,
-                }
+                let id = if kind == Kind::Real { self.graph.real(Math::Add, a, b) } else { self.graph.add(a, b) };
+                Lane { id, kind }
             }));
         }
         total.unwrap_or(Lane { id: ZERO, kind: Kind::Whole })

@@ -5,7 +5,7 @@ use std::collections::hash_map::Entry;
 use quintain_dice::Math;
 use rustc_hash::FxHashMap;
 
-use crate::tape::{Bits, Id, Node, Pure, Tape, Ty, WholeOp, bits};
+use crate::tape::{Bits, Cell, Id, Node, Place, Pure, Tape, Ty, WholeOp, bits};
 
 pub(super) const FALSE: Id = 0;
 pub(super) const TRUE: Id = 1;
@@ -79,6 +79,50 @@ impl Graph {
         match self.tape.nodes[id as usize] {
             Node::Pure(pure) => Some(pure),
             _ => None,
+        }
+    }
+
+    pub(super) fn mask_of_draw(&self, id: Id) -> Option<Id> {
+        match &self.tape.nodes[id as usize] {
+            Node::Draw(draw) => Some(draw.mask),
+            _ => None,
+        }
+    }
+
+    /// A value that is the same where `mask` is set: a constant or a fork, if it comes to one.
+    pub(super) fn within(&self, mask: Id, value: Id) -> Id {
+        let mut seen = value;
+        while self.constant(seen).is_none() && self.fork(seen).is_none() {
+            let Some(Pure::Select(test, then, otherwise)) = self.pure(seen) else { return value };
+            let Some(holds) = self.settles(mask, test) else { return value };
+            seen = if holds { then } else { otherwise };
+        }
+        seen
+    }
+
+    /// Takes it as known that a truth is false in every lane. Gives the truths in memory that must be false too.
+    pub(super) fn rule_out(&mut self, truth: Id, cells: &mut Vec<Cell>) {
+        let mut narrow = |id: Id, bounds: Bounds| {
+            let known = &mut self.bounds[id as usize];
+            *known = (known.0.max(bounds.0), known.1.min(bounds.1));
+        };
+        let nodes = &self.tape.nodes;
+        let load_and_limit = |id: Id| match nodes[id as usize] {
+            Node::Pure(Pure::Whole(WholeOp::Less, a, b)) => match (&nodes[a as usize], &nodes[b as usize]) {
+                (Node::Load(_), &Node::Pure(Pure::Const(_, limit))) => Some((a, limit)),
+                _ => None,
+            },
+            _ => None,
+        };
+        match nodes[truth as usize] {
+            Node::Load(Place::Cell(cell)) => cells.push(cell),
+            Node::Pure(Pure::Or(a, b)) => [a, b].into_iter().for_each(|part| self.rule_out(part, cells)),
+            Node::Pure(Pure::Not(holds)) => {
+                load_and_limit(holds)
+                    .into_iter()
+                    .for_each(|(load, limit)| narrow(load, (i64::MIN, limit - 1)));
+            }
+            _ => load_and_limit(truth).into_iter().for_each(|(load, limit)| narrow(load, (limit, i64::MAX))),
         }
     }
 
@@ -198,6 +242,10 @@ impl Graph {
             (Add | Subtract, Some(0)) | (Multiply | FloorDivide, Some(1)) => a,
             (Multiply, Some(0)) => ZERO,
             (Subtract, _) if a == b => ZERO,
+            (Subtract, _) if let (ZERO, Some(Pure::Whole(Subtract, x, y))) = (a, self.pure(b)) => {
+                self.whole(Subtract, y, x)
+            }
+            (Less, Some(limit)) if let Some(simpler) = self.capped_less(a, b, limit) => simpler,
             (Min, _) if a_high <= b_low || a == b => a,
             (Min, _) if b_high <= a_low => b,
             (Max, _) if a_low >= b_high || a == b => a,
@@ -214,6 +262,12 @@ impl Graph {
             }
             _ => self.make(Pure::Whole(op, a, b), ty, reach(op, (a_low, a_high), (b_low, b_high))),
         }
+    }
+
+    /// `min(x, cap) < limit` is `x < limit`, for a cap that is not below the limit.
+    fn capped_less(&mut self, capped: Id, limit: Id, value: Bits) -> Option<Id> {
+        let Pure::Whole(WholeOp::Min, x, cap) = self.pure(capped)? else { return None };
+        (self.constant(cap)? >= value).then(|| self.less(x, limit))
     }
 
     pub(super) fn add(&mut self, a: Id, b: Id) -> Id {

@@ -51,6 +51,10 @@ impl Graph {
             return None;
         }
         *budget -= 1;
+        // A draw is false outside its mask.
+        if let Some(mask) = self.mask_of_draw(id).filter(|_| holds) {
+            return self.search(mask, true, fact, budget);
+        }
         let (a, a_holds, b, b_holds) = match (self.pure(id)?, holds) {
             (Pure::Not(inner), _) => return self.search(inner, !holds, fact, budget),
             (Pure::And(a, b), true) => (a, true, b, true),

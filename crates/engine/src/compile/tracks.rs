@@ -20,6 +20,8 @@ pub(super) struct Down {
     surveying: Option<Id>,
     /// While tracks are being set up, or blows are simultaneous.
     pub frozen: bool,
+    /// Everyone has entered, and the bank agrees with the conditions in every lane.
+    pub is_current: bool,
 }
 
 impl Down {
@@ -50,7 +52,8 @@ impl Compiler<'_> {
             self.down.shared |= row != surveyed || self.program.tracks[track].owner != Owner::Fighter;
             self.down.tracks.push(track);
         }
-        Val::of(self.read(track, row), self.memory.banks[track].kind())
+        let value = self.read(track, row);
+        Val::of(self.graph.within(self.mask, value), self.memory.banks[track].kind())
     }
 
     pub(super) fn set_track(&mut self, track: TrackId, who: Id, row: Id, new: Lane, at: &Span) -> Result<()> {
@@ -143,17 +146,36 @@ impl Compiler<'_> {
         self.put(self.memory.own(Own::Standing), row, TRUE);
     }
 
-    fn update_standing(&mut self, who: Id) -> Result<()> {
-        let mut down = FALSE;
-        for condition in &self.program.down {
+    fn is_down(&mut self, who: Id) -> Result<Id> {
+        self.program.down.iter().try_fold(FALSE, |down, condition| {
             let value = self.formula(condition, who)?;
             let holds = self.as_truth(value, &condition.expr.at)?;
-            down = self.graph.or(down, holds);
-        }
+            Ok(self.graph.or(down, holds))
+        })
+    }
+
+    fn update_standing(&mut self, who: Id) -> Result<()> {
+        // Lanes outside the mask would come to what they have, so leaving them out would be wasted work.
+        let mask = if self.down.is_current && !self.down.shared { TRUE } else { self.mask };
+        let somebody = self.graph.is_nonzero(who);
+        let mask = self.graph.and(mask, somebody);
+        let down = self.under(mask, |this| this.is_down(who))?;
         let (bank, standing) = (self.memory.own(Own::Standing), self.graph.not(down));
         let old = self.read(bank, who);
         self.note(who, Told::Standing, &[old, standing], None);
-        self.write(bank, who, standing);
+        self.under(mask, |this| Ok(this.write(bank, who, standing)))
+    }
+
+    /// A fighter who is alone on a side is standing when a round begins, which says much about their tracks.
+    pub(super) fn take_as_standing(&mut self, fighter: i64) -> Result<()> {
+        let who = self.graph.int(fighter);
+        if !self.down.shared {
+            let (down, mut cells) = (self.is_down(who)?, Vec::new());
+            self.graph.rule_out(down, &mut cells);
+            cells.into_iter().for_each(|cell| self.memory.know(cell, FALSE));
+        }
+        let cell = self.memory.banks[self.memory.own(Own::Standing)].cell(fighter);
+        cell.into_iter().for_each(|cell| self.memory.know(cell, TRUE));
         Ok(())
     }
 
@@ -166,6 +188,8 @@ impl Compiler<'_> {
 
     /// Finds what `down when` reads. Nothing may be at hand, or a known value could hide a later read.
     pub(super) fn survey_down(&mut self) -> Result<()> {
+        self.save();
+        let at_hand = self.memory.held.clone();
         self.settle();
         for squad in 0..self.roster.squads.len() {
             let who = self.graph.int(self.roster.squads[squad].start);
@@ -175,6 +199,7 @@ impl Compiler<'_> {
             }
         }
         self.down.surveying = None;
+        self.memory.held[..at_hand.len()].copy_from_slice(&at_hand);
         self.down.tracks.sort_unstable();
         self.down.tracks.dedup();
         Ok(())

@@ -8,20 +8,37 @@ use rand_xoshiro::{SplitMix64, Xoshiro128PlusPlus, Xoshiro256PlusPlus};
 
 pub(crate) type Generator = Xoshiro128PlusPlus;
 
-/// The step of SplitMix64.
-const GAMMA: u64 = 0x9e37_79b9_7f4a_7c15;
-
 #[inline]
 fn mix(seed: u64) -> SplitMix64 {
     SplitMix64::seed_from_u64(seed)
 }
 
-/// A fight's first state is the next two numbers of one SplitMix64 stream, which the seed places.
-#[inline]
-pub(crate) fn first_state(seed: u64, fight: u64) -> [u32; 4] {
-    let mut stream = mix(mix(seed).next_u64().wrapping_add(fight.wrapping_mul(GAMMA.wrapping_mul(2))));
-    let (low, high) = (stream.next_u64(), stream.next_u64());
-    [low as u32, (low >> 32) as u32, high as u32, (high >> 32) as u32]
+/// Gives each fight its first state: four hashes of its number, under keys that come from the seed.
+#[derive(Clone, Copy)]
+pub(crate) struct Seeder([[u32; 2]; 4]);
+
+impl Seeder {
+    pub(crate) fn new(seed: u64) -> Self {
+        let mut keys = mix(mix(seed).next_u64());
+        Self(std::array::from_fn(|_| [keys.next_u32(), keys.next_u32() | 1]))
+    }
+
+    /// That of fight `first + later`. It keeps to 32 bits, so that it can be worked out in vectors.
+    #[inline(always)]
+    pub(crate) fn state(self, first: u64, later: u32) -> [u32; 4] {
+        let low = (first as u32).wrapping_add(later);
+        let high = ((first >> 32) as u32).wrapping_add((low < later).into());
+        let word =
+            |[key, step]: [u32; 2]| scramble(low.wrapping_add(key).wrapping_add(high.wrapping_mul(step)));
+        [word(self.0[0]), word(self.0[1]), word(self.0[2]), word(self.0[3])]
+    }
+}
+
+/// A permutation in which every bit turns on every other, with the constants of Wellons's `triple32` (2018).
+#[inline(always)]
+fn scramble(word: u32) -> u32 {
+    let stir = |word: u32, shift: u32, factor: u32| (word ^ word >> shift).wrapping_mul(factor);
+    stir(stir(stir(stir(word, 17, 0xed5a_d4bb), 11, 0xac4c_1b51), 15, 0x3184_8bab), 14, 1)
 }
 
 pub(crate) fn generator(state: [u32; 4]) -> Generator {

@@ -11,7 +11,8 @@ use rand::SeedableRng;
 use rand_xoshiro::SplitMix64;
 
 pub(crate) use self::hands::Hands;
-pub(crate) use self::luck::{Generator, Luck, first_state, generator};
+pub(crate) use self::luck::{Generator, Luck, Seeder, generator};
+pub(crate) use self::odds::Odds;
 pub(crate) use self::site::{Choices, Site};
 
 pub(crate) fn diagnostic(error: &DiceError, at: &Span) -> Diagnostic {

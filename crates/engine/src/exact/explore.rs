@@ -183,8 +183,8 @@ impl Chain<'_> {
                 values.for_each(|(value, &exit)| *value *= Bits::from(kept[exit]));
             }
         }
-        if key.contains(&Slot::Cell(outputs.first)) {
-            for (first, exit) in self.sheet.cell_mut(outputs.first).iter_mut().zip(&mut exits) {
+        if key.contains(&Slot::Cell(outputs.firsts[0])) {
+            for (first, exit) in self.sheet.cell_mut(outputs.firsts[0]).iter_mut().zip(&mut exits) {
                 if *first == B_FIRST {
                     (*first, *exit) = (A_FIRST, *exit + 2);
                 }

@@ -3,15 +3,17 @@
 use rustc_hash::FxHashMap;
 
 use super::code::{Instruction, Op, Row};
+use super::homes::{Life, find_homes};
 use super::int::Int;
 use super::lower::Step;
 use crate::tape::{Bits, Id, Node, Plan, Pure, Tape, Ty, real};
 
-/// The registers of a plan. Its constants have the first, and keep them.
+/// The two files of a plan, `[whole, real]`. Each has the cells, then the constants, then the rest.
 pub(super) struct Registers<T> {
     pub wholes: Vec<T>,
     pub reals: Vec<f64>,
-    /// How many of each file are used: `[whole, real]`.
+    pub cells: [usize; 2],
+    /// How many rows of each file are used.
     pub counts: [usize; 2],
     constants: FxHashMap<(Ty, Bits), Row>,
 }
@@ -24,85 +26,111 @@ fn constants(tape: &Tape) -> impl Iterator<Item = (Ty, Bits)> {
     })
 }
 
+/// Whether the plan's constants fit the lanes.
+pub(super) fn fit<T: Int>(plan: &Plan) -> bool {
+    plan.tapes().flat_map(constants).all(|(ty, bits)| ty == Ty::Real || T::RANGE.contains(&bits))
+}
+
 impl<T: Int> Registers<T> {
-    pub(super) fn new(plan: &Plan) -> Option<Self> {
+    pub(super) fn new(plan: &Plan, cells: [usize; 2]) -> Self {
         let (mut wholes, mut reals, mut rows) = (Vec::new(), Vec::new(), FxHashMap::default());
         for (ty, bits) in plan.tapes().flat_map(constants) {
             if let std::collections::hash_map::Entry::Vacant(slot) = rows.entry((ty, bits)) {
-                slot.insert(if ty == Ty::Real { reals.len() } else { wholes.len() } as Row);
-                if ty == Ty::Real { reals.push(real(bits)) } else { wholes.push(T::try_from(bits).ok()?) }
+                slot.insert(
+                    if ty == Ty::Real { cells[1] + reals.len() } else { cells[0] + wholes.len() } as Row
+                );
+                if ty == Ty::Real {
+                    reals.push(real(bits))
+                } else {
+                    wholes.push(T::try_from(bits).unwrap_or_default())
+                }
             }
         }
-        Some(Self { counts: [wholes.len(), reals.len()], wholes, reals, constants: rows })
+        Self {
+            counts: [cells[0] + wholes.len(), cells[1] + reals.len()],
+            cells,
+            wholes,
+            reals,
+            constants: rows,
+        }
     }
 
-    pub(super) fn allocate(&mut self, tape: &Tape, steps: Vec<Step>) -> Vec<Instruction> {
+    pub(super) fn allocate(&mut self, tape: &Tape, mut steps: Vec<Step>) -> Vec<Instruction> {
         let mut registers: Vec<Row> = constants(tape).map(|constant| self.constants[&constant]).collect();
-        let mut expiries = expiries(&steps, registers.len(), tape.nodes.len()).into_iter().peekable();
-        registers.resize(tape.nodes.len(), 0);
-        let file = |id: Id| usize::from(tape.types[id as usize] == Ty::Real);
-        let (mut next, mut free) = ([self.wholes.len(), self.reals.len()], [Vec::new(), Vec::new()]);
+        let (constants, lives) = (registers.len(), lives(&steps, tape.nodes.len()));
+        let homes = find_homes(&mut steps, &lives, self.cells);
+        registers.extend(homes[constants..].iter().map(|home| home.unwrap_or(0)));
+        let file = |id: usize| usize::from(tape.types[id] == Ty::Real);
+        let mut next = [self.cells[0] + self.wholes.len(), self.cells[1] + self.reals.len()];
+        let (mut free, mut held) = ([Vec::new(), Vec::new()], vec![false; lives.len()]);
         let (mut code, mut loops) = (Vec::<Instruction>::with_capacity(steps.len()), Vec::new());
         for (place, step) in steps.into_iter().enumerate() {
-            let Step::Do { mut op, result, operands } = step else {
-                loops.push((code.len(), None));
-                continue;
+            let (mut op, result, operands) = match step {
+                Step::Do { op, result, operands } => (op, result.map(|result| result as usize), operands),
+                Step::Loop => {
+                    loops.push((code.len() as u32, None));
+                    continue;
+                }
+                Step::Blank => continue,
             };
-            let mut from = operands.iter().map(|&operand| registers[operand as usize]);
-            let first_three = std::array::from_fn(|_| from.next().unwrap_or(0));
-            let after = code.len() + 1;
+            // Places to spare name the constant `false`, which is never written.
+            let from = std::array::from_fn(|at| registers[operands.get(at).map_or(0, |&id| id as usize)]);
+            let mut ending = operands;
             match (&mut op, loops.last_mut()) {
                 (Op::Draw(draw), _) => {
-                    draw.inputs = operands[1..].iter().map(|&input| registers[input as usize]).collect()
+                    draw.inputs = ending[1..].iter().map(|&input| registers[input as usize]).collect()
                 }
                 (Op::While(_), Some((_, exit))) => *exit = Some(code.len()),
                 (Op::Jump(target), Some(&mut (start, exit))) => {
-                    *target = start;
+                    let after = code.len() as u32 + 1;
                     exit.into_iter().for_each(|exit| code[exit].op = Op::While(after));
+                    *target = start;
                     loops.pop();
+                    ending = (0..lives.len()).filter(|&id| held[id]).map(|id| id as Id).collect();
                 }
                 _ => {}
             }
             // The result is placed before its operands are freed, so that it shares with none of them.
-            let into = result.map_or(0, |result| {
-                registers[result as usize] = free[file(result)].pop().unwrap_or_else(|| {
+            if let Some(result) = result.filter(|&result| homes[result].is_none()) {
+                held[result] = true;
+                registers[result] = free[file(result)].pop().unwrap_or_else(|| {
                     next[file(result)] += 1;
                     next[file(result)] as Row - 1
                 });
-                registers[result as usize]
-            });
-            while let Some((_, id)) = expiries.next_if(|&(last, _)| last <= place) {
-                free[file(id)].push(registers[id as usize]);
             }
-            code.push(Instruction { op, into, from: first_three });
+            for id in ending.into_iter().map(|id| id as usize) {
+                if lives[id].last <= place && std::mem::take(&mut held[id]) {
+                    free[file(id)].push(registers[id]);
+                }
+            }
+            code.push(Instruction { op, into: result.map_or(0, |result| registers[result]), from });
         }
         self.counts = [0, 1].map(|file| self.counts[file].max(next[file]));
         code
     }
 }
 
-/// The last step that needs each value, in order. One that enters a loop is needed to the loop's end.
-fn expiries(steps: &[Step], constants: usize, nodes: usize) -> Vec<(usize, Id)> {
-    let (mut made, mut last) = (vec![0; nodes], vec![None; nodes]);
-    let mut loops = Vec::new();
+/// A value that enters a loop is needed to the loop's end. Constants are made in step 0.
+fn lives(steps: &[Step], nodes: usize) -> Vec<Life> {
+    let (mut lives, mut loops) = (vec![Life::default(); nodes], Vec::new());
     for (place, step) in steps.iter().enumerate() {
         let Step::Do { op, result, operands } = step else {
             loops.push(place);
             continue;
         };
-        result.iter().for_each(|&result| made[result as usize] = place);
-        operands.iter().for_each(|&operand| last[operand as usize] = Some(place));
+        result.iter().for_each(|&result| lives[result as usize].made = place);
+        operands.iter().for_each(|&operand| lives[operand as usize].last = place);
         if let Op::Jump(_) = op
             && let Some(start) = loops.pop()
         {
             for step in &steps[start..place] {
                 let Step::Do { operands, .. } = step else { continue };
-                let from_outside = operands.iter().filter(|&&operand| made[operand as usize] < start);
-                from_outside.for_each(|&operand| last[operand as usize] = Some(place));
+                for &operand in operands {
+                    let life = &mut lives[operand as usize];
+                    life.last = if life.made < start { place } else { life.last };
+                }
             }
         }
     }
-    let mut expiries: Vec<_> = (constants..nodes).filter_map(|id| Some((last[id]?, id as Id))).collect();
-    expiries.sort_unstable();
-    expiries
+    lives
 }

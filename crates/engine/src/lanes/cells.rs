@@ -1,103 +1,126 @@
 //! Loads and stores, where each lane may pick another fighter's row.
 //!
-//! One masked pass over each row that any lane picks is quicker than a gather, up to a few dozen rows.
+//! A masked pass over each row that any lane picks is quicker than a gather, up to a dozen rows or so.
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::code::{Cells, Row};
 use super::int::Int;
-use super::kernels::{Block, fill, map1, map3, marking};
-use super::machine::Stretch;
-use super::rows::Rows;
+use super::kernels::Pass;
+use super::rows::{File, Register};
 
 const MOST_PASSES: usize = 16;
+/// A load reads this many rows in one pass.
+const ROWS_AT_ONCE: usize = 4;
 
-/// The indices in range that any lane picks, or a run that holds them all.
-#[inline(always)]
-fn picked<T: Int>(indices: &Range<i16>, index: &[Block<T>]) -> Range<i16> {
-    if indices.len() <= 3 {
-        return indices.clone();
-    }
-    let (low, high) = (T::from(indices.start), T::from(indices.end - 1));
-    let all = index.as_flattened().iter().map(|index| index.get());
-    let (least, most) = all.fold((high, low), |(least, most), x| (least.min(x), most.max(x)));
-    least.max(low).into() as i16..most.min(high).into() as i16 + 1
+/// The rows that lanes pick: a run of indices that holds all of theirs that are in range.
+pub(super) struct Picks<'a, T> {
+    cells: &'a Cells,
+    index: &'a Register<T>,
+    picked: Range<i16>,
+    pass: Pass,
 }
 
-impl Cells {
-    #[inline(always)]
+impl<'a, T: Int> Picks<'a, T> {
+    pub(super) fn new(cells: &'a Cells, index: &'a Register<T>, pass: Pass) -> Self {
+        let mut picked = cells.indices.clone();
+        if picked.len() > 2 * ROWS_AT_ONCE {
+            let (low, high) = (T::wrap(picked.start), T::wrap(picked.end - 1));
+            let (least, most) = pass.isa.run(
+                &mut (),
+                #[inline(always)]
+                |()| {
+                    index[..pass.lanes()]
+                        .iter()
+                        .fold((high, low), |(least, most), &x| (least.min(x), most.max(x)))
+                },
+            );
+            picked = least.max(low).into() as i16..most.min(high).into() as i16 + 1;
+        }
+        Self { cells, index, picked, pass }
+    }
+
     fn row(&self, index: i16) -> Row {
-        self.first + (index - self.indices.start) as Row
+        self.cells.first + (index - self.cells.indices.start) as Row
     }
 
     /// The lanes that pick a row, one by one.
-    fn lanes<T: Int>(&self, index: &[Block<T>]) -> impl Iterator<Item = (usize, Row)> {
-        let picks = index.as_flattened().iter().map(|index| i16::try_from(index.get().into()).unwrap_or(0));
-        picks
-            .enumerate()
-            .filter(|(_, index)| self.indices.contains(index))
-            .map(|(lane, index)| (lane, self.row(index)))
+    fn lanes(&self) -> impl Iterator<Item = (usize, Row)> {
+        let picks = self.index[..self.pass.lanes()]
+            .iter()
+            .map(|&index| i16::try_from(index.into()).unwrap_or(0))
+            .enumerate();
+        picks.filter(|(_, index)| self.picked.contains(index)).map(|(lane, index)| (lane, self.row(index)))
     }
 
-    #[inline(always)]
-    pub(super) fn load<T: Int, V: Copy + Default>(
-        &self,
-        cohort: &Rows<V>,
-        stretch: Stretch,
-        index: &[Block<T>],
-        into: &[Block<V>],
-    ) {
-        if self.indices.is_empty() {
-            return map1(into, stretch.of(cohort, self.first), |cell| cell);
+    pub(super) fn load<V: Copy + Default>(&self, file: &File<V>, into: &mut Register<V>) {
+        if self.picked.is_empty() || self.picked.len() > ROWS_AT_ONCE * MOST_PASSES {
+            self.pass.fill(into, V::default());
+            return self.lanes().for_each(|(lane, row)| into[lane] = file.get(row)[lane]);
         }
-        let picked = picked(&self.indices, index);
-        fill(into, V::default());
-        if picked.len() > MOST_PASSES {
-            let (into, first) = (into.as_flattened(), stretch.first);
-            return self
-                .lanes(index)
-                .for_each(|(lane, row)| into[lane].set(cohort.row(row)[first + lane].get()));
-        }
-        for picked in picked {
-            let (cells, picked) = (stretch.of(cohort, self.row(picked)), T::from(picked));
-            map3(into, index, cells, into, |index, cell, other| {
-                select_unpredictable(index == picked, cell, other)
+        for first in self.picked.clone().step_by(ROWS_AT_ONCE) {
+            let picks: [_; ROWS_AT_ONCE] = std::array::from_fn(|next| {
+                let picked = (first + next as i16).min(self.picked.end - 1);
+                (T::wrap(picked), file.get(self.row(picked)))
             });
-        }
-    }
-
-    /// Sets each cell from its old value and the lane's. Gives whether any was outgrown.
-    #[inline(always)]
-    pub(super) fn update<T: Int, V: Copy + Default>(
-        &self,
-        cohort: &Rows<V>,
-        stretch: Stretch,
-        index: &[Block<T>],
-        values: &[Block<V>],
-        change: impl Fn(V, V) -> (V, T),
-    ) -> bool {
-        if self.indices.is_empty() {
-            let cells = stretch.of(cohort, self.first);
-            return marking(cells, [cells, values], values, |cell, value, _| change(cell, value));
-        }
-        let (picked, mut outgrown) = (picked(&self.indices, index), false);
-        if picked.len() > MOST_PASSES {
-            for (lane, row) in self.lanes(index) {
-                let cell = &cohort.row(row)[stretch.first + lane];
-                let (new, mark) = change(cell.get(), values.as_flattened()[lane].get());
-                cell.set(new);
-                outgrown |= mark != T::ZERO;
+            if first == self.picked.start {
+                self.read(picks, into, |_| V::default());
+            } else {
+                self.read(picks, into, |earlier| earlier);
             }
-            return outgrown;
         }
-        for picked in picked {
-            let (cells, picked) = (stretch.of(cohort, self.row(picked)), T::from(picked));
-            outgrown |= marking(cells, [cells, values], index, |cell, value, index| {
-                let (new, mark) = change(cell, value);
-                (select_unpredictable(index == picked, new, cell), mark & T::mask(index == picked))
+    }
+
+    #[inline(always)]
+    fn read<V: Copy>(
+        &self,
+        picks: [(T, &Register<V>); ROWS_AT_ONCE],
+        into: &mut Register<V>,
+        otherwise: impl Fn(V) -> V,
+    ) {
+        let Self { index, pass, .. } = *self;
+        self.pass.isa.run(
+            into,
+            #[inline(always)]
+            move |into| {
+                for lane in 0..pass.lanes() {
+                    let mut value = otherwise(into[lane]);
+                    for (picked, row) in picks {
+                        value = select_unpredictable(index[lane] == picked, row[lane], value);
+                    }
+                    into[lane] = value;
+                }
+            },
+        );
+    }
+
+    /// Sets each picked cell from its old value and the lane's. Gives whether any was outgrown.
+    #[inline(always)]
+    pub(super) fn update<V: Copy>(
+        &self,
+        file: &mut File<V>,
+        values: &Register<V>,
+        change: impl Fn(V, V) -> (V, T) + Copy,
+    ) -> bool {
+        if self.picked.len() > MOST_PASSES {
+            return self.lanes().fold(false, |outgrown, (lane, row)| {
+                file.write(row, |cells, _| {
+                    let mark;
+                    (cells[lane], mark) = change(cells[lane], values[lane]);
+                    outgrown | (mark != T::ZERO)
+                })
             });
         }
-        outgrown
+        self.picked.clone().fold(false, |outgrown, picked| {
+            let (row, picked) = (self.row(picked), T::wrap(picked));
+            outgrown
+                | file.write(row, |cells, _| {
+                    self.pass.updating(cells, (values, self.index), move |cell, value, index| {
+                        let (new, mark) = change(cell, value);
+                        (select_unpredictable(index == picked, new, cell), mark & T::mask(index == picked))
+                    })
+                })
+        })
     }
 }

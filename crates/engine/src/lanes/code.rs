@@ -5,28 +5,36 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use quintain_dice::Math;
 
-use super::allocate::Registers;
+use super::allocate::{Registers, fit};
 use super::int::{Divisor, Int};
-use super::lower::lower;
-use crate::tape::{Node, Plan, Role, Tape, Ty, WholeOp};
+use super::lower::{lower, without_stores};
+use crate::tape::{Node, Place, Plan, Role, Tape, Ty, Wave, WholeOp};
 
-/// A register, or a row of a cohort. Whole numbers and truths share one file, and reals have another.
+/// A cell of the cohort, or a register. Whole numbers and truths share one file, and reals have another.
 pub(super) type Row = u32;
 
 pub(crate) struct Code<T> {
     /// Tells a thread whether its bench is already set up for this code.
     pub(super) id: u64,
     pub(super) start: Vec<Instruction>,
-    /// `[enter, round, close]`.
-    pub(super) waves: Vec<[Vec<Instruction>; 3]>,
+    pub(super) waves: Vec<WaveCode>,
     pub(super) registers: Registers<T>,
     /// The row of each cell that is in use.
     pub(super) rows: Vec<Row>,
-    pub(super) all: RowSet,
+    /// The rows that a round sets if they are still 0.
+    pub(super) firsts: Vec<Row>,
     /// What a fight needs to play on, to be judged, and to be reported.
     pub(super) to_play: RowSet,
     pub(super) to_close: RowSet,
     pub(super) to_report: RowSet,
+}
+
+pub(super) struct WaveCode {
+    pub enter: Vec<Instruction>,
+    pub round: Vec<Instruction>,
+    /// A round of fights that have all had their firsts.
+    pub later_round: Vec<Instruction>,
+    pub close: Vec<Instruction>,
 }
 
 #[derive(Default)]
@@ -47,32 +55,14 @@ pub(super) struct Instruction {
 pub(super) enum Op {
     Round,
     Encounter,
-    Not,
-    And,
-    AndNot,
-    Or,
-    /// Of three truths, each taken as it is (0) or negated (-1).
-    All([i16; 3]),
-    Select,
-    Whole(WholeOp),
-    /// A comparison, taken as it is or negated, where a mask taken as it is or negated is set.
-    LessWhere([i16; 2]),
-    EqualWhere([i16; 2]),
-    AddWhere,
-    SubtractWhere,
-    /// The least of three.
-    Least,
-    /// `max(min(a, b), c)`.
-    Clamp,
-    DivideBy(Divisor),
+    Whole(WholeKernel),
     SelectReal,
     Real(Math),
     CompareReal(Math),
     ToReal,
     ToWhole,
     Load(Cells),
-    Store(Cells),
-    AddAt(Cells),
+    Change(Change, Cells),
     Deal {
         masked: bool,
     },
@@ -82,8 +72,46 @@ pub(super) enum Op {
     CheckWhole(WholeOp, u32),
     CheckToWhole(u32),
     /// Goes to the instruction given if its mask is clear.
-    While(usize),
-    Jump(usize),
+    While(u32),
+    Jump(u32),
+}
+
+/// Whether a truth is negated on its way in or out.
+pub(super) type Flip = bool;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) enum WholeKernel {
+    Not,
+    And,
+    AndNot,
+    Or,
+    Select,
+    /// Of three truths. The last flip is the result's.
+    All([Flip; 4]),
+    /// A comparison and a mask, which must both hold. The last flip is the result's.
+    LessWhere([Flip; 3]),
+    EqualWhere([Flip; 3]),
+    DivideBy(Divisor),
+    One(WholeOp),
+    Two(Pair),
+    AddWhere(Flip),
+    SubtractWhere(Flip),
+    /// `c + (a < b)`.
+    CountLess(Flip),
+}
+
+/// `outer(inner(a, b), c)`, or with the outer's operands swapped.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Pair {
+    pub inner: WholeOp,
+    pub outer: WholeOp,
+    pub swapped: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Change {
+    Store,
+    Add,
 }
 
 /// One row of the cohort, or a run of them picked by the instruction's first operand.
@@ -104,15 +132,17 @@ pub(super) struct Draw {
 }
 
 impl<T: Int> Code<T> {
-    /// `None` if a constant does not fit the lanes.
+    /// `None` if a constant or a fighter's number does not fit the lanes.
     pub(crate) fn new(plan: &Plan) -> Option<Self> {
         static MADE: AtomicU64 = AtomicU64::new(1);
+        if !T::RANGE.contains(&plan.fighters) || !fit::<T>(plan) {
+            return None;
+        }
         let outputs = || plan.outputs.cells().map(|cell| cell as usize);
-        let (mut rows, mut all) = (vec![Row::MAX; plan.cells.len()], RowSet::default());
+        let (mut rows, mut counts) = (vec![Row::MAX; plan.cells.len()], [0, 0]);
         for cell in marked(plan, plan.tapes().flat_map(touched).chain(outputs())) {
-            let file = all.file(plan.cells[cell].ty);
-            rows[cell] = file.len() as Row;
-            file.push(rows[cell]);
+            let count = &mut counts[usize::from(plan.cells[cell].ty == Ty::Real)];
+            (rows[cell], *count) = (*count as Row, *count + 1);
         }
         let set = |cells: &mut dyn Iterator<Item = usize>| {
             let mut set = RowSet::default();
@@ -120,20 +150,30 @@ impl<T: Int> Code<T> {
             set
         };
         let kept = |tape| touched(tape).filter(|&cell| plan.cells[cell].role != Role::Scratch);
-        let to_play = set(&mut plan.tapes().skip(1).flat_map(kept));
+        let afresh = if plan.encounters == 1 { set_afresh(plan, &plan.waves[0].round) } else { Vec::new() };
+        let to_play =
+            set(&mut plan.tapes().skip(1).flat_map(kept).filter(|&cell| afresh.get(cell) != Some(&true)));
         let to_close = set(&mut plan.waves.iter().flat_map(|wave| kept(&wave.close)));
         let to_report = set(&mut outputs());
+        let is_set_in_rounds =
+            |&cell: &usize| plan.waves.iter().any(|wave| touched(&wave.round).any(|x| x == cell));
+        let firsts = plan.outputs.firsts.iter().map(|&cell| cell as usize).filter(is_set_in_rounds);
+        let firsts: Vec<_> = firsts.map(|cell| rows[cell]).collect();
 
-        let mut registers = Registers::new(plan)?;
-        let mut assemble = |tape: &Tape| registers.allocate(tape, lower::<T>(tape, &rows));
-        let start = assemble(&plan.start);
-        let waves = plan
-            .waves
-            .iter()
-            .map(|wave| [&wave.enter, &wave.round, &wave.close].map(&mut assemble))
-            .collect();
+        let mut registers = Registers::new(plan, counts);
+        let start = registers.allocate(&plan.start, lower::<T>(&plan.start, &rows));
+        let assemble = |wave: &Wave| {
+            let round = lower::<T>(&wave.round, &rows);
+            WaveCode {
+                enter: registers.allocate(&wave.enter, lower::<T>(&wave.enter, &rows)),
+                later_round: registers.allocate(&wave.round, without_stores(&wave.round, &round, &firsts)),
+                round: registers.allocate(&wave.round, round),
+                close: registers.allocate(&wave.close, lower::<T>(&wave.close, &rows)),
+            }
+        };
+        let waves = plan.waves.iter().map(assemble).collect();
         let id = MADE.fetch_add(1, Ordering::Relaxed);
-        Some(Self { id, start, waves, registers, rows, all, to_play, to_close, to_report })
+        Some(Self { id, start, waves, registers, rows, firsts, to_play, to_close, to_report })
     }
 }
 
@@ -148,6 +188,23 @@ fn touched(tape: &Tape) -> impl Iterator<Item = usize> {
         Node::Load(place) | Node::Store(place, _) | Node::AddAt(place, _) => place.cells(),
         _ => 0..0,
     })
+}
+
+/// Whether the tape always stores each cell before it does anything else with it.
+fn set_afresh(plan: &Plan, tape: &Tape) -> Vec<bool> {
+    let (mut afresh, mut loops) = (vec![None; plan.cells.len()], 0);
+    for node in &tape.nodes {
+        match node {
+            Node::Loop => loops += 1,
+            Node::Again => loops -= 1,
+            Node::Load(place) | Node::Store(place, _) | Node::AddAt(place, _) => {
+                let is_set = loops == 0 && matches!(node, Node::Store(Place::Cell(_), _));
+                afresh[place.cells()].iter_mut().for_each(|afresh| *afresh = afresh.or(Some(is_set)));
+            }
+            _ => {}
+        }
+    }
+    afresh.into_iter().map(|afresh| afresh == Some(true)).collect()
 }
 
 /// Each of the cells once, in order.

@@ -2,10 +2,10 @@
 
 use super::code::{Code, Row, RowSet};
 use super::int::Int;
-use super::isa::Isa;
-use super::kernels::{BLOCK, list_lanes};
-use super::rows::Rows;
-use crate::dice::first_state;
+use super::kernels::{Pass, Picked};
+use super::rows::{Moves, Rows};
+use super::{Isa, LANES};
+use crate::dice::Seeder;
 
 /// The rows of the books: the generator's state, then the rounds played and the place in the cohort.
 pub(super) const STATE: [Row; 4] = [0, 1, 2, 3];
@@ -32,37 +32,55 @@ pub(super) struct Luggage<'a> {
 pub(super) struct Sieve {
     stopped: Vec<u16>,
     fillers: Vec<u16>,
+    moves: Moves,
 }
 
 impl<T: Int> Cohort<T> {
     pub(super) fn set_up(&mut self, code: &Code<T>, capacity: usize) {
-        // A stride that is not a power of two spreads one fight's cells over the cache's sets.
-        let stride = capacity.next_multiple_of(2 * BLOCK) + BLOCK;
-        self.wholes.reshape(code.all.wholes.len(), stride);
-        self.reals.reshape(code.all.reals.len(), stride);
-        self.books.reshape(6, stride);
+        let stretches = capacity.div_ceil(LANES);
+        self.wholes.reshape(code.registers.cells[0], stretches);
+        self.reals.reshape(code.registers.cells[1], stretches);
+        self.books.reshape(6, stretches);
     }
 
-    pub(super) fn start(&mut self, seed: u64, first_fight: u64, fights: usize) {
+    /// Each stretch, and how many fights it has.
+    pub(super) fn stretches(&self) -> impl Iterator<Item = (usize, usize)> + use<T> {
+        let fights = self.fights;
+        (0..fights.div_ceil(LANES)).map(move |stretch| (stretch, LANES.min(fights - stretch * LANES)))
+    }
+
+    pub(super) fn start(&mut self, seed: u64, first_fight: u64, fights: usize, isa: Isa) {
         self.fights = fights;
-        let [a, b, c, d, rounds, places] =
-            [0, 1, 2, 3, ROUNDS, PLACE].map(|row| &self.books.row(row)[..fights]);
-        for lane in 0..fights {
-            let state = first_state(seed, first_fight + lane as u64);
-            [a, b, c, d].into_iter().zip(state).for_each(|(row, word)| row[lane].set(word));
+        let seeder = Seeder::new(seed);
+        for (stretch, fights) in self.stretches() {
+            let (first, books, pass) =
+                (stretch * LANES, self.books.stretch_mut(stretch), Pass::new(isa, fights));
+            isa.run(
+                books.first_chunk_mut::<6>().expect("the books have six rows"),
+                #[inline(always)]
+                move |[a, b, c, d, rounds, places]| {
+                    for lane in 0..pass.lanes() {
+                        [a[lane], b[lane], c[lane], d[lane]] =
+                            seeder.state(first_fight + first as u64, lane as u32);
+                        (rounds[lane], places[lane]) = (0, (first + lane) as u32);
+                    }
+                },
+            );
         }
-        rounds.iter().for_each(|rounds| rounds.set(0));
-        places.iter().zip(0..).for_each(|(place, number)| place.set(number));
     }
 
-    /// What an earlier cell left there could outgrow narrow lanes for no reason.
-    pub(super) fn clear_idle_lanes(&mut self) {
-        self.wholes.clear(self.fights..self.fights.next_multiple_of(BLOCK));
-        self.reals.clear(self.fights..self.fights.next_multiple_of(BLOCK));
+    /// Makes them copies of a real fight, as anything else could outgrow narrow lanes for no reason.
+    pub(super) fn fill_idle_lanes(&mut self) {
+        self.wholes.repeat_last(self.fights);
+        self.reals.repeat_last(self.fights);
+        self.books.repeat_last(self.fights);
     }
 
-    pub(super) fn state(&self, lane: usize) -> [u32; 4] {
-        STATE.map(|row| self.books.row(row)[lane].get())
+    pub(super) fn has_no_zero(&self, row: Row) -> bool {
+        self.stretches().all(|(stretch, fights)| {
+            let cells = &self.wholes.stretch(stretch)[row as usize][..fights];
+            cells.iter().fold(true, |none, &cell| none & (cell != T::ZERO))
+        })
     }
 
     /// Moves the fights whose `going` is clear to the end of `out`, and fills their lanes from the last.
@@ -72,56 +90,30 @@ impl<T: Int> Cohort<T> {
         [staying, leaving]: [Luggage; 2],
         out: &mut Self,
         sieve: &mut Sieve,
-        isa: Isa,
     ) {
-        let (fights, end) = (self.fights, self.fights.next_multiple_of(BLOCK));
-        sieve.stopped.resize(sieve.stopped.len().max(end + 8), 0);
-        sieve.fillers.resize(sieve.stopped.len(), 0);
-        let going = &self.wholes.blocks(going)[..end / BLOCK];
-        let (stopped, fillers, from) = isa.run(
-            #[inline(always)]
-            || {
-                let stopped = list_lanes(going, false, &mut sieve.stopped);
-                let stopped = &stopped[..stopped.partition_point(|&lane| usize::from(lane) < fights)];
-                let (left, from) = (fights - stopped.len(), (fights - stopped.len()) / BLOCK * BLOCK);
-                let fillers = list_lanes(&going[from / BLOCK..], true, &mut sieve.fillers);
-                (stopped, &fillers[fillers.partition_point(|&lane| from + usize::from(lane) < left)..], from)
-            },
-        );
-        let holes = &stopped[..stopped.partition_point(|&lane| usize::from(lane) < fights - stopped.len())];
-        let moves = Moves { stopped, holes, fillers, from, out: out.fights };
-        moves.make(&self.wholes, &out.wholes, &staying.cells.wholes, &leaving.cells.wholes);
-        moves.make(&self.reals, &out.reals, &staying.cells.reals, &leaving.cells.reals);
-        moves.make(&self.books, &out.books, staying.books, leaving.books);
-        self.fights -= stopped.len();
-        out.fights += stopped.len();
-    }
-}
-
-struct Moves<'a> {
-    stopped: &'a [u16],
-    holes: &'a [u16],
-    /// Counting from the lane `from`.
-    fillers: &'a [u16],
-    from: usize,
-    /// The first free lane of the other cohort.
-    out: usize,
-}
-
-impl Moves<'_> {
-    fn make<V: Copy + Default>(&self, rows: &Rows<V>, out: &Rows<V>, staying: &[Row], leaving: &[Row]) {
-        if self.stopped.is_empty() {
+        let Sieve { stopped, fillers, moves } = sieve;
+        let list = |lanes: &mut Vec<u16>, set: bool, from: usize| {
+            lanes.clear();
+            for (stretch, fights) in self.stretches().skip(from / LANES) {
+                let picked = Picked::new(&self.wholes.stretch(stretch)[going as usize], set, fights);
+                picked.list(stretch * LANES, lanes);
+            }
+        };
+        list(stopped, false, 0);
+        if stopped.is_empty() {
             return;
         }
-        for &row in leaving {
-            let (cells, out) = (rows.row(row), &out.row(row)[self.out..]);
-            out.iter().zip(self.stopped).for_each(|(out, &lane)| out.set(cells[usize::from(lane)].get()));
-        }
-        for &row in staying {
-            let (cells, last) = (rows.row(row), &rows.row(row)[self.from..]);
-            for (&hole, &filler) in self.holes.iter().zip(self.fillers) {
-                cells[usize::from(hole)].set(last[usize::from(filler)].get());
-            }
-        }
+        let left = self.fights - stopped.len();
+        list(fillers, true, left);
+        let before = |lanes: &[u16]| lanes.partition_point(|&lane| usize::from(lane) < left);
+        let (holes, fillers) = (&stopped[..before(stopped)], &fillers[before(fillers)..]);
+        self.wholes.copy_out(&leaving.cells.wholes, stopped, &mut out.wholes, out.fights, moves);
+        self.wholes.fill_holes(&staying.cells.wholes, holes, fillers, moves);
+        self.reals.copy_out(&leaving.cells.reals, stopped, &mut out.reals, out.fights, moves);
+        self.reals.fill_holes(&staying.cells.reals, holes, fillers, moves);
+        self.books.copy_out(leaving.books, stopped, &mut out.books, out.fights, moves);
+        self.books.fill_holes(staying.books, holes, fillers, moves);
+        self.fights = left;
+        out.fights += stopped.len();
     }
 }

@@ -1,10 +1,10 @@
-//! The two widths of whole number. A truth is a mask of the same width: -1 or 0.
+//! The three widths of whole number. A truth is a mask of the same width: -1 or 0.
 
 use std::cell::Cell;
-use std::ops::{BitAnd, BitOr, BitXor, Not};
+use std::ops::{BitAnd, BitOr, BitXor, Not, RangeInclusive};
 use std::thread::LocalKey;
 
-use super::kernels::BLOCK;
+use super::isa::mask_bits;
 use super::series::Bench;
 use crate::tape::WholeOp;
 
@@ -25,7 +25,6 @@ pub(crate) trait Int:
     + Send
     + Sync
     + 'static
-    + From<i16>
     + Into<i64>
     + TryFrom<i64>
     + BitAnd<Output = Self>
@@ -35,7 +34,10 @@ pub(crate) trait Int:
 {
     const NARROW: bool;
     const ZERO: Self;
+    const RANGE: RangeInclusive<i64>;
 
+    /// Of a number that fits.
+    fn wrap(whole: i16) -> Self;
     fn add(self, other: Self) -> (Self, Self);
     fn subtract(self, other: Self) -> (Self, Self);
     fn multiply(self, other: Self) -> (Self, Self);
@@ -47,108 +49,125 @@ pub(crate) trait Int:
     fn to_real(self) -> f64;
     /// How far above `low` it is, or anything past a window's end if it is below or far above.
     fn above(self, low: Self) -> u16;
-    fn mask_bits(masks: [Self; BLOCK]) -> u32;
+    fn mask_bits(masks: &[Self; 64]) -> u64;
     fn bench() -> &'static LocalKey<Cell<Option<Box<Bench<Self>>>>>;
 
     #[inline(always)]
     fn mask(truth: bool) -> Self {
-        Self::from(-i16::from(truth))
+        Self::wrap(-i16::from(truth))
     }
 }
 
-/// Division of 15 bits by a constant, as a multiplication (Granlund and Montgomery, 1994).
+/// Division by a constant, as a multiplication and a shift (Granlund and Montgomery, 1994).
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Divisor {
     value: i16,
     factor: u16,
-    /// A shift to the right, as a second multiplication.
-    scale: u16,
+    shift: u8,
 }
 
 impl Divisor {
-    pub(super) fn new(value: i64) -> Option<Self> {
-        let value = i16::try_from(value).ok().filter(|&value| value > 1)?;
-        let shift = (value - 1).ilog2();
-        Some(Self { value, factor: (1u32 << (16 + shift)).div_ceil(value as u32) as u16, scale: 1 << (15 - shift) })
+    pub(super) fn new<T: Int>(value: i64) -> Option<Self> {
+        let value =
+            i16::try_from(value).ok().filter(|&value| value > 1 && T::RANGE.contains(&value.into()))?;
+        let shift = 8 * size_of::<T>().min(2) as u32 + (value - 1).ilog2();
+        Some(Self { value, factor: (1u32 << shift).div_ceil(value as u32) as u16, shift: shift as u8 })
     }
 }
 
-pub(super) fn bit_by_bit<T: Int>(masks: [T; BLOCK]) -> u32 {
-    masks.iter().rev().fold(0, |bits, &mask| bits << 1 | u32::from(mask != T::ZERO))
+/// `$double` and `$product` are the signed and unsigned types of twice the width.
+macro_rules! narrow {
+    ($int:ty, $double:ty, $product:ty) => {
+        impl Int for $int {
+            const NARROW: bool = true;
+            const ZERO: Self = 0;
+            const RANGE: RangeInclusive<i64> = Self::MIN as i64..=Self::MAX as i64;
+
+            #[inline(always)]
+            fn wrap(whole: i16) -> Self {
+                whole as Self
+            }
+
+            #[inline(always)]
+            fn add(self, other: Self) -> (Self, Self) {
+                let sum = self.wrapping_add(other);
+                (sum, sum ^ self.saturating_add(other))
+            }
+
+            #[inline(always)]
+            fn subtract(self, other: Self) -> (Self, Self) {
+                let difference = self.wrapping_sub(other);
+                (difference, difference ^ self.saturating_sub(other))
+            }
+
+            #[inline(always)]
+            fn multiply(self, other: Self) -> (Self, Self) {
+                let (low, full) = (self.wrapping_mul(other), <$double>::from(self).wrapping_mul(other.into()));
+                (low, (full >> Self::BITS) as Self ^ (low >> (Self::BITS - 1)))
+            }
+
+            #[inline(always)]
+            fn floor_divide(self, other: Self) -> (Self, Self) {
+                // Exact: a quotient that is not whole is further from a whole number than `f32` can err.
+                let quotient = (f32::from(self) / f32::from(other)).floor();
+                let whole = (quotient + 12_582_912.0).to_bits() as Self;
+                (whole & Self::mask(other != 0), Self::mask(self == Self::MIN))
+            }
+
+            #[inline(always)]
+            fn divide_by(self, divisor: Divisor) -> Self {
+                let sign = self >> (Self::BITS - 1);
+                let product = ((self ^ sign) as $product).wrapping_mul(divisor.factor.into());
+                product.wrapping_shr(divisor.shift.into()) as Self ^ sign
+            }
+
+            #[inline(always)]
+            fn accumulate(self, other: Self) -> (Self, Self) {
+                self.add(other)
+            }
+
+            #[inline(always)]
+            fn from_real(whole: f64) -> (Self, Self) {
+                // What is not finite is in a lane that is masked off, or has failed a check already.
+                let too_big = (whole.abs() > Self::MAX.into()) & (whole.abs() < f64::INFINITY);
+                (low_bits(whole) as Self, Self::mask(too_big))
+            }
+
+            #[inline(always)]
+            fn to_real(self) -> f64 {
+                self.into()
+            }
+
+            #[inline(always)]
+            fn above(self, low: Self) -> u16 {
+                i16::from(self).wrapping_sub(low.into()) as u16
+            }
+
+            #[inline(always)]
+            fn mask_bits(masks: &[Self; 64]) -> u64 {
+                mask_bits(&masks.map(|mask| mask.clamp(-128, 127) as i8))
+            }
+
+            fn bench() -> &'static LocalKey<Cell<Option<Box<Bench<Self>>>>> {
+                thread_local!(static BENCH: Cell<Option<Box<Bench<$int>>>> = const { Cell::new(None) });
+                &BENCH
+            }
+        }
+    };
 }
 
-impl Int for i16 {
-    const NARROW: bool = true;
-    const ZERO: Self = 0;
-
-    #[inline(always)]
-    fn add(self, other: Self) -> (Self, Self) {
-        let sum = self.wrapping_add(other);
-        (sum, sum ^ self.saturating_add(other))
-    }
-
-    #[inline(always)]
-    fn subtract(self, other: Self) -> (Self, Self) {
-        let difference = self.wrapping_sub(other);
-        (difference, difference ^ self.saturating_sub(other))
-    }
-
-    #[inline(always)]
-    fn multiply(self, other: Self) -> (Self, Self) {
-        let (low, high) = (self.wrapping_mul(other), ((i32::from(self) * i32::from(other)) >> 16) as Self);
-        (low, high ^ (low >> 15))
-    }
-
-    #[inline(always)]
-    fn floor_divide(self, other: Self) -> (Self, Self) {
-        // Exact: a quotient that is not whole is further from a whole number than `f32` can err.
-        let quotient = (f32::from(self) / f32::from(other)).floor();
-        let whole = (quotient + 12_582_912.0).to_bits() as Self;
-        (whole & Self::mask(other != 0), Self::mask(self == Self::MIN))
-    }
-
-    #[inline(always)]
-    fn divide_by(self, divisor: Divisor) -> Self {
-        let high = |a: u16, b: u16| ((u32::from(a) * u32::from(b)) >> 16) as u16;
-        let sign = self >> 15;
-        high(high(((self ^ sign) as u16) << 1, divisor.factor), divisor.scale) as Self ^ sign
-    }
-
-    #[inline(always)]
-    fn accumulate(self, other: Self) -> (Self, Self) {
-        self.add(other)
-    }
-
-    #[inline(always)]
-    fn from_real(whole: f64) -> (Self, Self) {
-        // What is not finite is in a lane that is masked off, or has failed a check already.
-        (low_bits(whole) as Self, Self::mask((whole.abs() > 32_767.0) & (whole.abs() < f64::INFINITY)))
-    }
-
-    #[inline(always)]
-    fn to_real(self) -> f64 {
-        self.into()
-    }
-
-    #[inline(always)]
-    fn above(self, low: Self) -> u16 {
-        self.wrapping_sub(low) as u16
-    }
-
-    #[inline(always)]
-    fn mask_bits(masks: [Self; BLOCK]) -> u32 {
-        super::isa::mask_bits(masks)
-    }
-
-    fn bench() -> &'static LocalKey<Cell<Option<Box<Bench<Self>>>>> {
-        thread_local!(static BENCH: Cell<Option<Box<Bench<i16>>>> = const { Cell::new(None) });
-        &BENCH
-    }
-}
+narrow!(i8, i16, u16);
+narrow!(i16, i32, u32);
 
 impl Int for i64 {
     const NARROW: bool = false;
     const ZERO: Self = 0;
+    const RANGE: RangeInclusive<i64> = Self::MIN..=Self::MAX;
+
+    #[inline(always)]
+    fn wrap(whole: i16) -> Self {
+        whole.into()
+    }
 
     #[inline(always)]
     fn add(self, other: Self) -> (Self, Self) {
@@ -195,8 +214,8 @@ impl Int for i64 {
         (self.wrapping_sub(low) as u64).min(u16::MAX.into()) as u16
     }
 
-    fn mask_bits(masks: [Self; BLOCK]) -> u32 {
-        bit_by_bit(masks)
+    fn mask_bits(masks: &[Self; 64]) -> u64 {
+        mask_bits(&masks.map(|mask| mask as i8))
     }
 
     fn bench() -> &'static LocalKey<Cell<Option<Box<Bench<Self>>>>> {
@@ -212,12 +231,32 @@ mod tests {
     #[test]
     fn narrow_division_agrees_with_wide_division() {
         for divisor in (2..40).chain([127, 128, 129, 255, 1000, 16_384, 16_385, 32_767]) {
-            let by = Divisor::new(divisor).unwrap();
+            let by = Divisor::new::<i16>(divisor).unwrap();
             for number in (i16::MIN + 1..=i16::MAX).step_by(7).chain([i16::MAX, -1, 0]) {
                 let expected = i64::from(number).div_euclid(divisor) as i16;
                 assert_eq!(number.divide_by(by), expected);
                 assert_eq!(number.floor_divide(divisor as i16), (expected, 0));
                 assert_eq!((-number).floor_divide(-divisor as i16), (expected, 0));
+            }
+        }
+    }
+
+    #[test]
+    fn arithmetic_in_eight_bits_is_right_or_is_marked() {
+        for (a, b) in (i8::MIN..=i8::MAX).flat_map(|a| (i8::MIN..=i8::MAX).map(move |b| (a, b))) {
+            let results = [
+                (WholeOp::Add, a.add(b)),
+                (WholeOp::Subtract, a.subtract(b)),
+                (WholeOp::Multiply, a.multiply(b)),
+            ];
+            for (op, (result, mark)) in results {
+                assert_eq!(op.apply(a.into(), b.into()) == Some(result.into()), mark == 0, "{op:?} {a} {b}");
+            }
+            let (quotient, mark) = a.floor_divide(b);
+            let expected = WholeOp::FloorDivide.apply(a.into(), b.into()).unwrap_or(0);
+            assert!(mark != 0 || i64::from(quotient) == expected, "{a} // {b}");
+            if let Some(by) = Divisor::new::<i8>(b.into()) {
+                assert_eq!(i64::from(a.divide_by(by)), expected, "{a} // {b}");
             }
         }
     }

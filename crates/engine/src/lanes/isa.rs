@@ -1,9 +1,9 @@
-//! The instruction set, chosen at run time, and the two kernels that need instructions by name.
+//! The instruction set, chosen at run time, and the few kernels that plain loops will not do for.
 #![allow(unsafe_code)]
 
 use std::sync::OnceLock;
 
-use super::kernels::{BLOCK, Block};
+use super::rows::Register;
 
 /// A set of vector instructions that this processor has. Results are the same on all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -55,40 +55,71 @@ impl Isa {
 
     /// Compiles `work` once for each level, and runs the right copy. All that it calls must be inlined.
     #[inline(always)]
-    pub(super) fn run<R>(self, work: impl FnOnce() -> R) -> R {
+    pub(super) fn run<A, R>(self, into: &mut A, work: impl FnOnce(&mut A) -> R) -> R {
+        self.run_on_two(
+            (into, &mut ()),
+            #[inline(always)]
+            move |into, ()| work(into),
+        )
+    }
+
+    /// What is written is passed as an argument, which tells the compiler that nothing else overlaps it.
+    #[inline(always)]
+    pub(super) fn run_on_two<A, B, R>(
+        self,
+        (a, b): (&mut A, &mut B),
+        work: impl FnOnce(&mut A, &mut B) -> R,
+    ) -> R {
         match self.0 {
-            Level::Portable => work(),
+            Level::Portable => portably(a, b, work),
             // SAFETY: an `Isa` is only made by `available`, which has seen these features.
             #[cfg(target_arch = "x86_64")]
-            Level::Avx2 => unsafe { x86::with_avx2(work) },
+            Level::Avx2 => unsafe { x86::with_avx2(a, b, work) },
             // SAFETY: as above.
             #[cfg(target_arch = "x86_64")]
-            Level::Avx512 => unsafe { x86::with_avx512(work) },
+            Level::Avx512 => unsafe { x86::with_avx512(a, b, work) },
         }
     }
 
     /// Finds the entry of `table` for each of `rows`.
-    #[inline(always)]
-    pub(super) fn look_up(self, table: &[u16], rows: &[Block<u16>], entries: &[Block<u16>]) {
+    pub(super) fn look_up(self, table: &[u16], rows: &[u16], entries: &mut Register<u16>) {
         #[cfg(target_arch = "x86_64")]
         if self.0 != Level::Portable && table.len() <= x86::SHUFFLED {
             // SAFETY: every level above the portable one has AVX2.
             return unsafe { x86::shuffle(table, rows, entries) };
         }
-        for (entry, row) in entries.as_flattened().iter().zip(rows.as_flattened()) {
-            entry.set(table[usize::from(row.get())]);
-        }
+        gather(table, rows, entries);
+    }
+}
+
+#[inline(never)]
+fn portably<A, B, R>(a: &mut A, b: &mut B, work: impl FnOnce(&mut A, &mut B) -> R) -> R {
+    work(a, b)
+}
+
+/// One load for each lane, which is as quick as a vector gather. The table's length is a power of two.
+#[inline(never)]
+pub(super) fn gather<I: Copy + Into<u32>>(table: &[u16], places: &[I], entries: &mut Register<u16>) {
+    let Some(last) = table.len().checked_sub(1) else { return };
+    let table = &table[..=last];
+    for (entries, places) in entries.as_chunks_mut::<8>().0.iter_mut().zip(places.as_chunks::<8>().0) {
+        // SAFETY: `x & last` is at most `last`, which is in the table.
+        *entries = places.map(|place| unsafe { *table.get_unchecked(place.into() as usize & last) });
     }
 }
 
 /// One bit for each mask.
 #[inline(always)]
-pub(super) fn mask_bits(masks: [i16; BLOCK]) -> u32 {
+pub(super) fn mask_bits(masks: &[i8; 64]) -> u64 {
     // SAFETY: every x86-64 processor has SSE2.
     #[cfg(target_arch = "x86_64")]
     return unsafe { x86::mask_bits(masks) };
     #[cfg(not(target_arch = "x86_64"))]
-    super::int::bit_by_bit(masks)
+    masks.as_chunks().0.iter().rev().fold(0, |bits, eight: &[i8; 8]| {
+        // The multiplication brings one bit of each byte together in the top byte.
+        let lowest = u64::from_le_bytes(eight.map(|mask| mask as u8)) & 0x0101_0101_0101_0101;
+        bits << 8 | lowest.wrapping_mul(0x0102_0408_1020_4080) >> 56
+    })
 }
 
 #[cfg(target_arch = "x86_64")]
@@ -96,33 +127,32 @@ mod x86 {
     use std::arch::x86_64::*;
     use std::mem::transmute;
 
-    use crate::lanes::kernels::{BLOCK, Block, get, set};
+    use crate::lanes::rows::Register;
 
     /// The longest table for which shuffles beat loads.
-    pub(super) const SHUFFLED: usize = 96;
+    pub(super) const SHUFFLED: usize = 128;
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    pub(super) fn with_avx2<R>(work: impl FnOnce() -> R) -> R {
-        work()
+    pub(super) fn with_avx2<A, B, R>(a: &mut A, b: &mut B, work: impl FnOnce(&mut A, &mut B) -> R) -> R {
+        work(a, b)
     }
 
     #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512vl,avx512dq")]
-    pub(super) fn with_avx512<R>(work: impl FnOnce() -> R) -> R {
-        work()
+    pub(super) fn with_avx512<A, B, R>(a: &mut A, b: &mut B, work: impl FnOnce(&mut A, &mut B) -> R) -> R {
+        work(a, b)
     }
 
     #[inline]
     #[target_feature(enable = "sse2")]
-    pub(super) fn mask_bits(masks: [i16; BLOCK]) -> u32 {
+    pub(super) fn mask_bits(masks: &[i8; 64]) -> u64 {
         // SAFETY: both are 64 bytes of plain integers.
-        let [a, b, c, d] = unsafe { transmute::<[i16; BLOCK], [__m128i; 4]>(masks) };
-        _mm_movemask_epi8(_mm_packs_epi16(a, b)) as u32
-            | (_mm_movemask_epi8(_mm_packs_epi16(c, d)) as u32) << 16
+        let quarters = unsafe { transmute::<[i8; 64], [__m128i; 4]>(*masks) };
+        quarters.iter().rev().fold(0, |bits, &quarter| bits << 16 | _mm_movemask_epi8(quarter) as u64)
     }
 
     /// Looks up 32 rows at once in each 16 entries of the table, low bytes and high bytes apart.
     #[target_feature(enable = "avx2")]
-    pub(super) fn shuffle(table: &[u16], rows: &[Block<u16>], into: &[Block<u16>]) {
+    pub(super) fn shuffle(table: &[u16], rows: &[u16], into: &mut Register<u16>) {
         let mut pages = [[_mm256_setzero_si256(); 2]; SHUFFLED / 16];
         let entries = table.as_chunks::<16>().0;
         for (page, entries) in pages.iter_mut().zip(entries) {
@@ -135,9 +165,9 @@ mod x86 {
             let high = _mm_packus_epi16(_mm_srli_epi16(a, 8), _mm_srli_epi16(b, 8));
             *page = [_mm256_broadcastsi128_si256(low), _mm256_broadcastsi128_si256(high)];
         }
-        for (rows, into) in rows.iter().zip(into) {
+        for (rows, into) in rows.as_chunks().0.iter().zip(into.as_chunks_mut().0) {
             // SAFETY: both are 64 bytes of plain integers.
-            let [a, b] = unsafe { transmute::<[u16; 32], [__m256i; 2]>(get(rows)) };
+            let [a, b] = unsafe { transmute::<[u16; 32], [__m256i; 2]>(*rows) };
             let (mut row, mut low, mut high) =
                 (_mm256_packus_epi16(a, b), _mm256_setzero_si256(), _mm256_setzero_si256());
             for page in &pages[..entries.len()] {
@@ -149,7 +179,7 @@ mod x86 {
             }
             let found = [_mm256_unpacklo_epi8(low, high), _mm256_unpackhi_epi8(low, high)];
             // SAFETY: as above.
-            set(into, unsafe { transmute::<[__m256i; 2], [u16; 32]>(found) });
+            *into = unsafe { transmute::<[__m256i; 2], [u16; 32]>(found) };
         }
     }
 }

@@ -1,198 +1,214 @@
-//! Loops over blocks of lanes, shaped so that the compiler turns each into vector instructions.
+//! Loops over a register, each compiled on its own for every instruction set.
 //!
-//! A block is read whole, worked on, and written whole. With a fixed size and no doubt about overlap,
-//! the same source gives straight vector code for any instruction set.
-
-use std::cell::Cell;
+//! With a length in whole blocks, and an output that is known to overlap no input, the same source gives
+//! plain vector loops everywhere.
 
 use quintain_dice::Math;
 
 use super::int::Int;
+use super::rows::Register;
+use super::{BLOCK, Isa, LANES};
 
-pub(super) const BLOCK: usize = 32;
-pub(super) type Block<T> = [Cell<T>; BLOCK];
-
-#[inline(always)]
-pub(super) fn each<R: Copy + Default>(mut work: impl FnMut(usize) -> R) -> [R; BLOCK] {
-    let mut all = [R::default(); BLOCK];
-    for (lane, result) in all.iter_mut().enumerate() {
-        *result = work(lane);
-    }
-    all
-}
-
-#[inline(always)]
-pub(super) fn get<T: Copy + Default>(block: &Block<T>) -> [T; BLOCK] {
-    each(|lane| block[lane].get())
-}
-
-#[inline(always)]
-pub(super) fn set<T: Copy>(block: &Block<T>, values: [T; BLOCK]) {
-    for lane in 0..BLOCK {
-        block[lane].set(values[lane]);
-    }
-}
-
-#[inline(always)]
-pub(super) fn fill<T: Copy>(blocks: &[Block<T>], value: T) {
-    blocks.iter().for_each(|block| set(block, [value; BLOCK]));
-}
-
-#[inline(always)]
-pub(super) fn map3<A, B, C, R>(
-    into: &[Block<R>],
-    a: &[Block<A>],
-    b: &[Block<B>],
-    c: &[Block<C>],
-    work: impl Fn(A, B, C) -> R,
-) where
-    A: Copy,
-    B: Copy,
-    C: Copy,
-    R: Copy + Default,
-{
-    for (((into, a), b), c) in into.iter().zip(a).zip(b).zip(c) {
-        set(into, each(|lane| work(a[lane].get(), b[lane].get(), c[lane].get())));
-    }
-}
-
-#[inline(always)]
-pub(super) fn map2<A: Copy, B: Copy, R: Copy + Default>(
-    into: &[Block<R>],
-    a: &[Block<A>],
-    b: &[Block<B>],
-    work: impl Fn(A, B) -> R,
-) {
-    map3(into, a, b, b, |a, b, _| work(a, b));
-}
-
-#[inline(always)]
-pub(super) fn map1<A: Copy, R: Copy + Default>(into: &[Block<R>], a: &[Block<A>], work: impl Fn(A) -> R) {
-    map3(into, a, a, a, |a, _, _| work(a));
-}
-
-/// Gives whether any lane was outgrown. `marks` is a block to work in.
-#[inline(always)]
-pub(super) fn marking<A: Copy, B: Copy, T: Int, R: Copy + Default>(
-    into: &[Block<R>],
-    [a, b]: [&[Block<A>]; 2],
-    c: &[Block<B>],
-    work: impl Fn(A, A, B) -> (R, T),
-) -> bool {
-    let mut marks = [T::ZERO; BLOCK];
-    for (((into, a), b), c) in into.iter().zip(a).zip(b).zip(c) {
-        let results = each(|lane| {
-            let (result, mark) = work(a[lane].get(), b[lane].get(), c[lane].get());
-            marks[lane] = marks[lane] | mark;
-            result
-        });
-        set(into, results);
-    }
-    is_any_set(marks)
-}
-
-#[inline(always)]
-pub(super) fn is_any_set<T: Int>(block: [T; BLOCK]) -> bool {
-    block.into_iter().fold(T::ZERO, |any, mask| any | mask) != T::ZERO
-}
-
-#[inline(always)]
-pub(super) fn blend<T: Int>(mask: T, then: T, otherwise: T) -> T {
-    (mask & then) | (!mask & otherwise)
-}
-
-/// Whether any of the first `count` masks is set.
-#[inline(always)]
-pub(super) fn any<T: Int>(masks: &[Block<T>], count: usize) -> bool {
-    let (whole, rest) = masks.as_flattened()[..count].as_chunks::<BLOCK>();
-    whole.iter().any(|block| is_any_set(get(block))) || rest.iter().any(|mask| mask.get() != T::ZERO)
-}
-
-#[inline(always)]
-pub(super) fn real(math: Math, into: &[Block<f64>], a: &[Block<f64>], b: &[Block<f64>]) {
-    // With the operation as a constant, each of these gets a vector loop of its own.
-    macro_rules! loops {
-        ($($common:ident)*) => {
-            match math {
-                $(Math::$common => map2(into, a, b, |a, b| Math::$common.real(a, b)),)*
-                _ => one_by_one(math, into.as_flattened(), a.as_flattened(), b.as_flattened()),
-            }
-        };
-    }
-    loops!(Add Subtract Multiply Divide Min Max Negate Abs Floor Ceil Sqrt);
-}
-
-#[inline(never)]
-fn one_by_one(math: Math, into: &[Cell<f64>], a: &[Cell<f64>], b: &[Cell<f64>]) {
-    into.iter().zip(a).zip(b).for_each(|((into, a), b)| into.set(math.real(a.get(), b.get())));
-}
-
-#[inline(always)]
-pub(super) fn compare<T: Int>(math: Math, into: &[Block<T>], a: &[Block<f64>], b: &[Block<f64>]) {
-    let (a, b) = if matches!(math, Math::Greater | Math::AtMost) { (b, a) } else { (a, b) };
-    // What is not a number is in a lane that is masked off, so `>=` may be `not <`.
-    let flip = T::mask(matches!(math, Math::AtMost | Math::AtLeast | Math::NotEqual));
-    match math {
-        Math::Equal | Math::NotEqual => map2(into, a, b, |a, b| T::mask(a == b) ^ flip),
-        _ => map2(into, a, b, |a, b| T::mask(a < b) ^ flip),
-    }
-}
-
-/// A rotation whose amounts the compiler cannot see. One that it can, it moves out of the vectors to do.
+/// How to go over the lanes of one stretch.
 #[derive(Clone, Copy)]
-pub(super) struct Rotation([u32; 2]);
+pub(super) struct Pass {
+    pub isa: Isa,
+    more_blocks: u8,
+}
 
-impl Rotation {
+impl Pass {
+    pub(super) fn new(isa: Isa, fights: usize) -> Self {
+        Self { isa, more_blocks: ((fights - 1) / BLOCK) as u8 }
+    }
+
+    /// Written so that the compiler can see that it is whole blocks of a register.
     #[inline(always)]
-    pub(super) fn left(bits: u32) -> Self {
-        Self(std::hint::black_box([bits, 32 - bits]))
+    pub(super) fn lanes(self) -> usize {
+        (usize::from(self.more_blocks) % (LANES / BLOCK) + 1) * BLOCK
+    }
+
+    /// Gives whether any lane was marked as outgrown.
+    #[inline(always)]
+    pub(super) fn marking<A: Copy, B: Copy, C: Copy, R, T: Int>(
+        self,
+        into: &mut Register<R>,
+        (a, b, c): (&Register<A>, &Register<B>, &Register<C>),
+        work: impl Fn(A, B, C) -> (R, T),
+    ) -> bool {
+        self.isa.run(
+            into,
+            #[inline(always)]
+            move |into| {
+                let mut marks = T::ZERO;
+                for lane in 0..self.lanes() {
+                    let mark;
+                    (into[lane], mark) = work(a[lane], b[lane], c[lane]);
+                    marks = marks | mark;
+                }
+                marks != T::ZERO
+            },
+        )
+    }
+
+    /// The same, where `work` is also given what the lane held.
+    #[inline(always)]
+    pub(super) fn updating<A: Copy, B: Copy, R: Copy, T: Int>(
+        self,
+        into: &mut Register<R>,
+        (a, b): (&Register<A>, &Register<B>),
+        work: impl Fn(R, A, B) -> (R, T),
+    ) -> bool {
+        self.isa.run(
+            into,
+            #[inline(always)]
+            move |into| {
+                let mut marks = T::ZERO;
+                for lane in 0..self.lanes() {
+                    let mark;
+                    (into[lane], mark) = work(into[lane], a[lane], b[lane]);
+                    marks = marks | mark;
+                }
+                marks != T::ZERO
+            },
+        )
     }
 
     #[inline(always)]
-    fn of(self, word: u32) -> u32 {
-        word.wrapping_shl(self.0[0]) | word.wrapping_shr(self.0[1])
+    pub(super) fn map3<A: Copy, B: Copy, C: Copy, R>(
+        self,
+        into: &mut Register<R>,
+        operands: (&Register<A>, &Register<B>, &Register<C>),
+        work: impl Fn(A, B, C) -> R,
+    ) {
+        self.marking(into, operands, move |a, b, c| (work(a, b, c), 0i8));
+    }
+
+    #[inline(always)]
+    pub(super) fn map2<A: Copy, B: Copy, R>(
+        self,
+        into: &mut Register<R>,
+        (a, b): (&Register<A>, &Register<B>),
+        work: impl Fn(A, B) -> R,
+    ) {
+        self.map3(into, (a, b, b), move |a, b, _| work(a, b));
+    }
+
+    #[inline(always)]
+    pub(super) fn map1<A: Copy, R>(self, into: &mut Register<R>, a: &Register<A>, work: impl Fn(A) -> R) {
+        self.map3(into, (a, a, a), move |a, _, _| work(a));
+    }
+
+    #[inline(always)]
+    pub(super) fn fill<R: Copy>(self, into: &mut Register<R>, value: R) {
+        self.map1(into, &[(); LANES], move |()| value);
+    }
+
+    pub(super) fn real(self, math: Math, into: &mut Register<f64>, (a, b): (&Register<f64>, &Register<f64>)) {
+        // With the operation as a constant, each of these gets a vector loop of its own.
+        macro_rules! loops {
+            ($($common:ident)*) => {
+                match math {
+                    $(Math::$common => self.map2(into, (a, b), |a, b| Math::$common.real(a, b)),)*
+                    _ => (0..self.lanes()).for_each(|lane| into[lane] = math.real(a[lane], b[lane])),
+                }
+            };
+        }
+        loops!(Add Subtract Multiply Divide Min Max Negate Abs Floor Ceil Sqrt);
+    }
+
+    pub(super) fn compare<T: Int>(
+        self,
+        math: Math,
+        into: &mut Register<T>,
+        (a, b): (&Register<f64>, &Register<f64>),
+    ) {
+        let operands = if matches!(math, Math::Greater | Math::AtMost) { (b, a) } else { (a, b) };
+        // What is not a number is in a lane that is masked off, so `>=` may be `not <`.
+        let flip = T::mask(matches!(math, Math::AtMost | Math::AtLeast | Math::NotEqual));
+        match math {
+            Math::Equal | Math::NotEqual => self.map2(into, operands, move |a, b| T::mask(a == b) ^ flip),
+            _ => self.map2(into, operands, move |a, b| T::mask(a < b) ^ flip),
+        }
+    }
+
+    /// One step of xoshiro128++ (Blackman and Vigna, 2018) for each fight that `moves`. Leaves the low
+    /// and the high half of what they deal in `words`.
+    #[inline(always)]
+    pub(super) fn deal(
+        self,
+        state: &mut [Register<u32>; 4],
+        words: &mut [Register<u16>; 2],
+        moves: impl Fn(usize) -> u32,
+    ) {
+        self.isa.run_on_two(
+            (state, words),
+            #[inline(always)]
+            move |state, words| {
+                for lane in 0..self.lanes() {
+                    let [a, b, c, d] = [state[0][lane], state[1][lane], state[2][lane], state[3][lane]];
+                    let (even, odd, moves) = (c ^ a, d ^ b, moves(lane));
+                    state[0][lane] = a ^ (odd & moves);
+                    state[1][lane] = b ^ (even & moves);
+                    state[2][lane] = c ^ ((a ^ (b << 9)) & moves);
+                    state[3][lane] = d ^ ((d ^ odd.rotate_left(11)) & moves);
+                    let dealt = a.wrapping_add(d).rotate_left(7).wrapping_add(a);
+                    (words[0][lane], words[1][lane]) = (dealt as u16, (dealt >> 16) as u16);
+                }
+            },
+        );
     }
 }
 
-/// One step of xoshiro128++ (Blackman and Vigna, 2018) for a block of fights. Gives what they deal.
-#[inline(always)]
-pub(super) fn deal(state: [&Block<u32>; 4], [seven, eleven]: [Rotation; 2], moves: impl Fn(usize) -> u32) -> [u32; BLOCK] {
-    let (a, b, c, d) = (get(state[0]), get(state[1]), get(state[2]), get(state[3]));
-    let (moves, even, odd) = (each(moves), each(|lane| c[lane] ^ a[lane]), each(|lane| d[lane] ^ b[lane]));
-    let step = |old: [u32; BLOCK], new: [u32; BLOCK]| each(|lane| (new[lane] & moves[lane]) | (old[lane] & !moves[lane]));
-    set(state[0], step(a, each(|lane| a[lane] ^ odd[lane])));
-    set(state[1], step(b, each(|lane| b[lane] ^ even[lane])));
-    set(state[2], step(c, each(|lane| even[lane] ^ (b[lane] << 9))));
-    set(state[3], step(d, each(|lane| eleven.of(odd[lane]))));
-    each(|lane| seven.of(a[lane].wrapping_add(d[lane])).wrapping_add(a[lane]))
-}
+/// Some of the lanes of a register, a bit for each.
+#[derive(Clone, Copy)]
+pub(super) struct Picked([u64; LANES / 64]);
 
-/// The places of the set bits of each byte.
-static PLACES: [[u16; 8]; 256] = {
-    let (mut places, mut byte) = ([[0; 8]; 256], 0);
-    while byte < 256 {
-        let (mut bits, mut found) = (byte, 0);
-        while bits != 0 {
-            places[byte][found] = (bits as u8).trailing_zeros() as u16;
-            (bits, found) = (bits & (bits - 1), found + 1);
+impl Picked {
+    /// Those of the first `fights` lanes whose mask is `set`. The lanes after them are idle.
+    #[inline]
+    pub(super) fn new<T: Int>(masks: &Register<T>, set: bool, fights: usize) -> Self {
+        let (mut picked, flip) = ([0; LANES / 64], if set { 0 } else { u64::MAX });
+        for ((bits, masks), first) in picked.iter_mut().zip(masks.as_chunks().0).zip((0..fights).step_by(64))
+        {
+            *bits = (T::mask_bits(masks) ^ flip) & !u64::MAX.unbounded_shl((fights - first) as u32);
         }
-        byte += 1;
+        Self(picked)
     }
-    places
-};
 
-/// Lists, without a branch, the lanes whose mask is `set`. `list` needs a place for every lane, and 8 more.
-#[inline(always)]
-pub(super) fn list_lanes<'a, T: Int>(masks: &[Block<T>], set: bool, list: &'a mut [u16]) -> &'a [u16] {
-    let mut count = 0;
-    for (block, masks) in masks.iter().enumerate() {
-        let bits = if set { T::mask_bits(get(masks)) } else { !T::mask_bits(get(masks)) };
-        for (quarter, byte) in bits.to_le_bytes().into_iter().enumerate() {
-            let (first, mut lanes) = ((block * BLOCK + quarter * 8) as u16, PLACES[usize::from(byte)]);
-            lanes.iter_mut().for_each(|lane| *lane += first);
-            list[count..count + 8].copy_from_slice(&lanes);
-            count += byte.count_ones() as usize;
+    #[inline]
+    pub(super) fn any(self) -> bool {
+        self.0 != [0; LANES / 64]
+    }
+
+    /// Adds each to a list, counting from `first`.
+    #[inline]
+    pub(super) fn list(self, first: usize, lanes: &mut Vec<u16>) {
+        for (word, mut bits) in self.0.into_iter().enumerate() {
+            lanes.extend((0..bits.count_ones()).map(|_| {
+                let lane = first + 64 * word + bits.trailing_zeros() as usize;
+                bits &= bits - 1;
+                lane as u16
+            }));
         }
     }
-    &list[..count]
+
+    /// Visits each in order, until one fails.
+    #[inline(always)]
+    pub(super) fn try_each<E>(self, mut visit: impl FnMut(usize) -> Result<(), E>) -> Result<(), E> {
+        for (word, mut bits) in self.0.into_iter().enumerate() {
+            while bits != 0 {
+                visit((64 * word + bits.trailing_zeros() as usize) % LANES)?;
+                bits &= bits - 1;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn each(self, mut visit: impl FnMut(usize)) {
+        let Ok(()) = self.try_each::<std::convert::Infallible>(|lane| {
+            visit(lane);
+            Ok(())
+        });
+    }
 }

@@ -4,7 +4,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::code::{Cells, Draw, Op, Row};
+use super::code::{Cells, Change, Draw, Flip, Op, Pair, Row, WholeKernel};
 use super::int::{Divisor, Int};
 use crate::compile::{Checks, live_nodes};
 use crate::tape::{Id, Node, Place, Pure, Tape, Ty, WholeOp};
@@ -15,9 +15,16 @@ const UNUSED: Id = 0;
 type Operands = SmallVec<[Id; 4]>;
 
 /// An instruction that still names nodes, and not registers.
+#[derive(Clone)]
 pub(super) enum Step {
     Loop,
-    Do { op: Op, result: Option<Id>, operands: Operands },
+    /// Takes the place of one that has proved needless.
+    Blank,
+    Do {
+        op: Op,
+        result: Option<Id>,
+        operands: Operands,
+    },
 }
 
 struct Lowering<'a> {
@@ -28,6 +35,7 @@ struct Lowering<'a> {
     stretch: Vec<u32>,
     /// Wide lanes check sums one by one, so theirs are left as they are.
     fuse_sums: bool,
+    divisor: fn(i64) -> Option<Divisor>,
     at: usize,
 }
 
@@ -42,7 +50,8 @@ pub(super) fn lower<T: Int>(tape: &Tape, rows: &[Row]) -> Vec<Step> {
             node.for_operands(|operand| uses[operand as usize] += 1);
         }
     }
-    let mut lowering = Lowering { tape, rows, uses, stretch, fuse_sums: T::NARROW, at: 0 };
+    let mut lowering =
+        Lowering { tape, rows, uses, stretch, fuse_sums: T::NARROW, divisor: Divisor::new::<T>, at: 0 };
     // Going backwards, a node that has been fused is never asked for.
     let (mut needed, mut steps) = (vec![false; live.len()], Vec::with_capacity(live.len()));
     for (id, node) in tape.nodes.iter().enumerate().rev() {
@@ -58,6 +67,24 @@ pub(super) fn lower<T: Int>(tape: &Tape, rows: &[Row]) -> Vec<Step> {
     }
     steps.reverse();
     steps
+}
+
+/// The steps that are left when nothing is stored in some rows of whole numbers.
+pub(super) fn without_stores(tape: &Tape, steps: &[Step], rows: &[Row]) -> Vec<Step> {
+    let (mut needed, mut left) = (vec![false; tape.nodes.len()], Vec::with_capacity(steps.len()));
+    for step in steps.iter().rev() {
+        match step {
+            Step::Do { op: Op::Change(_, cells), .. } if !cells.real && rows.contains(&cells.first) => {
+                continue;
+            }
+            Step::Do { result: Some(result), .. } if !needed[*result as usize] => continue,
+            Step::Do { operands, .. } => operands.iter().for_each(|&operand| needed[operand as usize] = true),
+            Step::Loop | Step::Blank => {}
+        }
+        left.push(step.clone());
+    }
+    left.reverse();
+    left
 }
 
 impl Lowering<'_> {
@@ -87,10 +114,17 @@ impl Lowering<'_> {
     fn node(&self, node: &Node) -> Option<(Op, Operands)> {
         Some(match *node {
             Node::Loop => return None,
-            Node::Pure(pure) => self.fused(pure).unwrap_or_else(|| self.plain(pure)),
+            Node::Pure(pure) => match self.fused_logic(pure).or_else(|| self.fused_arithmetic(pure)) {
+                Some((kernel, operands)) => (Op::Whole(kernel), operands[..].into()),
+                None => self.plain(pure),
+            },
             Node::Load(place) => self.memory(Op::Load, place, self.at as Id, None),
-            Node::Store(place, value) => self.memory(Op::Store, place, value, Some(value)),
-            Node::AddAt(place, value) => self.memory(Op::AddAt, place, value, Some(value)),
+            Node::Store(place, value) => {
+                self.memory(|cells| Op::Change(Change::Store, cells), place, value, Some(value))
+            }
+            Node::AddAt(place, value) => {
+                self.memory(|cells| Op::Change(Change::Add, cells), place, value, Some(value))
+            }
             Node::Deal { mask } => (Op::Deal { masked: self.constant(mask) != Some(1) }, smallvec![mask]),
             Node::Draw(ref draw) => {
                 let op = Op::Draw(Box::new(Draw {
@@ -126,21 +160,23 @@ impl Lowering<'_> {
             Pure::Const(..) => unreachable!("constants have registers of their own"),
             Pure::Round => Op::Round,
             Pure::Encounter => Op::Encounter,
-            Pure::Not(_) => Op::Not,
-            Pure::And(..) => Op::And,
-            Pure::AndNot(..) => Op::AndNot,
-            Pure::Or(..) => Op::Or,
+            Pure::Not(_) => Op::Whole(WholeKernel::Not),
+            Pure::And(..) => Op::Whole(WholeKernel::And),
+            Pure::AndNot(..) => Op::Whole(WholeKernel::AndNot),
+            Pure::Or(..) => Op::Whole(WholeKernel::Or),
             Pure::Select(_, then, _) if self.is_real(then) => Op::SelectReal,
             Pure::Select(test, then, zero) if self.constant(zero) == Some(0) => {
-                return (Op::And, smallvec![test, then]);
+                return (Op::Whole(WholeKernel::And), smallvec![test, then]);
             }
             Pure::Select(test, zero, other) if self.constant(zero) == Some(0) => {
-                return (Op::AndNot, smallvec![other, test]);
+                return (Op::Whole(WholeKernel::AndNot), smallvec![other, test]);
             }
-            Pure::Select(..) => Op::Select,
-            Pure::Whole(op, a, b) => match self.constant(b).and_then(Divisor::new) {
-                Some(divisor) if op == WholeOp::FloorDivide => return (Op::DivideBy(divisor), smallvec![a]),
-                _ => Op::Whole(op),
+            Pure::Select(..) => Op::Whole(WholeKernel::Select),
+            Pure::Whole(op, a, b) => match self.constant(b).and_then(self.divisor) {
+                Some(divisor) if op == WholeOp::FloorDivide => {
+                    return (Op::Whole(WholeKernel::DivideBy(divisor)), smallvec![a]);
+                }
+                _ => Op::Whole(WholeKernel::One(op)),
             },
             Pure::Real(math, ..) if math.is_comparison() => Op::CompareReal(math),
             Pure::Real(math, ..) => Op::Real(math),
@@ -152,48 +188,82 @@ impl Lowering<'_> {
         (op, operands)
     }
 
-    fn fused(&self, pure: Pure) -> Option<(Op, Operands)> {
-        use WholeOp::{Add, Max, Min, Subtract};
-        let either_way =
-            |a, b, fuse: &dyn Fn(Id, Id) -> Option<(Op, Operands)>| fuse(a, b).or_else(|| fuse(b, a));
-        let sum_where = |op, a, b, mask| {
-            let op = if op == Add { Op::AddWhere } else { Op::SubtractWhere };
-            Some((op, smallvec![a, b, mask])).filter(|_| self.fuse_sums)
+    fn fused_arithmetic(&self, pure: Pure) -> Option<Fused> {
+        use WholeOp::{Add, Less, Max, Min, Subtract};
+        let is_zero = |id| self.constant(id) == Some(0);
+        let sum_where = |op, a, b, (mask, flip)| match self.fusible(mask) {
+            Some(Pure::Whole(Less, x, y)) if op == Add && self.constant(b) == Some(1) => {
+                (WholeKernel::CountLess(flip), [x, y, a])
+            }
+            _ => (
+                if op == Add { WholeKernel::AddWhere(flip) } else { WholeKernel::SubtractWhere(flip) },
+                [a, b, mask],
+            ),
         };
-        let plus_masked = |op, a, masked| match self.fusible(masked)? {
-            Pure::Select(mask, b, zero) if self.constant(zero) == Some(0) => sum_where(op, a, b, mask),
+        // `outer(a, inner)`, or `outer(inner, a)`.
+        let around = |outer, a, inner, swapped: bool| match self.fusible(inner)? {
+            Pure::Select(mask, b, other) if (outer == Add || swapped) && (is_zero(b) || is_zero(other)) => {
+                let flip = is_zero(b);
+                Some(sum_where(outer, a, if flip { other } else { b }, (mask, flip)))
+            }
+            Pure::Whole(inner @ (Add | Subtract | Min | Max), x, y) => {
+                Some((WholeKernel::Two(Pair { inner, outer, swapped }), [x, y, a]))
+            }
+            _ => None,
+        };
+        let changed_where = |mask, new, old| match self.fusible(new)? {
+            Pure::Whole(op @ (Add | Subtract), a, b) if a == old => Some(sum_where(op, old, b, mask)),
+            Pure::Whole(Add, a, b) if b == old => Some(sum_where(Add, old, a, mask)),
             _ => None,
         };
         match pure {
-            Pure::And(a, b) => either_way(a, b, &|a, b| self.both((a, 0), (b, 0))),
-            Pure::AndNot(a, b) => self.both((a, 0), (b, -1)).or_else(|| self.both((b, -1), (a, 0))),
-            Pure::Select(mask, new, old) => match self.fusible(new)? {
-                Pure::Whole(op @ (Add | Subtract), a, b) if a == old => sum_where(op, old, b, mask),
-                Pure::Whole(Add, a, b) if b == old => sum_where(Add, old, a, mask),
-                _ => None,
-            },
-            Pure::Whole(Add, a, b) => either_way(a, b, &|a, b| plus_masked(Add, a, b)),
-            Pure::Whole(Subtract, a, b) => plus_masked(Subtract, a, b),
-            Pure::Whole(op @ (Min | Max), a, b) => either_way(a, b, &|inner, c| match self.fusible(inner)? {
-                Pure::Whole(Min, a, b) => {
-                    Some((if op == Min { Op::Least } else { Op::Clamp }, smallvec![a, b, c]))
-                }
-                _ => None,
-            }),
+            _ if !self.fuse_sums => None,
+            Pure::Select(mask, a, b) => {
+                changed_where((mask, false), a, b).or_else(|| changed_where((mask, true), b, a))
+            }
+            Pure::Whole(op @ (Add | Subtract | Min | Max), a, b) => {
+                around(op, a, b, op == Subtract).or_else(|| around(op, b, a, false))
+            }
             _ => None,
         }
     }
 
-    /// Two truths that must both hold, each with -1 if it is negated, where the first can be fused.
-    fn both(&self, (inner, negated): (Id, i16), (other, flip): (Id, i16)) -> Option<(Op, Operands)> {
-        let (op, a, b) = match (self.fusible(inner)?, negated) {
-            (Pure::Whole(WholeOp::Less, a, b), _) => (Op::LessWhere([negated, flip]), a, b),
-            (Pure::Whole(WholeOp::Equal, a, b), _) => (Op::EqualWhere([negated, flip]), a, b),
-            (Pure::And(a, b), 0) => (Op::All([0, 0, flip]), a, b),
-            (Pure::AndNot(a, b), 0) => (Op::All([0, -1, flip]), a, b),
-            (Pure::Or(a, b), -1) => (Op::All([-1, -1, flip]), a, b),
-            _ => return None,
+    fn fused_logic(&self, pure: Pure) -> Option<Fused> {
+        let Pure::Not(inner) = pure else { return self.both(conjunction(pure)?) };
+        let inner_pure = self.fusible(inner)?;
+        let Some((pair @ [a, b], flip)) = conjunction(inner_pure) else {
+            return self.fused_into((inner, true), (UNUSED, true), false);
         };
-        Some((op, smallvec![a, b, other]))
+        self.both((pair, !flip)).or(Some((WholeKernel::All([a.1, b.1, b.1, !flip]), [a.0, b.0, b.0])))
+    }
+
+    fn both(&self, ([a, b], flip): Conjunction) -> Option<Fused> {
+        self.fused_into(a, b, flip).or_else(|| self.fused_into(b, a, flip))
+    }
+
+    /// Two truths that must both hold, if the first can be worked out on the way.
+    fn fused_into(&self, (inner, negated): (Id, Flip), other: (Id, Flip), flip: Flip) -> Option<Fused> {
+        let flips = [negated, other.1, flip];
+        Some(match self.fusible(inner)? {
+            Pure::Whole(WholeOp::Less, a, b) => (WholeKernel::LessWhere(flips), [a, b, other.0]),
+            Pure::Whole(WholeOp::Equal, a, b) => (WholeKernel::EqualWhere(flips), [a, b, other.0]),
+            pure => {
+                let ([a, b], _) = conjunction(pure).filter(|&(_, flip)| flip == negated)?;
+                (WholeKernel::All([a.1, b.1, other.1, flip]), [a.0, b.0, other.0])
+            }
+        })
+    }
+}
+
+type Fused = (WholeKernel, [Id; 3]);
+/// Two truths that must both hold, and whether each of them, and then the result, is negated.
+type Conjunction = ([(Id, Flip); 2], Flip);
+
+fn conjunction(pure: Pure) -> Option<Conjunction> {
+    match pure {
+        Pure::And(a, b) => Some(([(a, false), (b, false)], false)),
+        Pure::AndNot(a, b) => Some(([(a, false), (b, true)], false)),
+        Pure::Or(a, b) => Some(([(a, true), (b, true)], true)),
+        _ => None,
     }
 }

@@ -1,15 +1,14 @@
 //! Runs a tape's instructions over the fights of a cohort, a few hundred at a time.
 
-use super::code::{Code, Instruction, Op, Row};
-use super::cohort::{Cohort, STATE};
+use super::cells::Picks;
+use super::code::{Cells, Change, Code, Instruction, Op, Row};
+use super::cohort::Cohort;
 use super::draws::Draws;
 use super::int::Int;
-use super::kernels::{
-    BLOCK, Block, Rotation, any, blend, compare, deal, each, fill, map1, map2, map3, marking, real, set,
-};
-use super::rows::Rows;
+use super::kernels::{Pass, Picked};
+use super::rows::{File, Register, Rows};
 use super::series::Batch;
-use super::{Cut, LANES};
+use super::{Cut, LANES, wholes};
 use crate::Stop;
 use crate::tape::WholeOp;
 
@@ -20,134 +19,126 @@ const PATIENCE: usize = 200_000;
 pub(super) struct Machine<T: Int> {
     wholes: Rows<T>,
     reals: Rows<f64>,
+    /// The rows that a stretch of the cohort has in each file.
+    cells: [usize; 2],
     pub draws: Draws<T>,
+    pub clock: Clock,
+}
+
+#[derive(Default)]
+pub(super) struct Clock {
     pub round: u32,
     pub encounter: u32,
     effort: usize,
 }
 
-/// The fights under the instructions. Lanes past the last hold leftovers, which must raise no fault.
-#[derive(Clone, Copy)]
-pub(super) struct Stretch {
-    pub first: usize,
+/// The fights under the instructions. Lanes past the last are idle, and must raise no fault.
+pub(super) struct Stretch<'a, T> {
+    pub wholes: File<'a, T>,
+    pub reals: File<'a, f64>,
     pub fights: usize,
-}
-
-impl Stretch {
-    /// Written so that the compiler can see that it is within a register.
-    #[inline(always)]
-    pub(super) fn blocks(self) -> usize {
-        self.fights.wrapping_sub(1) % LANES / BLOCK + 1
-    }
-
-    #[inline(always)]
-    pub(super) fn of<V: Copy + Default>(self, cohort: &Rows<V>, row: Row) -> &[Block<V>] {
-        &cohort.blocks(row)[self.first / BLOCK..][..self.blocks()]
-    }
+    pub pass: Pass,
 }
 
 impl<T: Int> Machine<T> {
     pub(super) fn set_up(&mut self, code: &Code<T>) {
         let registers = &code.registers;
-        self.wholes.reshape(registers.counts[0], LANES);
-        self.reals.reshape(registers.counts[1], LANES);
-        (0..).zip(&registers.wholes).for_each(|(row, &whole)| fill(self.wholes.blocks(row), whole));
-        (0..).zip(&registers.reals).for_each(|(row, &real)| fill(self.reals.blocks(row), real));
+        self.cells = registers.cells;
+        self.wholes.reshape(registers.counts[0] - self.cells[0], 1);
+        self.reals.reshape(registers.counts[1] - self.cells[1], 1);
+        self.wholes.stretch_mut(0).iter_mut().zip(&registers.wholes).for_each(|(row, &x)| row.fill(x));
+        self.reals.stretch_mut(0).iter_mut().zip(&registers.reals).for_each(|(row, &x)| row.fill(x));
     }
 
-    pub(super) fn run(&mut self, code: &[Instruction], cohort: &Cohort<T>, batch: &Batch) -> Result<(), Cut> {
-        for first in (0..cohort.fights).step_by(LANES) {
-            let stretch = Stretch { first, fights: LANES.min(cohort.fights - first) };
-            spend(&mut self.effort, code.len(), batch)?;
-            batch.isa.run(
-                #[inline(always)]
-                || self.execute(code, cohort, stretch, batch),
-            )?;
+    pub(super) fn run(
+        &mut self,
+        code: &[Instruction],
+        cohort: &mut Cohort<T>,
+        batch: &Batch,
+    ) -> Result<(), Cut> {
+        cohort.fill_idle_lanes();
+        let mut stretch = Stretch {
+            wholes: File::new(self.cells[0], self.wholes.stretch_mut(0)),
+            reals: File::new(self.cells[1], self.reals.stretch_mut(0)),
+            fights: 0,
+            pass: Pass::new(batch.isa, LANES),
+        };
+        let cells = cohort.wholes.stretches_mut().zip(cohort.reals.stretches_mut());
+        let firsts = (0..cohort.fights).step_by(LANES);
+        for ((first, (wholes, reals)), books) in firsts.zip(cells).zip(cohort.books.stretches_mut()) {
+            stretch.wholes.turn_to(&mut wholes[..self.cells[0]]);
+            stretch.reals.turn_to(&mut reals[..self.cells[1]]);
+            stretch.fights = LANES.min(cohort.fights - first);
+            stretch.pass = Pass::new(batch.isa, stretch.fights);
+            let state = books.first_chunk_mut().expect("the books start with the generator's state");
+            self.clock.spend(code.len(), batch)?;
+            stretch.execute(code, state, &mut self.draws, &mut self.clock, batch)?;
         }
         Ok(())
     }
+}
 
-    #[inline(always)]
+impl Clock {
+    fn spend(&mut self, instructions: usize, batch: &Batch) -> Result<(), Cut> {
+        self.effort += instructions;
+        if self.effort < PATIENCE {
+            return Ok(());
+        }
+        self.effort = 0;
+        if (batch.watch)(0) { Ok(()) } else { Err(Cut::Stop(Stop::Interrupted)) }
+    }
+}
+
+impl<T: Int> Stretch<'_, T> {
     fn execute(
         &mut self,
         code: &[Instruction],
-        cohort: &Cohort<T>,
-        stretch: Stretch,
+        state: &mut [Register<u32>; 4],
+        draws: &mut Draws<T>,
+        clock: &mut Clock,
         batch: &Batch,
     ) -> Result<(), Cut> {
-        let (wholes, reals, blocks, fights) =
-            (self.wholes.registers(), self.reals.registers(), stretch.blocks(), stretch.fights);
-        let (w, r) = (|row: Row| &wholes[row as usize][..blocks], |row: Row| &reals[row as usize][..blocks]);
-        let fault = |number: u32| Err(batch.plan.faults[number as usize].clone().into());
-        let mut next = 0;
-        while let Some(&Instruction { ref op, into, from: [a, b, c] }) = code.get(next) {
+        let (pass, mut next) = (self.pass, 0);
+        while let Some(instruction @ &Instruction { ref op, into, from: [a, b, c] }) = code.get(next) {
             next += 1;
             let mut outgrown = false;
             match *op {
+                Op::Whole(kernel) => {
+                    outgrown = self.wholes.write(
+                        into,
+                        #[inline(always)]
+                        |into, file| wholes::run(kernel, pass, into, (file.get(a), file.get(b), file.get(c))),
+                    );
+                }
                 Op::Round | Op::Encounter => {
-                    let count = if let Op::Round = op { self.round } else { self.encounter };
-                    fill(w(into), T::try_from(count.into()).map_err(|_| Cut::Outgrown)?);
+                    let count = if let Op::Round = op { clock.round } else { clock.encounter };
+                    let count = T::try_from(count.into()).map_err(|_| Cut::Outgrown)?;
+                    self.wholes.write(into, |into, _| pass.fill(into, count));
                 }
-                Op::Not => map1(w(into), w(a), |a| !a),
-                Op::And => map2(w(into), w(a), w(b), |a, b| a & b),
-                Op::AndNot => map2(w(into), w(a), w(b), |a, b| a & !b),
-                Op::Or => map2(w(into), w(a), w(b), |a, b| a | b),
-                Op::All([x, y, z]) => map3(w(into), w(a), w(b), w(c), |a, b, c| {
-                    (a ^ x.into()) & (b ^ y.into()) & (c ^ z.into())
-                }),
-                Op::Select => map3(w(into), w(a), w(b), w(c), blend),
-                Op::Whole(op) => outgrown = whole(op, w(into), w(a), w(b)),
-                Op::LessWhere([x, y]) => {
-                    map3(w(into), w(a), w(b), w(c), |a, b, c| (T::mask(a < b) ^ x.into()) & (c ^ y.into()))
+                Op::SelectReal | Op::Real(_) | Op::CompareReal(_) | Op::ToReal | Op::ToWhole => {
+                    outgrown = self.on_reals(instruction, pass);
                 }
-                Op::EqualWhere([x, y]) => {
-                    map3(w(into), w(a), w(b), w(c), |a, b, c| (T::mask(a == b) ^ x.into()) & (c ^ y.into()))
+                Op::Load(ref cells) => self.load(cells, into, a, pass),
+                Op::Change(change, ref cells) => outgrown = self.change(change, cells, [a, b], pass),
+                Op::Deal { masked: false } => pass.deal(state, draws.words(), |_| u32::MAX),
+                Op::Deal { masked: true } => {
+                    let mask = self.wholes.get(a);
+                    pass.deal(state, draws.words(), move |lane| mask[lane].into() as u32);
                 }
-                Op::AddWhere => outgrown = marking(w(into), [w(a), w(b)], w(c), |a, b, mask| a.add(b & mask)),
-                Op::SubtractWhere => {
-                    outgrown = marking(w(into), [w(a), w(b)], w(c), |a, b, mask| a.subtract(b & mask))
+                Op::Draw(ref draw) => draws.draw(draw, [into, a], self, state, batch)?,
+                Op::Fail(fault)
+                | Op::CheckReal(fault)
+                | Op::CheckToWhole(fault)
+                | Op::CheckWhole(_, fault) => {
+                    if self.fails(instruction, pass) {
+                        return Err(batch.plan.faults[fault as usize].clone().into());
+                    }
                 }
-                Op::Least => map3(w(into), w(a), w(b), w(c), |a, b, c| a.min(b).min(c)),
-                Op::Clamp => map3(w(into), w(a), w(b), w(c), |a, b, c| a.min(b).max(c)),
-                Op::DivideBy(divisor) => map1(w(into), w(a), |a| a.divide_by(divisor)),
-                Op::SelectReal => {
-                    map3(r(into), w(a), r(b), r(c), |test, a, b| if test != T::ZERO { a } else { b })
-                }
-                Op::Real(math) => real(math, r(into), r(a), r(b)),
-                Op::CompareReal(math) => compare(math, w(into), r(a), r(b)),
-                Op::ToReal => map1(r(into), w(a), T::to_real),
-                Op::ToWhole => outgrown = marking(w(into), [r(a), r(a)], r(a), |a, _, _| T::from_real(a)),
-                Op::Load(ref cells) if cells.real => cells.load(&cohort.reals, stretch, w(a), r(into)),
-                Op::Load(ref cells) => cells.load(&cohort.wholes, stretch, w(a), w(into)),
-                Op::Store(ref cells) if cells.real => {
-                    _ = cells.update(&cohort.reals, stretch, w(a), r(b), |_, new| (new, T::ZERO))
-                }
-                Op::Store(ref cells) => {
-                    _ = cells.update(&cohort.wholes, stretch, w(a), w(b), |_, new| (new, T::ZERO))
-                }
-                Op::AddAt(ref cells) if cells.real => {
-                    _ = cells.update(&cohort.reals, stretch, w(a), r(b), |a, b| (a + b, T::ZERO))
-                }
-                Op::AddAt(ref cells) => {
-                    outgrown = cells.update(&cohort.wholes, stretch, w(a), w(b), T::accumulate)
-                }
-                Op::Deal { masked } => deal_words(self.draws.words(), cohort, stretch, masked.then(|| w(a))),
-                Op::Draw(ref draw) => {
-                    self.draws.draw(draw, [into, a], (wholes, reals), cohort, stretch, batch)?
-                }
-                Op::Fail(number) if any(w(a), fights) => return fault(number),
-                Op::CheckReal(number) if exceeds(r(a), f64::INFINITY, w(b), fights) => return fault(number),
-                Op::CheckToWhole(number) if exceeds(r(a), i64::MAX as f64, w(b), fights) => {
-                    return fault(number);
-                }
-                Op::CheckWhole(op, number) if overflows(op, [w(a), w(b), w(c)], fights) => {
-                    return fault(number);
-                }
-                Op::While(exit) if !any(w(a), fights) => next = exit,
-                Op::Fail(_) | Op::CheckReal(_) | Op::CheckToWhole(_) | Op::CheckWhole(..) | Op::While(_) => {}
+                Op::While(exit) if !self.any(a) => next = exit as usize,
+                Op::While(_) => {}
                 Op::Jump(start) => {
-                    spend(&mut self.effort, next - start, batch)?;
-                    next = start;
+                    clock.spend(next - start as usize, batch)?;
+                    next = start as usize;
                 }
             }
             if outgrown {
@@ -156,67 +147,138 @@ impl<T: Int> Machine<T> {
         }
         Ok(())
     }
-}
 
-fn spend(effort: &mut usize, instructions: usize, batch: &Batch) -> Result<(), Cut> {
-    *effort += instructions;
-    if *effort < PATIENCE {
-        return Ok(());
+    fn any(&self, mask: Row) -> bool {
+        Picked::new(self.wholes.get(mask), true, self.fights).any()
     }
-    *effort = 0;
-    if (batch.watch)(0) { Ok(()) } else { Err(Cut::Stop(Stop::Interrupted)) }
-}
 
-#[inline(always)]
-fn whole<T: Int>(op: WholeOp, into: &[Block<T>], a: &[Block<T>], b: &[Block<T>]) -> bool {
-    match op {
-        WholeOp::Add => return marking(into, [a, b], b, |a, b, _| a.add(b)),
-        WholeOp::Subtract => return marking(into, [a, b], b, |a, b, _| a.subtract(b)),
-        WholeOp::Multiply => return marking(into, [a, b], b, |a, b, _| a.multiply(b)),
-        WholeOp::FloorDivide => return marking(into, [a, b], b, |a, b, _| a.floor_divide(b)),
-        WholeOp::Min => map2(into, a, b, T::min),
-        WholeOp::Max => map2(into, a, b, T::max),
-        WholeOp::Equal => map2(into, a, b, |a, b| T::mask(a == b)),
-        WholeOp::Less => map2(into, a, b, |a, b| T::mask(a < b)),
+    #[inline(never)]
+    fn on_reals(&mut self, &Instruction { ref op, into, from: [a, b, c] }: &Instruction, pass: Pass) -> bool {
+        let Self { wholes, reals, .. } = self;
+        match *op {
+            Op::SelectReal => reals.write(into, |into, reals| {
+                let operands = (wholes.get(a), reals.get(b), reals.get(c));
+                pass.map3(into, operands, |test, a, b| if test != T::ZERO { a } else { b });
+            }),
+            Op::Real(math) => {
+                reals.write(into, |into, reals| pass.real(math, into, (reals.get(a), reals.get(b))))
+            }
+            Op::CompareReal(math) => {
+                wholes.write(into, |into, _| pass.compare(math, into, (reals.get(a), reals.get(b))));
+            }
+            Op::ToReal => reals.write(into, |into, _| pass.map1(into, wholes.get(a), T::to_real)),
+            _ => {
+                let a = reals.get(a);
+                return wholes
+                    .write(into, |into, _| pass.marking(into, (a, a, a), |a, _, _| T::from_real(a)));
+            }
+        }
+        false
     }
-    false
-}
 
-#[inline(always)]
-fn deal_words<T: Int>(
-    [low, high]: [&[Block<u16>]; 2],
-    cohort: &Cohort<T>,
-    stretch: Stretch,
-    mask: Option<&[Block<T>]>,
-) {
-    let row = |word: usize| stretch.of(&cohort.books, STATE[word]);
-    let (a, b, c, d) = (row(0), row(1), row(2), row(3));
-    let rotations = [Rotation::left(7), Rotation::left(11)];
-    for block in 0..stretch.blocks() {
-        let state = [&a[block], &b[block], &c[block], &d[block]];
-        let dealt = match mask.map(|mask| &mask[block]) {
-            Some(mask) => deal(state, rotations, |lane| mask[lane].get().into() as u32),
-            None => deal(state, rotations, |_| u32::MAX),
+    fn load(&mut self, cells: &Cells, into: Row, index: Row, pass: Pass) {
+        let Self { wholes, reals, .. } = self;
+        match (cells.indices.is_empty(), cells.real) {
+            (true, true) => reals.write(into, |into, reals| pass.map1(into, reals.get(cells.first), |x| x)),
+            (true, false) => {
+                wholes.write(into, |into, wholes| pass.map1(into, wholes.get(cells.first), |x| x))
+            }
+            (false, true) => {
+                reals.write(into, |into, reals| Picks::new(cells, wholes.get(index), pass).load(reals, into));
+            }
+            (false, false) => {
+                wholes.write(into, |into, wholes| {
+                    Picks::new(cells, wholes.get(index), pass).load(wholes, into)
+                });
+            }
+        }
+    }
+
+    fn change(&mut self, change: Change, cells: &Cells, operands: [Row; 2], pass: Pass) -> bool {
+        match (change, cells.real) {
+            (Change::Store, false) => self.change_wholes(cells, operands, pass, |_, new| (new, T::ZERO)),
+            (Change::Add, false) => self.change_wholes(cells, operands, pass, T::accumulate),
+            (Change::Store, true) => self.change_reals(cells, operands, pass, |_, new| (new, T::ZERO)),
+            (Change::Add, true) => {
+                self.change_reals(cells, operands, pass, |old, more| (old + more, T::ZERO))
+            }
+        }
+    }
+
+    fn change_wholes(
+        &mut self,
+        cells: &Cells,
+        [index, values]: [Row; 2],
+        pass: Pass,
+        change: impl Fn(T, T) -> (T, T) + Copy,
+    ) -> bool {
+        if cells.indices.is_empty() {
+            return change_row(&mut self.wholes, cells.first, values, pass, change);
+        }
+        self.wholes.apart([index, values], |file, [index, values]| {
+            Picks::new(cells, index, pass).update(file, values, change)
+        })
+    }
+
+    fn change_reals(
+        &mut self,
+        cells: &Cells,
+        [index, values]: [Row; 2],
+        pass: Pass,
+        change: impl Fn(f64, f64) -> (f64, T) + Copy,
+    ) -> bool {
+        if cells.indices.is_empty() {
+            return change_row(&mut self.reals, cells.first, values, pass, change);
+        }
+        let picks = Picks::new(cells, self.wholes.get(index), pass);
+        self.reals.apart([values; 2], |file, [values, _]| picks.update(file, values, change))
+    }
+
+    #[inline(never)]
+    fn fails(&self, &Instruction { ref op, from: [a, b, c], .. }: &Instruction, pass: Pass) -> bool {
+        let limit = match *op {
+            Op::CheckReal(_) => f64::INFINITY,
+            Op::CheckToWhole(_) => i64::MAX as f64,
+            Op::CheckWhole(op, _) => return self.overflows(op, [a, b, c], pass),
+            _ => return self.any(a),
         };
-        set(&low[block], each(|lane| dealt[lane] as u16));
-        set(&high[block], each(|lane| (dealt[lane] >> 16) as u16));
+        let (values, masks) = (self.reals.get(a), &self.wholes.get(b)[..self.fights]);
+        // Written so that what is not a number is unsound.
+        let is_sound = move |(value, &mask): (&f64, &T)| (value.abs() < limit) | (mask == T::ZERO);
+        !pass.isa.run(
+            &mut (),
+            #[inline(always)]
+            |()| values.iter().zip(masks).fold(true, |sound, lane| sound & is_sound(lane)),
+        )
+    }
+
+    fn overflows(&self, op: WholeOp, operands: [Row; 3], pass: Pass) -> bool {
+        let [a, b, masks] = operands.map(|row| self.wholes.get(row));
+        let operands = || a[..self.fights].iter().zip(b).map(|(&a, &b)| (a.into(), b.into()));
+        // Operands under 2^31 cannot overflow, and finding that is one vector pass.
+        let size = pass.isa.run(
+            &mut (),
+            #[inline(always)]
+            |()| {
+                operands().fold(0, |size, (a, b): (i64, i64)| {
+                    size | a.wrapping_add(1 << 31) | b.wrapping_add(1 << 31)
+                })
+            },
+        );
+        let mut lanes = operands().zip(&masks[..self.fights]);
+        size >> 32 != 0 && lanes.any(|((a, b), &mask)| mask != T::ZERO && op.apply(a, b).is_none())
     }
 }
 
-/// Whether any value under the mask is as big as `limit`, or is not a number.
-#[inline(always)]
-fn exceeds<T: Int>(values: &[Block<f64>], limit: f64, masks: &[Block<T>], fights: usize) -> bool {
-    let lanes = values.as_flattened().iter().zip(&masks.as_flattened()[..fights]);
-    !lanes.fold(true, |sound, (value, mask)| sound & ((value.get().abs() < limit) | (mask.get() == T::ZERO)))
-}
-
-#[inline(always)]
-fn overflows<T: Int>(op: WholeOp, [a, b, masks]: [&[Block<T>]; 3], fights: usize) -> bool {
-    let operands =
-        || a.as_flattened().iter().zip(b.as_flattened()).map(|(a, b)| (a.get().into(), b.get().into()));
-    // Operands under 2^31 cannot overflow, and finding that is one vector pass.
-    let size = operands()
-        .fold(0, |size, (a, b): (i64, i64)| size | a.wrapping_add(1 << 31) | b.wrapping_add(1 << 31));
-    let mut lanes = operands().zip(&masks.as_flattened()[..fights]);
-    size >> 32 != 0 && lanes.any(|((a, b), mask)| mask.get() != T::ZERO && op.apply(a, b).is_none())
+fn change_row<V: Copy, T: Int>(
+    file: &mut File<V>,
+    cells: Row,
+    values: Row,
+    pass: Pass,
+    change: impl Fn(V, V) -> (V, T),
+) -> bool {
+    file.write(cells, |cells, file| {
+        let values = file.get(values);
+        pass.updating(cells, (values, values), move |cell, value, _| change(cell, value))
+    })
 }

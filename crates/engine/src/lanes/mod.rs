@@ -1,13 +1,14 @@
 //! Plays hundreds of fights at once, one instruction across all of them.
 //!
-//! Whole numbers are tried in 16 bits, sixteen to an AVX2 vector. If one outgrows them, the block is played
-//! again in 64 bits, with the same luck and so the same results.
+//! Whole numbers are tried in 8 bits, 32 to an AVX2 vector, as a game table's mostly fit. If one outgrows them,
+//! its batch is played again in 16 bits or in 64, with the same luck and so the same results.
 
 mod allocate;
 mod cells;
 mod code;
 mod cohort;
 mod draws;
+mod homes;
 mod int;
 mod isa;
 mod kernels;
@@ -16,16 +17,20 @@ mod machine;
 mod rows;
 mod series;
 mod sink;
+mod wholes;
 mod window;
 
 pub(crate) use self::code::Code;
+pub(crate) use self::int::Int;
 pub use self::isa::Isa;
 pub(crate) use self::series::{Batch, play};
 pub(crate) use self::sink::Sink;
 use crate::Stop;
 
-/// Fights that one instruction works on. The registers in use must fit the first-level cache.
-const LANES: usize = 256;
+/// Fights that one instruction works on: a stretch. Fewer cost more to dispatch, and more leave the cache.
+const LANES: usize = 1024;
+/// A short stretch is worked on in so many lanes at a time.
+const BLOCK: usize = 128;
 
 /// Why a block was not played to its end.
 pub(crate) enum Cut {

@@ -1,52 +1,154 @@
-//! Rows of one length, each starting on a cache line: registers, and the cells of many fights.
+//! Rows of lanes, each starting on a cache line: registers, and the cells of many fights.
 
 use std::cell::Cell;
 
-use super::LANES;
-use super::kernels::{BLOCK, Block};
+use super::code::Row;
+use super::{BLOCK, LANES};
 
-/// Rows are read and written through cells, so an instruction may write a row that it reads.
+pub(super) type Register<V> = [V; LANES];
+
+/// The same rows for each stretch of fights, one stretch after another.
 #[derive(Default)]
-pub(super) struct Rows<T: Copy> {
-    numbers: Vec<Cell<T>>,
+pub(super) struct Rows<V> {
+    numbers: Vec<V>,
     start: usize,
     count: usize,
-    stride: usize,
 }
 
-pub(super) type Register<T> = [Block<T>; LANES / BLOCK];
-
-impl<T: Copy + Default> Rows<T> {
-    /// Keeps whatever numbers were there. `length` must be a multiple of a block.
-    pub(super) fn reshape(&mut self, count: usize, length: usize) {
-        let needed = count * length + 64;
+impl<V: Copy + Default> Rows<V> {
+    /// Keeps whatever numbers were there.
+    pub(super) fn reshape(&mut self, count: usize, stretches: usize) {
+        let needed = count.max(1) * stretches * LANES + 64;
         if self.numbers.len() < needed {
-            self.numbers = vec![Cell::default(); needed];
+            self.numbers = vec![V::default(); needed];
         }
-        (self.start, self.count, self.stride) =
-            (self.numbers.as_ptr().align_offset(64).min(64), count, length);
+        (self.start, self.count) = (self.numbers.as_ptr().align_offset(64).min(64), count.max(1));
     }
 
-    /// Zeroes the same stretch of every row.
-    pub(super) fn clear(&self, lanes: std::ops::Range<usize>) {
-        for row in 0..self.count as u32 {
-            self.row(row)[lanes.clone()].iter().for_each(|cell| cell.set(T::default()));
+    pub(super) fn stretch(&self, stretch: usize) -> &[Register<V>] {
+        &self.numbers[self.start..].as_chunks().0[stretch * self.count..][..self.count]
+    }
+
+    pub(super) fn stretch_mut(&mut self, stretch: usize) -> &mut [Register<V>] {
+        &mut self.numbers[self.start..].as_chunks_mut().0[stretch * self.count..][..self.count]
+    }
+
+    pub(super) fn stretches_mut(&mut self) -> impl Iterator<Item = &mut [Register<V>]> {
+        self.numbers[self.start..].as_chunks_mut().0.chunks_exact_mut(self.count)
+    }
+
+    pub(super) fn at(&mut self, row: Row, fight: usize) -> &mut V {
+        let place = self.place(fight) + row as usize * LANES;
+        &mut self.numbers[place]
+    }
+
+    /// Copies the last of the fights to the end of its block.
+    pub(super) fn repeat_last(&mut self, fights: usize) {
+        let Some(last) = fights.checked_sub(1) else { return };
+        let lanes = last % LANES..(last % LANES + 1).next_multiple_of(BLOCK);
+        for row in self.stretch_mut(last / LANES) {
+            let value = row[lanes.start];
+            row[lanes.clone()].fill(value);
         }
     }
 
-    #[inline(always)]
-    pub(super) fn row(&self, row: u32) -> &[Cell<T>] {
-        &self.numbers[self.start + row as usize * self.stride..][..self.stride]
+    /// Where a fight's first row is.
+    #[inline]
+    fn place(&self, fight: usize) -> usize {
+        self.start + fight / LANES * self.count * LANES + fight % LANES
+    }
+
+    fn cells(&mut self) -> &[Cell<V>] {
+        Cell::from_mut(&mut self.numbers[..]).as_slice_of_cells()
+    }
+
+    /// Copies some rows of each fight to the next lane of `out`, starting from `first`.
+    pub(super) fn copy_out(
+        &mut self,
+        rows: &[Row],
+        fights: &[u16],
+        out: &mut Self,
+        first: usize,
+        moves: &mut Moves,
+    ) {
+        if !rows.is_empty() {
+            moves.clear();
+            moves.extend(
+                fights.iter().zip(first..).map(|(&fight, lane)| [self.place(fight.into()), out.place(lane)]),
+            );
+            copy([self.cells(), out.cells()], rows, moves);
+        }
+    }
+
+    /// Copies some rows of each filler over those of its hole.
+    pub(super) fn fill_holes(&mut self, rows: &[Row], holes: &[u16], fillers: &[u16], moves: &mut Moves) {
+        if !rows.is_empty() {
+            moves.clear();
+            moves.extend(
+                fillers.iter().zip(holes).map(|(&from, &to)| [from, to].map(|at| self.place(at.into()))),
+            );
+            copy([self.cells(); 2], rows, moves);
+        }
+    }
+}
+
+/// Where the first row of each fight is, and where it goes.
+pub(super) type Moves = Vec<[usize; 2]>;
+
+/// Takes four rows at a time, so that they share the reading and the checking of each move.
+#[inline(never)]
+fn copy<V: Copy>([from, to]: [&[Cell<V>]; 2], rows: &[Row], moves: &[[usize; 2]]) {
+    let last = rows.iter().max().map_or(0, |&row| row as usize * LANES);
+    for some in rows.chunks(4) {
+        let starts: [_; 4] = std::array::from_fn(|next| some[next.min(some.len() - 1)] as usize * LANES);
+        let [from, to] = [from, to].map(|cells| starts.map(|start| &cells[start..][..cells.len() - last]));
+        for &[source, target] in moves {
+            let values = from.map(|row| row[source].get());
+            to.iter().zip(values).for_each(|(row, value)| row[target].set(value));
+        }
+    }
+}
+
+/// What instructions can name: the cells of one stretch, and then the registers.
+pub(super) struct File<'a, V>(Vec<Option<&'a mut Register<V>>>);
+
+const APART: &str = "a result never shares its register with an operand";
+
+impl<'a, V> File<'a, V> {
+    pub(super) fn new(cells: usize, registers: &'a mut [Register<V>]) -> Self {
+        Self((0..cells).map(|_| None).chain(registers.iter_mut().map(Some)).collect())
+    }
+
+    pub(super) fn turn_to(&mut self, cells: &'a mut [Register<V>]) {
+        self.0.iter_mut().zip(cells).for_each(|(slot, row)| *slot = Some(row));
     }
 
     #[inline(always)]
-    pub(super) fn blocks(&self, row: u32) -> &[Block<T>] {
-        self.row(row).as_chunks().0
+    pub(super) fn get(&self, row: Row) -> &Register<V> {
+        self.0[row as usize].as_deref().expect(APART)
     }
 
-    /// All the rows, if they are as long as a register.
+    /// Lends one row to be written while the others are read.
     #[inline(always)]
-    pub(super) fn registers(&self) -> &[Register<T>] {
-        self.numbers[self.start..].as_chunks().0.as_chunks().0
+    pub(super) fn write<R>(&mut self, row: Row, work: impl FnOnce(&mut Register<V>, &Self) -> R) -> R {
+        let into = self.0[row as usize].take().expect(APART);
+        let result = work(into, self);
+        self.0[row as usize] = Some(into);
+        result
+    }
+
+    /// Lends two rows, which may be one, to be read while the others are written.
+    #[inline(always)]
+    pub(super) fn apart<R>(
+        &mut self,
+        rows: [Row; 2],
+        work: impl FnOnce(&mut Self, [&Register<V>; 2]) -> R,
+    ) -> R {
+        let [a, b] = rows.map(|row| row as usize);
+        let (first, second) = (self.0[a].take().expect(APART), self.0[b].take());
+        let result = work(self, [first, second.as_deref().unwrap_or(first)]);
+        self.0[b] = second;
+        self.0[a] = Some(first);
+        result
     }
 }

@@ -5,7 +5,6 @@ use std::ops::Range;
 use super::code::Code;
 use super::cohort::{Cohort, Luggage, PLACE, ROUNDS, STATE, Sieve};
 use super::int::Int;
-use super::kernels::fill;
 use super::machine::Machine;
 use super::sink::{Finished, Sink};
 use super::{Cut, Isa, LANES};
@@ -14,7 +13,7 @@ use crate::tape::Plan;
 
 /// A cohort's cells should fit the second-level cache, but a small cohort spends long on its last fights.
 const COHORT_BYTES: usize = 400_000;
-const COHORT_FIGHTS: Range<usize> = 4 * LANES..16_384;
+const COHORT_FIGHTS: Range<usize> = LANES..16_384;
 
 /// Some fights to play on one thread.
 pub(crate) struct Batch<'a> {
@@ -50,7 +49,7 @@ pub(crate) fn play<T: Int, S: Sink>(code: &Code<T>, batch: &Batch, mut sink: S) 
     // After a fault the bench is dropped, with whatever is half done in it.
     for first in batch.fights.clone().step_by(size) {
         bench.machine.draws.drop_hands_if_many(batch.plan);
-        bench.playing.start(batch.seed, first, size.min((batch.fights.end - first) as usize));
+        bench.playing.start(batch.seed, first, size.min((batch.fights.end - first) as usize), batch.isa);
         bench.play_series(code, batch, first, &mut sink)?;
     }
     T::bench().set(Some(bench));
@@ -83,35 +82,46 @@ impl<T: Int> Bench<T> {
         let books = [&STATE[..], &labels].concat();
         let to_play = Luggage { cells: &code.to_play, books: &books };
         let to_close = if is_series { to_play } else { Luggage { cells: &code.to_close, books: &labels } };
-        for (encounter, [enter, round, close]) in (1..=plan.encounters).zip(code.waves.iter().cycle()) {
-            (self.machine.round, self.machine.encounter, self.over.fights) = (0, encounter, 0);
-            self.playing.clear_idle_lanes();
-            self.machine.run(if encounter == 1 { &code.start } else { enter }, &self.playing, batch)?;
+        let mut has_firsts = false;
+        for (encounter, wave) in (1..=plan.encounters).zip(code.waves.iter().cycle()) {
+            (self.machine.clock.round, self.machine.clock.encounter, self.over.fights) = (0, encounter, 0);
+            self.machine.run(
+                if encounter == 1 { &code.start } else { &wave.enter },
+                &mut self.playing,
+                batch,
+            )?;
             while self.playing.fights > 0 {
-                let (played, before) = (self.machine.round, self.over.fights);
+                let (played, before) = (self.machine.clock.round, self.over.fights);
                 if played > 0 || encounter == 1 {
                     sink.record(&Finished { cohort: &self.playing, code, batch, first }, played);
                 }
                 if played == plan.max_rounds {
-                    fill(self.playing.wholes.blocks(going), T::ZERO);
+                    (0..self.playing.fights)
+                        .for_each(|fight| *self.playing.wholes.at(going, fight) = T::ZERO);
                 }
-                self.playing.sift(going, [to_play, to_close], &mut self.over, &mut self.sieve, batch.isa);
-                for rounds in &self.over.books.row(ROUNDS)[before..self.over.fights] {
-                    rounds.set(played.saturating_add(if is_series { rounds.get() } else { 0 }));
+                self.playing.sift(going, [to_play, to_close], &mut self.over, &mut self.sieve);
+                for fight in before..self.over.fights {
+                    let rounds = self.over.books.at(ROUNDS, fight);
+                    *rounds = played.saturating_add(if is_series { *rounds } else { 0 });
                 }
-                self.machine.round += u32::from(self.playing.fights > 0);
-                self.machine.run(round, &self.playing, batch)?;
+                if self.playing.fights > 0 {
+                    has_firsts = has_firsts || code.firsts.iter().all(|&row| self.playing.has_no_zero(row));
+                    self.machine.clock.round += 1;
+                    let round = if has_firsts { &wave.later_round } else { &wave.round };
+                    self.machine.run(round, &mut self.playing, batch)?;
+                }
             }
             std::mem::swap(&mut self.playing, &mut self.over);
-            self.playing.clear_idle_lanes();
-            self.machine.run(close, &self.playing, batch)?;
+            self.machine.run(&wave.close, &mut self.playing, batch)?;
             if encounter == plan.encounters || self.playing.fights == 0 {
                 break;
             }
             self.over.fights = 0;
             let to_report = Luggage { cells: &code.to_report, books: &labels };
-            self.playing.sift(going, [to_play, to_report], &mut self.over, &mut self.sieve, batch.isa);
+            self.playing.sift(going, [to_play, to_report], &mut self.over, &mut self.sieve);
             sink.take(&Finished { cohort: &self.over, code, batch, first });
+            // A fight that ended before its first round was never looked at.
+            has_firsts = false;
         }
         sink.take(&Finished { cohort: &self.playing, code, batch, first });
         Ok(())

@@ -1,8 +1,6 @@
 //! Where finished fights go: into a tally, or into a list.
 
-use std::cell::Cell as Number;
-
-use super::code::Code;
+use super::code::{Code, Row};
 use super::cohort::{Cohort, PLACE, ROUNDS};
 use super::int::{Int, low_bits};
 use super::series::Batch;
@@ -29,30 +27,43 @@ pub(crate) trait Sink {
     fn record<T: Int>(&mut self, _: &Finished<T>, _round: u32) {}
 }
 
+/// One stretch of them.
+struct Stretch<'a, T: Int> {
+    all: &'a Finished<'a, T>,
+    stretch: usize,
+    fights: usize,
+}
+
 impl<T: Int> Finished<'_, T> {
-    fn wholes(&self, cell: Cell) -> &[Number<T>] {
-        &self.cohort.wholes.row(self.code.rows[cell as usize])[..self.cohort.fights]
+    fn stretches(&self) -> impl Iterator<Item = Stretch<'_, T>> {
+        self.cohort.stretches().map(|(stretch, fights)| Stretch { all: self, stretch, fights })
+    }
+}
+
+impl<T: Int> Stretch<'_, T> {
+    fn wholes(&self, cell: Cell) -> &[T] {
+        &self.all.cohort.wholes.stretch(self.stretch)[self.all.code.rows[cell as usize] as usize]
+            [..self.fights]
     }
 
-    fn reals(&self, cell: Cell) -> &[Number<f64>] {
-        &self.cohort.reals.row(self.code.rows[cell as usize])[..self.cohort.fights]
+    fn reals(&self, cell: Cell) -> &[f64] {
+        &self.all.cohort.reals.stretch(self.stretch)[self.all.code.rows[cell as usize] as usize]
+            [..self.fights]
     }
 
-    fn rounds(&self) -> &[Number<u32>] {
-        &self.cohort.books.row(ROUNDS)[..self.cohort.fights]
+    fn book(&self, row: Row) -> &[u32] {
+        &self.all.cohort.books.stretch(self.stretch)[row as usize][..self.fights]
     }
 
     fn ty(&self, cell: Cell) -> Ty {
-        self.batch.plan.cells[cell as usize].ty
+        self.all.batch.plan.cells[cell as usize].ty
     }
 
     fn gauge(&self, GaugeCells { value, defined }: GaugeCells, lane: usize) -> Option<f64> {
-        defined.is_none_or(|defined| self.wholes(defined)[lane].get() != T::ZERO).then(|| {
-            match self.ty(value) {
-                Ty::Truth => f64::from(self.wholes(value)[lane].get() != T::ZERO),
-                Ty::Whole => self.wholes(value)[lane].get().to_real(),
-                Ty::Real => self.reals(value)[lane].get(),
-            }
+        defined.is_none_or(|defined| self.wholes(defined)[lane] != T::ZERO).then(|| match self.ty(value) {
+            Ty::Truth => f64::from(self.wholes(value)[lane] != T::ZERO),
+            Ty::Whole => self.wholes(value)[lane].to_real(),
+            Ty::Real => self.reals(value)[lane],
         })
     }
 
@@ -60,7 +71,7 @@ impl<T: Int> Finished<'_, T> {
     #[inline(always)]
     fn sums<V: Copy>(
         &self,
-        values: &[Number<V>],
+        values: &[V],
         defined: Option<Cell>,
         whole: impl Fn(V) -> i32,
     ) -> (i32, i32, u64) {
@@ -68,16 +79,66 @@ impl<T: Int> Finished<'_, T> {
             let value = whole(value) & mask;
             (count - mask, sum + value, squares + u64::from((value * value) as u32))
         };
-        self.batch.isa.run(
+        self.all.batch.isa.run(
+            &mut (),
             #[inline(always)]
-            || match defined.map(|defined| self.wholes(defined)) {
+            |()| match defined.map(|defined| self.wholes(defined)) {
                 Some(masks) => values
                     .iter()
                     .zip(masks)
-                    .fold((0, 0, 0), |sums, (x, mask)| add(sums, x.get(), mask.get().into() as i32)),
-                None => values.iter().fold((0, 0, 0), |sums, x| add(sums, x.get(), -1)),
+                    .fold((0, 0, 0), |sums, (&x, &mask)| add(sums, x, mask.into() as i32)),
+                None => values.iter().fold((0, 0, 0), |sums, &x| add(sums, x, -1)),
             },
         )
+    }
+
+    #[inline(always)]
+    fn are_all<V: Copy>(&self, values: &[V], test: impl Fn(V) -> bool) -> bool {
+        self.all.batch.isa.run(
+            &mut (),
+            #[inline(always)]
+            |()| values.iter().fold(true, |all, &value| all & test(value)),
+        )
+    }
+
+    fn add_endings(&self, tally: &mut Tally) {
+        let mut verdicts = self.wholes(self.all.batch.plan.outputs.verdict);
+        // Fights come off in the order that they finish, so those of one length are together.
+        for run in self.book(ROUNDS).chunk_by(u32::eq) {
+            let mut counts = [0; 16];
+            let codes = verdicts.split_off(..run.len()).unwrap_or_default();
+            codes.iter().for_each(|&code| counts[code.into() as usize % 16] += 1);
+            let seen = (0..VERDICTS).filter(|&code| counts[code] > 0);
+            seen.for_each(|code| tally.add_endings(verdict(code, run[0]), counts[code]));
+        }
+    }
+
+    fn add_gauges(&self, tally: &mut Tally) {
+        let Batch { plan, scaled, .. } = self.all.batch;
+        for (number, (&cells, &scaled)) in plan.outputs.gauges.iter().zip(*scaled).enumerate() {
+            let GaugeCells { value, defined } = cells;
+            let (count, sum, squares) = match self.ty(value) {
+                Ty::Real if scaled => {
+                    self.sums(self.reals(value), defined, |x| low_bits((x * LEFT_SCALE + 0.5).floor()) as i32)
+                }
+                Ty::Truth => self.sums(self.wholes(value), defined, |mask| mask.into() as i32 & 1),
+                Ty::Whole if self.are_all(self.wholes(value), |x| i16::try_from(x.into()).is_ok()) => {
+                    self.sums(self.wholes(value), defined, |x| x.into() as i32)
+                }
+                Ty::Real
+                    if self
+                        .are_all(self.reals(value), |x| (x.abs() <= i16::MAX.into()) & (x.floor() == x)) =>
+                {
+                    self.sums(self.reals(value), defined, |x| low_bits(x) as i32)
+                }
+                _ => {
+                    let values = (0..self.fights).filter_map(|lane| self.gauge(cells, lane));
+                    values.for_each(|value| tally.gauge(number).add_real(value));
+                    continue;
+                }
+            };
+            tally.gauge(number).add_whole_sums(count as u64, sum.into(), squares.into());
+        }
     }
 }
 
@@ -85,45 +146,22 @@ impl Sink for Tally {
     const IN_ORDER: bool = false;
 
     fn take<T: Int>(&mut self, fights: &Finished<T>) {
-        let (outputs, mut verdicts) =
-            (&fights.batch.plan.outputs, fights.wholes(fights.batch.plan.outputs.verdict));
-        // Fights come off in the order that they finish, so those of one length are together.
-        for run in fights.rounds().chunk_by(Number::eq) {
-            let mut counts = [0; 16];
-            verdicts
-                .split_off(..run.len())
-                .into_iter()
-                .flatten()
-                .for_each(|code| counts[code.get().into() as usize % 16] += 1);
-            (0..VERDICTS)
-                .filter(|&code| counts[code] > 0)
-                .for_each(|code| self.add_endings(verdict(code, run[0].get()), counts[code]));
-        }
-        for (number, (&cells, &scaled)) in outputs.gauges.iter().zip(fights.batch.scaled).enumerate() {
-            let (value, defined) = (cells.value, cells.defined);
-            let (count, sum, squares) = match fights.ty(value) {
-                Ty::Real if scaled => fights
-                    .sums(fights.reals(value), defined, |x| low_bits((x * LEFT_SCALE + 0.5).floor()) as i32),
-                Ty::Truth => fights.sums(fights.wholes(value), defined, |mask| mask.into() as i32 & 1),
-                Ty::Whole if T::NARROW => fights.sums(fights.wholes(value), defined, |x| x.into() as i32),
-                _ => {
-                    let values = (0..fights.cohort.fights).filter_map(|lane| fights.gauge(cells, lane));
-                    values.for_each(|value| self.gauge(number).add_real(value));
-                    continue;
-                }
-            };
-            self.gauge(number).add_whole_sums(count as u64, sum.into(), squares.into());
+        for stretch in fights.stretches() {
+            stretch.add_endings(self);
+            stretch.add_gauges(self);
         }
     }
 
     fn record<T: Int>(&mut self, fights: &Finished<T>, round: u32) {
-        for (number, &cell) in fights.batch.plan.outputs.records.iter().enumerate() {
+        let plan = fights.batch.plan;
+        for (number, &cell) in plan.outputs.records.iter().enumerate() {
             // Equal values are counted together, as most tracks take few.
             let mut seen: rustc_hash::FxHashMap<(u32, u64), u64> = Default::default();
-            for (value, earlier) in fights.reals(cell).iter().zip(fights.rounds()) {
-                let earlier = if fights.batch.plan.encounters > 1 { earlier.get() } else { 0 };
-                *seen.entry((earlier + round, (value.get() + 0.0).to_bits().rotate_left(24))).or_default() +=
-                    1;
+            for stretch in fights.stretches() {
+                for (value, &earlier) in stretch.reals(cell).iter().zip(stretch.book(ROUNDS)) {
+                    let earlier = if plan.encounters > 1 { earlier } else { 0 };
+                    *seen.entry((earlier + round, (value + 0.0).to_bits().rotate_left(24))).or_default() += 1;
+                }
             }
             for ((round, bits), count) in seen {
                 Tally::record(self, number, round).add(f64::from_bits(bits.rotate_right(24)), count);
@@ -137,16 +175,13 @@ impl Sink for Vec<(u64, FightResult)> {
 
     fn take<T: Int>(&mut self, fights: &Finished<T>) {
         let outputs = &fights.batch.plan.outputs;
-        self.extend((0..fights.cohort.fights).map(|lane| {
-            let ending = verdict(
-                fights.wholes(outputs.verdict)[lane].get().into() as usize,
-                fights.rounds()[lane].get(),
-            );
-            let gauges = outputs.gauges.iter().map(|&cells| fights.gauge(cells, lane)).collect();
-            (
-                fights.first + u64::from(fights.cohort.books.row(PLACE)[lane].get()),
-                FightResult { ending, gauges },
-            )
-        }));
+        for stretch in fights.stretches() {
+            self.extend((0..stretch.fights).map(|lane| {
+                let code = stretch.wholes(outputs.verdict)[lane].into() as usize;
+                let ending = verdict(code, stretch.book(ROUNDS)[lane]);
+                let gauges = outputs.gauges.iter().map(|&cells| stretch.gauge(cells, lane)).collect();
+                (fights.first + u64::from(stretch.book(PLACE)[lane]), FightResult { ending, gauges })
+            }));
+        }
     }
 }

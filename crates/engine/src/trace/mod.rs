@@ -11,7 +11,7 @@ use rand::Rng;
 use self::faces::{Faces, Rolled};
 use self::teller::Teller;
 use crate::compile::{Purpose, compile};
-use crate::dice::{Generator, Hands, Luck, first_state, generator};
+use crate::dice::{Generator, Hands, Luck, Seeder, generator};
 use crate::sheet::{Sheet, jumps};
 use crate::tape::{Bits, Draw, GaugeCells, Id, Node, Plan, Tape, Ty, real, verdict};
 use crate::{FightResult, Setup};
@@ -39,7 +39,7 @@ pub fn trace(setup: &Setup, seed: u64, fight: u64) -> Result<Story, Diagnostic> 
         plan: &plan,
         sheet: Sheet::new(&plan, 1),
         hands: Hands::new(&plan),
-        generator: generator(first_state(seed, fight)),
+        generator: generator(Seeder::new(seed).state(fight, 0)),
         dealt: 0,
         faces: Faces::new(seed, fight),
         rolled: None,

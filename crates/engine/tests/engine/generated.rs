@@ -74,7 +74,7 @@ impl Writer {
         let small = format!("({} mod 3)", self.whole(depth.saturating_sub(1)));
         match self.below(8) {
             0 => format!("({small}d4)"),
-            1 => format!("pierce(2d4 + {small} each, d6)"),
+            1 => format!("pierce(2d4 + ({}.x mod 3) each, d6)", self.fighter(0)),
             2 => format!("({}.weapon + 0)", self.fighter(0)),
             3 => format!("count(3d6 > 2 + {small})"),
             _ => self.pick(&["d2", "d3", "d6", "2d4", "(3d4kh2)", "(2dF)"]),
@@ -204,6 +204,7 @@ impl Writer {
         let score = if self.dice { self.pick(&["0", "d3", "x"]) } else { self.pick(&["id", "10 * x - id"]) };
         text += &format!("initiative{} = {score}\n", self.pick(&["", "", " once"]));
         text += &self.pick(&["", "", "", "turns are simultaneous\n"]);
+        text += &self.pick(&["", "", "down when x > 15 or y < -4\n", "down when morale > 16\n"]);
         text += &format!("on turn {}\n", self.block(2));
         text += "on late turn { let foe = enemy; foe.hp -= me.weapon; emit rung(foe, 1) }\n";
         for moment in ["start", "round_start", "round", "early turn even if down", "round_end", "rest"] {

@@ -70,9 +70,9 @@ impl Game {
         let tally = compiled()?.run(SEED, 0..fights, &|_| true).map_err(fault)?;
         let some = compiled()?.each(SEED, 0..fights.min(300)).map_err(fault)?;
         for isa in Isa::available() {
-            for (width, lanes) in [("usual", compiled()?), ("wide", compiled()?.in_wide_lanes())] {
-                if lanes.with_isa(isa).each(SEED, 0..fights.min(300)).map_err(fault)? != some {
-                    return Err(format!("{width} lanes differ on {}", isa.name()));
+            for width in [8, 16, 64] {
+                if compiled()?.with_lanes_of(width).with_isa(isa).each(SEED, 0..fights.min(300)).map_err(fault)? != some {
+                    return Err(format!("{width}-bit lanes differ on {}", isa.name()));
                 }
             }
         }
