@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use quintain_engine::{Setup, Stop, Watch};
 use quintain_lang::Diagnostic;
-use quintain_results::{About, Axis, Column, Results, Table, Tables};
+use quintain_results::{About, Axis, Column, Kind, Results, Table, Tables};
 use rayon::prelude::*;
 
 use crate::analysis::{Analysis, Verdict, unfinished};
@@ -198,7 +198,8 @@ impl Study {
 
     /// The tables that [`Self::finish`] needs whole, however long they are.
     pub fn tables_to_conclude(&self) -> Vec<&str> {
-        self.checks.tables().collect()
+        let rated = (self.about.kind == Kind::Tournament).then_some("summary");
+        self.checks.tables().chain(rated).collect()
     }
 
     /// Looks over the tables of all cells, and may add others. Long tables may be left out of `results`.

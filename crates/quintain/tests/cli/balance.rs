@@ -38,8 +38,11 @@ fn threads_shards_and_a_top_up_change_no_table() {
 
 #[test]
 fn each_study_has_its_figure_and_sentence_when_drawn_again_from_its_tables() {
-    let told =
-        [("matchups", "The strongest is knight"), ("search", "nearest to 50%"), ("worth", "and is worth")];
+    let told = [
+        ("matchups", "The highest rated is knight"),
+        ("search", "nearest to 50%"),
+        ("worth", "and is worth"),
+    ];
     for (study, (figure, sentence)) in studies().into_iter().zip(told) {
         let sandbox = Sandbox::with("s.toml", &format!("{study}[report]\ndpi = 72\n"));
         sandbox.ok("run s.toml --no-report --out out").prints(sentence);

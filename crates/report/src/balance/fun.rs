@@ -27,6 +27,17 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
         told.filter_map(|&(column, phrase)| Subject::new(results, &cells, column, phrase.into()).range()),
     );
 
+    if results.about.plots.is_empty() {
+        let number = |column: &str| {
+            Some((
+                sweep.names.column(column),
+                Subject::new(results, &cells, column, String::new()).key_number()?,
+            ))
+        };
+        let numbers = ["win_a", "comeback", "lead_changes", "first_round_fall"];
+        content.key_numbers = numbers.into_iter().filter_map(number).collect();
+    }
+
     if is_swept {
         let defined = FIGURES.iter().filter(|(column, _)| cells.extremes(column).is_some());
         let plots = defined.map(|&(column, _)| Plot { y: vec![column.into()], ..Plot::default() });

@@ -28,7 +28,7 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
             _ => format!("Wins go round in a circle, as in rock-paper-scissors, in {count} of {all} cells."),
         });
     }
-    content.figures.extend(heat_map(sweep, &ratings));
+    content.figures.extend(cost_figure(sweep, &ratings).into_iter().chain(heat_map(sweep, &ratings)));
     let rating = Scale::new("Rating", Unit::Number);
     let mut by_rating = ranked_bars(sweep, &ratings, "rating", rating, "Ratings");
     by_rating.subtitle.insert_str(0, "Bradley-Terry: 400 points more is odds of ten to one.");
@@ -42,8 +42,7 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     );
     by_mix.subtitle.insert_str(0, "What players who want to win would settle on.");
     content.figures.push(by_rating);
-    content.figures.extend(cost_figure(sweep, &ratings));
-    content.figures.push(by_mix);
+    content.figures.extend((picked.rows.len() > 1).then_some(by_mix));
 
     let columns = ["rating", "score", "mix", "dominated_by", "cost", "frontier"];
     content.tables.push(("Ratings".into(), sweep.listing(&ratings, &["rank", "entrant"], &columns)));
@@ -87,7 +86,9 @@ fn best(sweep: &Sweep, field: &Frame) -> Option<String> {
         [(Unit::Number, rating), (Unit::Percent, score)].map(|(unit, of)| unit.with_margin(of));
     Some(match &leaders(sweep, field)[..] {
         [only] => {
-            format!("The strongest is {only}, rated {points}, with {share} of the points against the others.")
+            format!(
+                "The highest rated is {only}, at {points}, with {share} of the points against the others."
+            )
         }
         several if rating.is_exact() => format!("First place is shared by {}.", some_of(several.to_vec(), 4)),
         several => format!("First place is too close to call between {}.", some_of(several.to_vec(), 4)),
@@ -153,12 +154,14 @@ fn frontier(sweep: &Sweep, field: &Frame) -> Option<String> {
     let buy = |&(row, cost): &(usize, Estimate)| {
         format!("{} ({})", sweep.entry(field, "entrant", row), Unit::Number.show(cost.value))
     };
-    (!buys.is_empty()).then(|| {
-        format!(
+    match &buys[..] {
+        [] => None,
+        [only] => Some(format!("Nothing is clearly stronger than the cheapest, {}.", buy(only))),
+        _ => Some(format!(
             "The best for their cost, cheapest first, are {}.",
             some_of(buys.iter().map(buy).collect(), 7)
-        )
-    })
+        )),
+    }
 }
 
 fn heat_map(sweep: &Sweep, ratings: &Frame) -> Option<Figure> {
@@ -184,7 +187,7 @@ fn heat_map(sweep: &Sweep, ratings: &Frame) -> Option<Figure> {
     };
     let widest = matchups.estimates("score").iter().map(|(_, score)| score.half_width()).fold(0.0, f64::max);
     let noise =
-        (widest > 0.0).then(|| format!(" Good to ±{} points.", format::significant(widest * 100.0, 1)));
+        (widest > 0.0).then(|| format!(" Good to ±{} points.", format::significant(widest * 100.0, 2)));
     let noise = noise.unwrap_or_default();
     let value = Scale { guide: Some(0.5), ..Scale::new("Score", Unit::Percent) };
     let chart = Chart::Heat(Heat {

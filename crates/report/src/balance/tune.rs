@@ -23,7 +23,8 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     let mut named = results.tables.get("search")?.names().skip(results.about.axes.len()).step_by(2);
     let tuning = Tuning { sweep, vary: named.next()?, metric: named.next()?, cells };
     let Tuning { cells, vary, metric, .. } = &tuning;
-    let subject = |column| Subject::new(results, cells, column, format!("the best {}", tuning.name()));
+    let phrase = || format!("the tuned {}", tuning.name());
+    let subject = |column| Subject::new(results, cells, column, phrase());
     content.key_numbers.extend([*vary, *metric].into_iter().filter_map(|column| {
         let number = if column == *vary && cells.rows.len() == 1 {
             cells.number(vary, 0).map(written)
@@ -40,7 +41,10 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     if cells.rows.len() <= MOST_CELLS {
         content.findings.extend(cells.rows.iter().map(|&row| tuning.outcome(row)));
     } else {
-        content.findings.extend(subject(vary).in_full());
+        let reached = cells.keep("reached", &[true.into()]);
+        if !reached.rows.is_empty() {
+            content.findings.extend(Subject::new(results, &reached, vary, phrase()).in_full());
+        }
         content.findings.extend(tuning.where_not("reached", "The target is out of reach"));
     }
     for own in results.about.metrics.iter().filter(|own| own != metric).take(MOST_CELLS) {
@@ -111,7 +115,7 @@ impl Tuning<'_> {
         let cell = self.sweep.names.cell(&self.cells, *rows.first()?);
         Some(match rows.len() as u64 {
             1 => format!("{opening}{cell}."),
-            count => format!("{opening}, in {}; the first is{cell}.", format::plural(count, "cell")),
+            count => format!("{opening}, in one cell{cell} and {}.", format::plural(count - 1, "other")),
         })
     }
 

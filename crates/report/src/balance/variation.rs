@@ -10,8 +10,8 @@ const SLIGHT: f64 = 0.005;
 
 pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     // Two axes can be read off one plot, so a scenario that chooses its own is left to them.
-    let is_wanted = sweep.results.about.axes.len() > 2 || sweep.results.about.plots.is_empty();
-    let table = sweep.table("variation").filter(|_| is_wanted)?;
+    let (is_crowded, is_free) = (sweep.results.about.axes.len() > 2, sweep.results.about.plots.is_empty());
+    let table = sweep.table("variation").filter(|_| is_crowded || is_free)?;
     let shares = table.estimates("share");
     let column = |name, row| sweep.names.in_sentence(&table.text(name, row));
     let source = |row: usize| match [column("axis", row), column("with", row)] {
@@ -45,8 +45,10 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
         "A pair's share is what the two do together beyond what each does alone.{}",
         whiskers(&table, "share")
     );
-    content
-        .figures
-        .push(Figure { subtitle, ..Figure::new("variation", format!("What explains “{of}”"), chart) });
+    let place = if is_crowded && is_free { 0 } else { content.figures.len() };
+    content.figures.insert(
+        place,
+        Figure { subtitle, ..Figure::new("variation", format!("What explains “{of}”"), chart) },
+    );
     Some(())
 }

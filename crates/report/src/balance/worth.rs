@@ -24,7 +24,20 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
         if is_swept {
             content.findings.push(match clear.first() {
                 Some(&(row, gain)) => {
-                    format!("The change that counts most{place}: {}", effect(sweep, cell, row, gain))
+                    let size = |gain: Estimate| {
+                        if gain.value < 0.0 { Estimate::exact(0.0).less(gain) } else { gain }
+                    };
+                    let rival = clear
+                        .get(1)
+                        .filter(|(_, next)| !gain.is_exact() && size(gain).less(size(*next)).low <= 0.0);
+                    let doubt = rival.map(|&(next, _)| {
+                        format!(" Against {} it is too close to call.", change(sweep, cell, next))
+                    });
+                    format!(
+                        "The change that counts most{place}: {}{}",
+                        effect(sweep, cell, row, gain),
+                        doubt.unwrap_or_default()
+                    )
                 }
                 None => format!("No change clearly moves the win rate{place}."),
             });
@@ -80,6 +93,11 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     };
     let scale =
         Scale::new(format!("Change in the win rate of {}, in points", sweep.names.side(0)), Unit::Points);
+    // A narrow panel has few ticks, and a whisker just past zero would cost it a whole one.
+    let gains = cells.iter().flat_map(|(_, cell)| cell.estimates("gain"));
+    let [least, most] =
+        gains.fold([0.0_f64; 2], |[least, most], (_, gain)| [least.min(gain.low), most.max(gain.high)]);
+    let scale = Scale { range: (is_swept && least < most).then_some([least, most]), ..scale };
     let chart = bars(scale, cells.into_iter().map(panel).collect());
     let subtitle =
         format!("Each change is made alone.{}{}", whiskers(&summary, "gain"), sweep.cells_shown(&summary));

@@ -41,7 +41,10 @@ pub fn compare(old: &Results, new: &Results) -> Result<Comparison, Diagnostic> {
     }
     let (mut pairs, mut warnings) = (Vec::new(), Vec::new());
     let mut keys: Vec<(String, Type)> = Vec::new();
-    for name in COMPARED {
+    // The value that a tuning found comes straight after the axes.
+    let tuned = new.tables.get("summary").filter(|_| new.about.kind == Kind::Tune);
+    let tuned = tuned.and_then(|summary| summary.names().nth(new.about.axes.len()));
+    for name in COMPARED.into_iter().filter(|&name| tuned.is_none() || name == "summary") {
         let (Some(before), Some(after)) = (old.tables.get(name), new.tables.get(name)) else { continue };
         let sides = [(old, before), (new, after)]
             .map(|(run, table)| Side { table, keys: super::keys(run, name, table) });
@@ -54,7 +57,7 @@ pub fn compare(old: &Results, new: &Results) -> Result<Comparison, Diagnostic> {
             }
         }
         let (matched, unmatched) = match_rows(&sides)?;
-        pair_figures(&sides, &matched, &mut pairs);
+        pair_figures(&sides, &matched, tuned, &mut pairs);
         if name == "summary" {
             warnings.extend(unmatched);
         }
@@ -121,7 +124,7 @@ fn match_rows(sides: &[Side; 2]) -> Result<(Vec<[usize; 2]>, Vec<Diagnostic>), D
     Ok((matched, unmatched.collect()))
 }
 
-fn pair_figures(sides: &[Side; 2], matched: &[[usize; 2]], pairs: &mut Vec<Pair>) {
+fn pair_figures(sides: &[Side; 2], matched: &[[usize; 2]], tuned: Option<&str>, pairs: &mut Vec<Pair>) {
     let [before, after] = [sides[0].table, sides[1].table];
     let has_interval = |name: &str| after.column(&format!("{name}_low")).is_some();
     let is_bound =
@@ -144,8 +147,11 @@ fn pair_figures(sides: &[Side; 2], matched: &[[usize; 2]], pairs: &mut Vec<Pair>
                 side.keys.iter().map(move |&key| (key.to_owned(), side.table.value(key, row)))
             })
             .collect();
+        // If luck alone gives a neighbouring tuned value, every figure measured at it moves too.
+        let only = tuned.filter(|tuned| before.number(tuned, rows[0]) != after.number(tuned, rows[1]));
+        let figures = figures.iter().filter(|figure| only.is_none_or(|tuned| figure.0 == tuned));
         // Without an interval, nothing tells a sampled figure's change from its noise.
-        for (name, _, old, new) in figures.iter().filter(|figure| exact || figure.1) {
+        for (name, _, old, new) in figures.filter(|figure| exact || figure.1) {
             let (old, new) = (old(rows[0]), new(rows[1]));
             // One lucky win defines what the winner has left, and the win rate tells whether that is news.
             let needed = if exact { old.or(new) } else { old.and(new) };

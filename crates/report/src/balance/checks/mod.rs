@@ -3,7 +3,7 @@
 mod figure;
 mod sentence;
 
-use quintain_results::format;
+use quintain_results::{Value, format};
 
 use super::Sweep;
 use crate::content::Content;
@@ -73,8 +73,10 @@ impl Check<'_> {
             }
         }
         let names = &self.sweep.names;
-        let labelled =
-            |[column, value]: [String; 2]| [lowered(&names.column(&column)), names.value(&value.into())];
+        let labelled = |[column, value]: [String; 2]| {
+            let value = value.parse().map_or(value.as_str().into(), Value::Real);
+            [lowered(&names.column(&column)), names.value(&value)]
+        };
         settings.into_iter().map(labelled).collect()
     }
 

@@ -11,6 +11,8 @@ use quintain_results::Estimate;
 const STRETCHES: u64 = 12;
 /// A search makes dozens of calls and one wrong turn loses it, so each must clear 3.5 standard errors.
 const CAUTION: f64 = 1.8;
+/// Half a standard error, as a share of the 95% interval.
+const NEAR: f64 = 0.25;
 /// Fewer fights than this give an interval too rough to steer by.
 const FEWEST: u64 = 256;
 const ROUNDING: f64 = 1e-9;
@@ -77,8 +79,10 @@ impl<E, F: FnMut(u64, u64) -> Result<Probe, E>> Search<F> {
             let best = std::cmp::min_by(left, right, closer);
             self.settle(left)?;
             self.settle(right)?;
-            // Once both are within the noise of the target, no value between them can be told from them.
-            if !((self.is_clear(left) || self.is_clear(right)) && self.split(left, right)?) {
+            // Once both are well within the noise of the target, no value between them would be any truer.
+            let is_off =
+                |value| self.metric(value).is_none_or(|metric| !metric.stretched(NEAR).covers(self.target));
+            if !((is_off(left) || is_off(right)) && self.split(left, right)?) {
                 self.probe(left, self.fights)?;
                 self.probe(right, self.fights)?;
             }

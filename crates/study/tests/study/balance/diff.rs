@@ -39,6 +39,15 @@ fn another_seed_seldom_moves_anything_even_in_a_lopsided_fight() {
 }
 
 #[test]
+fn a_tuning_moves_with_an_edit_but_not_with_the_seed() {
+    let run = |change| sampled(&super::tune::tuning(), &["fights=500", "metrics.foe=bo.grit", change]);
+    let [first, second, edited] = ["seed=1", "seed=2", "ann.grit=20"].map(run);
+    assert_ne!(first.tables["summary"].value("bo.grit", 0), second.tables["summary"].value("bo.grit", 0));
+    assert_eq!(moved(&first, &second).rows(), 0);
+    assert_eq!(texts(&moved(&first, &edited), "figure"), ["bo.grit"]);
+}
+
+#[test]
 fn between_exact_runs_the_smallest_change_counts() {
     let run = |grit| solved(WEIGHING, &["ann.grit=500", grit]);
     assert_eq!(moved(&run("bo.grit=500"), &run("bo.grit=500")).rows(), 0);
