@@ -32,9 +32,11 @@ impl Sample {
     /// The standard deviation, whose own spread follows from the fourth moment about the mean.
     pub(crate) fn sd(self, variance: f64, fourth_moment: f64) -> Estimate {
         self.around(variance.sqrt(), |trials| {
-            let (low, high) =
-                mean_interval(variance, (fourth_moment - variance * variance).max(0.0).sqrt(), trials);
-            (low.clamp(0.0, f64::MAX).sqrt(), high.sqrt())
+            // A sample variance is skewed, so its interval is even about its logarithm.
+            let spread =
+                (fourth_moment - variance * variance).max(0.0).sqrt() / variance.max(f64::MIN_POSITIVE);
+            let (low, high) = mean_interval(0.0, spread, trials);
+            ((variance * libm::exp(low)).sqrt(), (variance * libm::exp(high)).sqrt())
         })
     }
 

@@ -135,6 +135,7 @@ impl<'a> View<'a> {
             }
             _ => table.names().filter(|&name| !is_bound(name) && name != "method").map(Into::into).collect(),
         };
+        keys.extend((about.kind == Kind::Tournament).then(|| "entrant".into()));
         keys.retain(|key| table.column(key).is_some());
         figures.retain(|name| !keys.contains(name) && says_something(table, name));
         Self { results, table, rows, keys, figures }

@@ -61,7 +61,7 @@ fn entrants(sweep: &Sweep, field: &Frame, keep: impl Fn(usize) -> bool) -> Vec<S
 
 /// Those who may be first, given the noise, best first.
 pub(super) fn leaders(sweep: &Sweep, field: &Frame) -> Vec<String> {
-    entrants(sweep, field, |row| field.number("rank_low", row) == Some(1.0))
+    entrants(sweep, field, |row| field.estimate("rank", row).is_some_and(|rank| rank.low == 1.0))
 }
 
 fn is_dominated(field: &Frame, row: usize) -> bool {

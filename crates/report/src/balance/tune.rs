@@ -8,7 +8,7 @@ use crate::content::Content;
 use crate::figure::{Chart, Entry, Figure, Legend, Line, Lines, Panel, Scale};
 use crate::findings::Subject;
 use crate::frame::Frame;
-use crate::numbers::{Unit, capitalised, lowered, written};
+use crate::numbers::{Unit, capitalised, written};
 
 struct Tuning<'a> {
     sweep: &'a Sweep<'a>,
@@ -48,7 +48,7 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
         content.findings.extend(tuning.where_not("reached", "The target is out of reach"));
     }
     for own in results.about.metrics.iter().filter(|own| own != metric).take(MOST_CELLS) {
-        let phrase = format!("once tuned, “{}”", lowered(&sweep.names.column(own)));
+        let phrase = format!("once tuned, “{}”", sweep.names.in_sentence(own));
         content.findings.extend(Subject::new(results, cells, own, phrase).range());
     }
     let wavers = format!("The response is not monotonic, so another {} may do as well", tuning.name());
@@ -77,7 +77,7 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
 
 impl Tuning<'_> {
     fn name(&self) -> String {
-        lowered(&self.sweep.names.column(self.vary))
+        self.sweep.names.in_sentence(self.vary)
     }
 
     /// `41 to 43`, if more than one value may be the nearest.
@@ -89,7 +89,7 @@ impl Tuning<'_> {
     fn outcome(&self, row: usize) -> String {
         let (cells, names) = (&self.cells, &self.sweep.names);
         let (unit, cell, metric) =
-            (names.unit(self.metric), names.cell(cells, row), lowered(&names.column(self.metric)));
+            (names.unit(self.metric), names.cell(cells, row), names.in_sentence(self.metric));
         let target = cells.number("target", row).unwrap_or(0.0);
         let target =
             format!("{}{}", written(target * unit.factor()), if unit == Unit::Percent { "%" } else { "" });
@@ -122,6 +122,13 @@ impl Tuning<'_> {
     fn curve(&self) -> Option<Figure> {
         let (sweep, names) = (self.sweep, &self.sweep.names);
         let search = sweep.table("search")?;
+        // One steep curve would flatten the others just where they meet the target.
+        let ceiling = self.cells.extremes("target").map(|[_, (_, target)]| 3.0 * target.value);
+        let is_trimmed = self.cells.rows.len() > 1
+            && names.unit(self.metric) == Unit::Number
+            && self.cells.keep("reached", &[false.into()]).rows.is_empty();
+        let ceiling = ceiling.filter(|&ceiling| is_trimmed && ceiling > 0.0).unwrap_or(f64::INFINITY);
+        let search = search.filter(|row| search.number(self.metric, row) <= Some(ceiling));
         let (axes, cells) = (sweep.axes(&search), sweep.cells(&search));
         let line = |(series, (_, cell)): (usize, &(String, Frame))| {
             let points = cell
@@ -136,17 +143,12 @@ impl Tuning<'_> {
             names.values(&Vec::from_iter(axes.iter().map(|axis| cell.table.value(axis, cell.rows[0]))))
         };
         let only = |column| self.cells.number(column, 0).filter(|_| !self.cells.varies(column));
-        // One steep curve would flatten the others just where they meet the target.
-        let ceiling = self.cells.extremes("target").map(|[_, (_, target)]| 3.0 * target.value);
-        let tried = search.extremes(self.metric).map(|ends| ends.map(|(_, found)| found.value));
-        let range = ceiling.zip(tried).filter(|&(ceiling, [least, most])| {
-            (0.0..ceiling / 3.0).contains(&least) && most > 2.0 * ceiling
-        });
+
         let lines = Lines {
             x: Scale { guide: only(self.vary), ..Scale::new(names.column(self.vary), Unit::Number) },
             y: Scale {
                 guide: only("target"),
-                range: range.map(|(ceiling, _)| [0.0, ceiling]),
+
                 ..Scale::new(names.column(self.metric), names.unit(self.metric))
             },
             legend: Legend { title: names.columns(&axes), names: cells.iter().map(key).collect() },
@@ -157,7 +159,7 @@ impl Tuning<'_> {
             Some(_) => " Bands are 95% intervals: values far from the target get few fights.",
             None => "",
         };
-        let subtitle = format!("The values tried.{bands}{}", sweep.cells_shown(&search));
+        let subtitle = format!("Values tried in the search.{bands}{}", sweep.cells_shown(&search));
         Some(Figure {
             subtitle,
             ..Figure::new("search", format!("The search for {}", self.name()), Chart::Lines(lines))

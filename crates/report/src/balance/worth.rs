@@ -6,7 +6,7 @@ use super::{MOST_BARS, Sweep, bars, some_of, whiskers};
 use crate::content::Content;
 use crate::figure::{Figure, Scale};
 use crate::frame::Frame;
-use crate::numbers::{Unit, capitalised, lowered};
+use crate::numbers::{Unit, capitalised};
 
 /// Changes that get a sentence each.
 const MOST_TOLD: usize = 5;
@@ -108,7 +108,7 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     let mut listing = sweep.listing(&summary, &["change"], &columns);
     if let Some(heading) = listing.header.iter_mut().find(|heading| **heading == sweep.names.column("worth"))
     {
-        *heading += &format!(" in {}", lowered(&sweep.names.column(&summary.text("priced_in", 0))));
+        *heading += &format!(" in {}", sweep.names.in_sentence(&summary.text("priced_in", 0)));
     }
     content.tables.push(("Changes".into(), listing));
     Some(())
@@ -124,14 +124,14 @@ fn by_size(changes: &Frame) -> Vec<(usize, Estimate)> {
 /// A raised stat is called what its column would be.
 fn change(sweep: &Sweep, cell: &Frame, row: usize) -> String {
     let name = sweep.entry(cell, "change", row);
-    name.strip_suffix(" +1").map_or(name.clone(), |stat| format!("{} +1", lowered(&sweep.names.column(stat))))
+    name.strip_suffix(" +1").map_or(name.clone(), |stat| format!("{} +1", sweep.names.in_sentence(stat)))
 }
 
 /// `3.4 hit points`.
 fn priced(sweep: &Sweep, cell: &Frame, row: usize, worth: Estimate) -> String {
     let amount =
         if worth.is_exact() { Unit::Number.rounded(worth.value, 1) } else { Unit::Number.with_margin(worth) };
-    format!("{amount} {}", lowered(&sweep.names.column(&cell.text("priced_in", row))))
+    format!("{amount} {}", sweep.names.in_sentence(&cell.text("priced_in", row)))
 }
 
 fn effect(sweep: &Sweep, cell: &Frame, row: usize, gain: Estimate) -> String {
@@ -140,7 +140,7 @@ fn effect(sweep: &Sweep, cell: &Frame, row: usize, gain: Estimate) -> String {
         (_, stat) if stat.is_empty() || cell.text("change", row) == format!("{stat} +1") => String::new(),
         (Some(worth), _) => format!(", and is worth {}", priced(sweep, cell, row, worth)),
         (None, stat) => {
-            format!(", which no amount of {} clearly matches", lowered(&sweep.names.column(&stat)))
+            format!(", which no amount of {} clearly matches", sweep.names.in_sentence(&stat))
         }
     };
     format!("{name} moves the win rate by {points} points{price}.")

@@ -45,15 +45,16 @@ impl Check<'_> {
 
         let figures =
             places.iter().map(|&place| names.column(&first.text("figure", first.rows[place]))).collect();
-        let joined = |case: &Frame, part: usize| {
-            Vec::from_iter(self.settings(case).into_iter().map(|setting| setting[part].clone())).join(", ")
+        let values = |case: &&Frame| {
+            names
+                .values(&Vec::from_iter(Self::settings(case).columns.iter().map(|(_, column)| column.get(0))))
         };
         let (categories, legend) = match is_alone {
             true => (Categories { label: String::new(), names: figures }, Legend::default()),
             false => (
                 Categories {
-                    label: capitalised(&joined(first, 0)),
-                    names: cases.iter().map(|case| joined(case, 1)).collect(),
+                    label: names.columns(&Vec::from_iter(Self::settings(first).names())),
+                    names: cases.iter().map(values).collect(),
                 },
                 Legend { title: String::new(), names: figures },
             ),

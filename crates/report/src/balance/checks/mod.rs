@@ -3,13 +3,13 @@
 mod figure;
 mod sentence;
 
-use quintain_results::{Value, format};
+use quintain_results::{Column, Table, format};
 
 use super::Sweep;
 use crate::content::Content;
 use crate::figure::{Entry, Listing};
 use crate::frame::Frame;
-use crate::numbers::{Unit, lowered};
+use crate::numbers::Unit;
 
 /// Checks that get a figure each.
 const MOST_DRAWN: usize = 6;
@@ -62,8 +62,8 @@ impl Check<'_> {
         format!("{} {}", if self.is_claim() { "Claim" } else { "Expectation" }, self.text("number"))
     }
 
-    /// Each column and value in a case's name, which is stored as `level = 5, weapon = 2d8`.
-    fn settings(&self, case: &Frame) -> Vec<[String; 2]> {
+    /// A case's name, which is stored as `level = 5, weapon = 2d8`, as a table of one row.
+    fn settings(case: &Frame) -> Table {
         let mut settings: Vec<[String; 2]> = Vec::new();
         for part in case.text("case", case.rows[0]).split(", ") {
             match (part.split_once(" = "), settings.last_mut()) {
@@ -72,12 +72,12 @@ impl Check<'_> {
                 (None, None) => {}
             }
         }
-        let names = &self.sweep.names;
-        let labelled = |[column, value]: [String; 2]| {
-            let value = value.parse().map_or(value.as_str().into(), Value::Real);
-            [lowered(&names.column(&column)), names.value(&value)]
+        let column = |[name, value]: [String; 2]| match (value.parse(), value.parse()) {
+            (Ok(truth), _) => (name, Column::Bool(vec![Some(truth)])),
+            (_, Ok(number)) if f64::is_finite(number) => (name, Column::Real(vec![Some(number)])),
+            _ => (name, Column::Text(vec![Some(value.into())])),
         };
-        settings.into_iter().map(labelled).collect()
+        Table { columns: settings.into_iter().map(column).collect() }
     }
 
     /// What to call a row's figure, and its unit. `None` if it is a step in the working that tells nothing.
@@ -86,7 +86,7 @@ impl Check<'_> {
         let read = |name: &str| {
             let row = case.rows.iter().find(|&&row| case.text("figure", row) == name)?;
             let column = Some(case.text("column", *row)).filter(|column| !column.is_empty())?;
-            Some((format!("“{}”", lowered(&names.column(name))), names.unit(&column)))
+            Some((format!("“{}”", names.in_sentence(name)), names.unit(&column)))
         };
         let pair = |text: &str, sign: &str| {
             text.split_once(sign).and_then(|(one, other)| read(one).zip(read(other)))

@@ -44,8 +44,11 @@ impl Check<'_> {
             (held, cases) if held == cases => format!("all {}", format::count(cases)),
             (held, cases) => format!("{} of {}", format::count(held), format::count(cases)),
         };
-        let settings: Vec<String> = self.settings(case).iter().map(|setting| setting.join(" = ")).collect();
-        Some(format!(" It holds in {share} cases; with {}, {figures}.", settings.join(", ")))
+        let table = Self::settings(case);
+        let name =
+            self.sweep.names.case(&Vec::from_iter(table.names()), &Frame { table: &table, rows: vec![0] }, 0);
+        let which = if self.text("verdict") == "refuted" { "worst" } else { "closest" };
+        Some(format!(" It holds in {share} cases; in the {which} ({name}), {figures}."))
     }
 
     /// Where it holds, the closest call; where it does not, the widest miss.

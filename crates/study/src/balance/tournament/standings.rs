@@ -83,10 +83,15 @@ pub(super) fn standings(seatings: &[Vec<Seating>]) -> (Vec<Vec<Estimate>>, Vec<S
         (0..count).map(|i| (0..count).map(|j| matchup(i, j)).collect()).collect();
     let measured = figures(&matchups, &vec![0.0; count], || 0.0);
     let sampled = matchups.iter().flatten().any(|matchup| matchup.tosses.is_finite());
+    // The same draws for every tournament would make all their intervals too narrow, or all too wide.
+    let luck = matchups
+        .iter()
+        .flatten()
+        .fold(0_u64, |luck, matchup| luck.wrapping_mul(31).wrapping_add(matchup.score.to_bits()));
     let redrawn: Vec<[Vec<f64>; 4]> = (0..if sampled { REDRAWS } else { 0 })
         .into_par_iter()
         .map(|redraw| {
-            let mut rng = Xoshiro256PlusPlus::seed_from_u64(redraw);
+            let mut rng = Xoshiro256PlusPlus::seed_from_u64(luck.wrapping_add(redraw));
             figures(&matchups, &measured[1], || normal(&mut rng))
         })
         .collect();

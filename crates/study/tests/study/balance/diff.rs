@@ -40,8 +40,13 @@ fn another_seed_seldom_moves_anything_even_in_a_lopsided_fight() {
 
 #[test]
 fn a_tuning_moves_with_an_edit_but_not_with_the_seed() {
-    let run = |change| sampled(&super::tune::tuning(), &["fights=500", "metrics.foe=bo.grit", change]);
-    let [first, second, edited] = ["seed=1", "seed=2", "ann.grit=20"].map(run);
+    let run = |change| {
+        sampled(
+            &super::tune::tuning(),
+            &["fights=500", "metrics.foe=bo.grit", "tune.range=5..5000", "ann.grit=500", change],
+        )
+    };
+    let [first, second, edited] = ["seed=1", "seed=2", "ann.grit=1000"].map(run);
     assert_ne!(first.tables["summary"].value("bo.grit", 0), second.tables["summary"].value("bo.grit", 0));
     assert_eq!(moved(&first, &second).rows(), 0);
     assert_eq!(texts(&moved(&first, &edited), "figure"), ["bo.grit"]);
