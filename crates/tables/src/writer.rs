@@ -4,9 +4,10 @@ use std::io::{self, Write};
 use std::sync::{Arc, OnceLock};
 
 use polars::prelude::PolarsError;
-use polars_arrow::record_batch::RecordBatch;
+use polars_parquet::parquet::FallibleStreamingIterator;
 use polars_parquet::write::{
-    CompressionOptions, Encoding, FileWriter, StatisticsOptions, Version, WriteOptions, row_group_iter,
+    CompressionOptions, Compressor, DynIter, DynStreamingIterator, Encoding, FileWriter, StatisticsOptions,
+    Version, WriteOptions, array_to_page_simple,
 };
 use quintain_results::{About, Table};
 
@@ -64,15 +65,20 @@ impl<W: Write> Writer<W> {
 
     fn write_group(&mut self, rows: usize) -> io::Result<()> {
         self.compressed |= rows >= ROWS_WORTH_COMPRESSING;
-        let arrays: Vec<_> =
-            self.pending.columns.iter_mut().map(|(_, column)| arrays::take(column, rows)).collect();
-        // Dictionaries take several times as long to build, and zstd finds the repeats anyway.
-        let encodings = vec![vec![Encoding::Plain]; arrays.len()].into();
-        let batch = RecordBatch::try_new(rows, Arc::new(self.file.schema().clone()), arrays)
-            .map_err(io::Error::other)?;
-        let fields = self.file.parquet_schema().fields().to_vec();
-        let group = row_group_iter(batch, encodings, fields, options(self.compressed));
-        self.file.write(rows as u64, group).map_err(|error| self.explain(error))
+        let (kinds, options) = (self.file.parquet_schema().columns(), options(self.compressed));
+        // A page to a column. Polars' own splitter clears 8 MB on meeting a column of nulls, which
+        // is a quarter of a short run.
+        let pages = self.pending.columns.iter_mut().zip(kinds).map(|((_, column), kind)| {
+            let (array, kind) = (arrays::take(column, rows), kind.descriptor.primitive_type.clone());
+            // Dictionaries take several times as long to build, and zstd finds the repeats anyway.
+            array_to_page_simple(&*array, kind, options, Encoding::Plain)
+        });
+        let pages = pages.collect::<Result<Vec<_>, _>>().map_err(io::Error::other)?;
+        let columns = pages.into_iter().map(move |page| {
+            let compressed = Compressor::new(std::iter::once(Ok(page)), options.compression, Vec::new());
+            Ok(DynStreamingIterator::new(compressed.map_err(PolarsError::from)))
+        });
+        self.file.write(rows as u64, DynIter::new(columns)).map_err(|error| self.explain(error))
     }
 
     fn explain(&self, error: PolarsError) -> io::Error {

@@ -13,8 +13,10 @@ use super::pace::{Meter, Observer, Pace};
 use super::shard::Share;
 use crate::error::{Error, Result};
 
-/// Fights before a cell's first checkpoint, when nothing is known of their speed.
-const FIRST_STRETCH: u64 = 1 << 15;
+/// Fights before a cell's first checkpoint: the least until other cells have shown their speed, and
+/// never more than the most, since this one may be slower. Each checkpoint compiles the cell again.
+const FIRST_STRETCH: Range<u64> = 1 << 17..1 << 22;
+const SHORTEST_STRETCH: u64 = 1 << 12;
 /// Time between checkpoints. It grows with the age of the run, to keep the journal short.
 const CHECKPOINTS: Range<Duration> = Duration::from_millis(400)..Duration::from_secs(20);
 /// A batch of cells is sized to make about this many table entries. Two are held at a time.
@@ -28,6 +30,7 @@ pub(super) struct Player<'a> {
     journal: &'a Journal,
     meter: Meter<'a>,
     started: Instant,
+    first_stretch: AtomicU64,
     /// Cells after this one give up, so the error reported is the same whatever the threads do.
     first_failure: AtomicU64,
 }
@@ -48,6 +51,7 @@ impl<'a> Player<'a> {
             journal,
             meter,
             started: Instant::now(),
+            first_stretch: AtomicU64::new(FIRST_STRETCH.start),
             first_failure: AtomicU64::new(u64::MAX),
         }
     }
@@ -101,7 +105,7 @@ impl<'a> Player<'a> {
         let watch = |more| self.meter.played(played.fetch_add(more, Relaxed), more) && wanted();
 
         let mut until = start + progress.fights();
-        let mut stretch = FIRST_STRETCH;
+        let mut stretch = self.first_stretch.load(Relaxed);
         while !self.study.is_done(cell, &progress) && (self.share.whole_cells || until < end) {
             until = until.saturating_add(stretch).min(if self.share.whole_cells { u64::MAX } else { end });
             let (began, before) = (Instant::now(), progress.fights());
@@ -110,7 +114,8 @@ impl<'a> Player<'a> {
                 self.journal.keep(&Record::new(cell, &progress))?;
             }
             outcome?;
-            stretch = self.next_stretch(stretch, began.elapsed());
+            stretch = self.next_stretch(progress.fights().saturating_sub(before), began.elapsed());
+            self.first_stretch.store(stretch.clamp(FIRST_STRETCH.start, FIRST_STRETCH.end), Relaxed);
         }
         self.meter.finished(played.load(Relaxed));
         if self.share.whole_cells {
@@ -121,6 +126,6 @@ impl<'a> Player<'a> {
 
     fn next_stretch(&self, last: u64, took: Duration) -> u64 {
         let interval = (self.started.elapsed() / 50).clamp(CHECKPOINTS.start, CHECKPOINTS.end);
-        ((last as f64 * interval.div_duration_f64(took)) as u64).max(FIRST_STRETCH / 8)
+        ((last as f64 * interval.div_duration_f64(took)) as u64).max(SHORTEST_STRETCH)
     }
 }

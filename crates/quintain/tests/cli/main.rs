@@ -2,6 +2,8 @@
 
 mod balance;
 mod manual;
+#[cfg(target_os = "linux")]
+mod memory;
 mod questions;
 mod resume;
 mod roll;

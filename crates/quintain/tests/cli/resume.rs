@@ -111,6 +111,21 @@ mod stopped {
     }
 
     #[test]
+    fn a_sweep_that_is_stopped_again_and_again_ends_as_if_unbroken() {
+        let sandbox = Sandbox::with("s.toml", &sweep().replace("8..12", "1..1000"));
+        let lines = || journal(&sandbox).map_or(0, |(_, text)| text.matches('\n').count());
+        for signal in ["KILL", "INT", "TERM"] {
+            let (before, running) = (lines(), sandbox.start(&format!("{RUN} --out out")));
+            eventually(|| (lines() > before).then_some(()));
+            assert_ne!(running.stop(signal).code, Some(0));
+            assert!(sandbox.files("out").is_empty(), "nothing may pass for a result");
+        }
+        let left = quintain_results::format::count(2000 * (1000 - lines() as u64));
+        sandbox.ok(&format!("{RUN} --out out")).prints(&format!("Played {left} fights, on"));
+        assert_as_if_unbroken(&sandbox, "");
+    }
+
+    #[test]
     fn a_second_run_into_a_folder_is_refused_and_harms_nothing() {
         let sandbox = Sandbox::with("s.toml", DUEL);
         let first = endless(&sandbox);
@@ -120,15 +135,30 @@ mod stopped {
     }
 
     /// A limit on the size of files stands in for a full disk: writes fail part of the way through.
+    fn cramped(sandbox: &Sandbox, arguments: &str) {
+        let script = format!("trap '' XFSZ; ulimit -f 16; exec \"$0\" {arguments}");
+        let mut shell = Command::new("sh");
+        shell.args(["-c", &script, env!("CARGO_BIN_EXE_quintain")]).current_dir(sandbox.path("."));
+        Ran::from(shell.output().unwrap()).exits(3).complains("free some space");
+    }
+
     #[test]
     fn after_a_full_disk_the_same_command_carries_on() {
         let sandbox = Sandbox::with("s.toml", &sweep().replace("8..12", "1..60").replace("2000", "100"));
-        let script = format!("trap '' XFSZ; ulimit -f 16; exec \"$0\" {RUN} --out out");
-        let mut cramped = Command::new("sh");
-        cramped.args(["-c", &script, env!("CARGO_BIN_EXE_quintain")]).current_dir(sandbox.path("."));
-        Ran::from(cramped.output().unwrap()).exits(3).complains("free some space");
+        cramped(&sandbox, &format!("{RUN} --out out"));
         assert!(sandbox.files("out").is_empty());
         sandbox.ok(&format!("{RUN} --out out")).prints("on top of those kept");
         assert_as_if_unbroken(&sandbox, "");
+    }
+
+    #[test]
+    fn a_disk_that_fills_while_the_tables_are_written_leaves_the_earlier_ones() {
+        let sandbox = Sandbox::with("s.toml", DUEL);
+        sandbox.ok(&format!("{RUN} --out out"));
+        let earlier = sandbox.files("out");
+        cramped(&sandbox, &format!("{RUN} --out out --fights 3000"));
+        assert!(sandbox.files("out") == earlier);
+        sandbox.ok(&format!("{RUN} --out out --fights 3000")).prints("Everything had been played");
+        assert_as_if_unbroken(&sandbox, "--fights 3000");
     }
 }
