@@ -77,8 +77,13 @@ pub enum Gauge {
     /// Whether it finished with this one of the program's named `endings`.
     Ending(usize),
     /// How many of the squad are standing. A wave that was never met is all standing.
-    Standing { squad: usize },
+    Standing {
+        squad: usize,
+    },
     /// The squad's total.
-    Measure { squad: usize, measure: MeasureId },
+    Measure {
+        squad: usize,
+        measure: MeasureId,
+    },
     Reading(Reading),
 }

@@ -339,6 +339,7 @@ impl Node {
     pub(crate) fn for_operands(&self, mut visit: impl FnMut(Id)) {
         match self {
             &Self::Pure(mut pure) => pure.for_operands(|id| visit(*id)),
+            Self::Draw(draw) => draw.inputs.iter().copied().chain([draw.mask]).for_each(visit),
             _ => self.clone().for_operands_mut(|id| visit(*id)),
         }
     }

@@ -9,10 +9,13 @@ use quintain_lang::{Diagnostic, Span};
 use super::banks::Own;
 use super::graph::{FALSE, TRUE, ZERO};
 use super::rolls::call;
-use super::value::Val;
-use super::{Compiler, Frame, Result};
+use super::value::{Lane, Val};
+use super::{Compiler, Frame, Locals, Result};
 use crate::limits::MAX_ROUNDS;
-use crate::tape::{Id, Pure, Ty};
+use crate::tape::{Id, Kind, Pure, Ty};
+
+/// Room that a call's arguments leave for the rule's own names.
+const USUAL_LOCALS: usize = 4;
 
 impl Compiler<'_> {
     pub(super) fn formula(&mut self, formula: &Formula, me: Id) -> Result<Val> {
@@ -29,6 +32,15 @@ impl Compiler<'_> {
     }
 
     pub(super) fn fighter(&mut self, expr: &Expr) -> Result<Id> {
+        match expr.kind {
+            ExprKind::Me => return Ok(self.me),
+            ExprKind::Local(local)
+                if let Val::Lane(Lane { id, kind: Kind::Fighter }) = self.frame.locals[local].0 =>
+            {
+                return Ok(id);
+            }
+            _ => {}
+        }
         let value = self.expr(expr)?;
         self.as_fighter(value, &expr.at)
     }
@@ -102,6 +114,13 @@ impl Compiler<'_> {
     }
 
     fn operation(&mut self, op: &Op, operands: &[Expr], at: &Span) -> Result<Val> {
+        // Most operations are on two plain numbers, and a sweep compiles them again for every cell.
+        if let (&Op::Math(math), [left, right]) = (op, operands) {
+            return match (self.expr(left)?, self.expr(right)?) {
+                (Val::Lane(left), Val::Lane(right)) => self.arithmetic(math, left, right, at).map(Val::Lane),
+                (left, right) => self.math(math, vec![left, right], at),
+            };
+        }
         let repeated = if let Op::Pool(op) = op { op.repeats() } else { None };
         let values = operands.iter().enumerate().map(|(place, operand)| {
             if repeated == Some(place) { self.afresh(|this| this.expr(operand)) } else { self.expr(operand) }
@@ -225,14 +244,18 @@ impl Compiler<'_> {
         self.adopt(Term::EachDie { var, pool, filter: terms.pop().map(Arc::new), score }, at)
     }
 
-    pub(super) fn arguments(&mut self, arguments: &[Expr]) -> Result<Vec<Val>> {
-        arguments.iter().map(|argument| self.rolled(argument)).collect()
+    pub(super) fn arguments(&mut self, arguments: &[Expr]) -> Result<Locals> {
+        let mut values = Locals::with_capacity(arguments.len() + USUAL_LOCALS);
+        for argument in arguments {
+            values.push((self.rolled(argument)?, TRUE));
+        }
+        Ok(values)
     }
 
     /// Inlines a rule. What it returns is used once, so its dice can stay unthrown.
-    pub(super) fn call(&mut self, rule: RuleId, arguments: Vec<Val>, at: &Span) -> Result<Val> {
+    pub(super) fn call(&mut self, rule: RuleId, mut locals: Locals, at: &Span) -> Result<Val> {
         let (entry, escapes, called) = (self.mask, self.escapes, &self.program.rules[rule]);
-        let mut locals: Vec<_> = arguments.into_iter().map(|argument| (argument, entry)).collect();
+        locals.iter_mut().for_each(|(_, named_under)| *named_under = entry);
         locals.resize(called.locals.max(locals.len()), (Val::whole(ZERO), TRUE));
         let caller = std::mem::replace(&mut self.frame, Frame { locals, ..Frame::new(Some(rule), 0) });
         self.block(&called.body)?;

@@ -188,7 +188,8 @@ impl Compiler<'_> {
                 // A squad's total of a measure would outgrow narrow lanes long before any one fighter's.
                 let kind = if next.kind == Kind::Truth { Kind::Whole } else { Kind::Real };
                 let (a, b) = (self.widen(total, kind), self.widen(next, kind));
-                let id = if kind == Kind::Real { self.graph.real(Math::Add, a, b) } else { self.graph.add(a, b) };
+                let id =
+                    if kind == Kind::Real { self.graph.real(Math::Add, a, b) } else { self.graph.add(a, b) };
                 Lane { id, kind }
             }));
         }

@@ -1,7 +1,5 @@
 //! Builds a tape, folding what is known and never making the same pure node twice.
 
-use std::collections::hash_map::Entry;
-
 use quintain_dice::Math;
 use rustc_hash::FxHashMap;
 
@@ -20,6 +18,8 @@ pub(super) struct Graph {
     tape: Tape,
     bounds: Vec<Bounds>,
     made: FxHashMap<Pure, Id>,
+    /// The constants that fit a byte, or `FALSE`. They are asked for too often to be hashed.
+    small: [Id; 256],
 }
 
 /// A value that is one of two constants, such as a stat of whichever duellist is acting.
@@ -36,9 +36,10 @@ impl Graph {
             tape: Tape { nodes: Vec::with_capacity(room), types: Vec::with_capacity(room) },
             bounds: Vec::with_capacity(room),
             made: FxHashMap::with_capacity_and_hasher(room, Default::default()),
+            small: [FALSE; 256],
         };
         for (ty, value) in [(Ty::Truth, 0), (Ty::Truth, 1), (Ty::Whole, 0)] {
-            graph.literal(ty, value);
+            graph.make(Pure::Const(ty, value), ty, (value, value));
         }
         graph
     }
@@ -139,22 +140,30 @@ impl Graph {
     }
 
     pub(super) fn make(&mut self, pure: Pure, ty: Ty, bounds: Bounds) -> Id {
-        let next = self.len();
-        match self.made.entry(pure) {
-            Entry::Occupied(known) => *known.get(),
-            Entry::Vacant(slot) => {
-                slot.insert(next);
-                self.push(Node::Pure(pure), ty, bounds)
-            }
+        if let Some(&known) = self.made.get(&pure) {
+            return known;
         }
+        let id = self.push(Node::Pure(pure), ty, bounds);
+        self.made.insert(pure, id);
+        id
     }
 
     pub(super) fn literal(&mut self, ty: Ty, value: Bits) -> Id {
-        self.make(Pure::Const(ty, value), ty, if ty == Ty::Real { UNBOUNDED } else { (value, value) })
+        match ty {
+            Ty::Truth => value as Id,
+            Ty::Whole => self.int(value),
+            Ty::Real => self.make(Pure::Const(ty, value), ty, UNBOUNDED),
+        }
     }
 
     pub(super) fn int(&mut self, value: i64) -> Id {
-        self.literal(Ty::Whole, value)
+        let slot = i8::try_from(value).ok().map(|small| usize::from(small as u8));
+        if let Some(known) = slot.map(|slot| self.small[slot]).filter(|&id| id != FALSE) {
+            return known;
+        }
+        let id = self.make(Pure::Const(Ty::Whole, value), Ty::Whole, (value, value));
+        slot.into_iter().for_each(|slot| self.small[slot] = id);
+        id
     }
 
     pub(super) fn float(&mut self, value: f64) -> Id {
@@ -192,6 +201,10 @@ impl Graph {
 
     /// Folds an operation whose operands are constants, or forks on one test.
     fn fold(&mut self, ty: Ty, a: Id, b: Id, pure: Pure) -> Option<Id> {
+        let is_known = |id| matches!(self.pure(id), Some(Pure::Const(..) | Pure::Select(..)));
+        if !(is_known(a) && is_known(b)) {
+            return None;
+        }
         let arms = |id| match self.constant(id) {
             Some(value) => Some((None, [value; 2])),
             None => {
@@ -283,6 +296,9 @@ impl Graph {
     }
 
     pub(super) fn is_nonzero(&mut self, whole: Id) -> Id {
+        if self.bounds(whole).0 > 0 {
+            return TRUE;
+        }
         let zero = self.equal(whole, ZERO);
         self.not(zero)
     }

@@ -66,6 +66,9 @@ impl Graph {
     }
 
     pub(super) fn and(&mut self, a: Id, b: Id) -> Id {
+        if b == TRUE {
+            return a;
+        }
         for (mask, fact) in [(a, b), (b, a)] {
             if let Some(holds) = self.settles(mask, fact) {
                 return if holds { mask } else { FALSE };

@@ -228,6 +228,7 @@ impl Compiler<'_> {
         self.settle();
         self.graph.effect(Node::Again);
         self.graph.forget_since(start);
+        self.stats.forget_since(start);
         self.sides.retain(|_, on_a| *on_a < start);
         (self.mask, self.inputs.dealing, self.inputs.spare_word) = (entry, dealing, false);
         Ok(())

@@ -84,11 +84,13 @@ impl From<Diagnostic> for Halt {
 
 type Result<T> = std::result::Result<T, Halt>;
 
+/// Each with the mask under which it was named.
+type Locals = Vec<(Val, Id)>;
+
 /// One call of a rule, or one formula.
 struct Frame {
     rule: Option<RuleId>,
-    /// Each with the mask under which it was named.
-    locals: Vec<(Val, Id)>,
+    locals: Locals,
     /// The lanes that have returned, and what with.
     returned: Id,
     result: Option<Val>,

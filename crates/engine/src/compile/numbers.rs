@@ -31,24 +31,31 @@ fn undefined(math: Math, at: &Span) -> Diagnostic {
 impl Compiler<'_> {
     /// A unary operation is given its operand twice.
     pub(super) fn arithmetic(&mut self, math: Math, a: Lane, b: Lane, at: &Span) -> Result<Lane> {
+        let always_real = matches!(math, Math::Divide | Math::Power | Math::Sqrt | Math::Exp | Math::Ln)
+            || matches!(math, Math::Sin | Math::Cos);
+        if (a.kind, b.kind, always_real) == (Kind::Whole, Kind::Whole, false) {
+            return self.on_wholes(math, a.id, b.id, at).map(|id| self.number(id));
+        }
         let named =
             matches!(math, Math::Equal | Math::NotEqual) && matches!(a.kind, Kind::Word | Kind::Fighter);
         let wanted = if named { a.kind } else { Kind::Whole };
         let kind = [a.kind, b.kind]
             .into_iter()
             .try_fold(wanted, |kind, found| join(kind, found).ok_or_else(|| wrong_kind(wanted, found, at)))?;
-        let always_real = matches!(math, Math::Divide | Math::Power | Math::Sqrt | Math::Exp | Math::Ln)
-            || matches!(math, Math::Sin | Math::Cos);
         let kind = if always_real { Kind::Real } else { kind };
         let (a, b) = (self.widen(a, kind), self.widen(b, kind));
         let id =
             if kind == Kind::Real { self.on_reals(math, a, b, at)? } else { self.on_wholes(math, a, b, at)? };
+        Ok(self.number(id))
+    }
+
+    fn number(&self, id: Id) -> Lane {
         let kind = match self.graph.ty(id) {
             Ty::Truth => Kind::Truth,
             Ty::Whole => Kind::Whole,
             Ty::Real => Kind::Real,
         };
-        Ok(Lane { id, kind })
+        Lane { id, kind }
     }
 
     fn on_wholes(&mut self, math: Math, a: Id, b: Id, at: &Span) -> Result<Id> {

@@ -72,7 +72,9 @@ fn keep(tape: &mut Tape, live: &[bool]) {
         tape.nodes.push(node);
         tape.types.push(types[id]);
     };
-    for (id, node) in nodes.iter().enumerate().filter(|&(id, node)| (live[id] || id == FALSE as usize) && is_constant(node)) {
+    for (id, node) in
+        nodes.iter().enumerate().filter(|&(id, node)| (live[id] || id == FALSE as usize) && is_constant(node))
+    {
         push(id, node.clone());
     }
     for (id, node) in nodes.into_iter().enumerate().filter(|(id, node)| live[*id] && !is_constant(node)) {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use quintain_lang::Span;
 use quintain_lang::program::{Expr, ExprKind, StatId, StatKind};
+use smallvec::SmallVec;
 
 use super::graph::{TRUE, ZERO};
 use super::value::{Lane, Val};
@@ -16,6 +17,8 @@ use crate::{Setup, Timing};
 pub(super) struct Stats {
     entries: Vec<Entry>,
     per_squad: usize,
+    /// For each stat, fighters whose value is the same under any mask, and that value.
+    at_hand: Vec<SmallVec<[(Id, Lane); 4]>>,
 }
 
 #[derive(Clone, Default)]
@@ -30,11 +33,21 @@ struct Entry {
 impl Stats {
     pub(super) fn new(setup: &Setup) -> Self {
         let per_squad = setup.program.stats.len();
-        Self { entries: vec![Entry::default(); per_squad * setup.squads.len()], per_squad }
+        Self {
+            entries: vec![Entry::default(); per_squad * setup.squads.len()],
+            per_squad,
+            at_hand: vec![SmallVec::new(); per_squad],
+        }
     }
 
     pub(super) fn forget_values(&mut self) {
         self.entries.iter_mut().for_each(|entry| entry.fixed = None);
+        self.forget_since(0);
+    }
+
+    /// What a loop made is gone when it ends.
+    pub(super) fn forget_since(&mut self, start: Id) {
+        self.at_hand.iter_mut().for_each(|known| known.retain(|(_, lane)| lane.id < start));
     }
 
     fn entry(&mut self, squad: usize, stat: StatId) -> &mut Entry {
@@ -53,6 +66,9 @@ fn is_notation(expr: &Expr) -> bool {
 
 impl Compiler<'_> {
     pub(super) fn stat(&mut self, who: Id, stat: StatId, at: &Span) -> Result<Val> {
+        if let Some(known) = self.stats.at_hand[stat].iter().find(|&&(whose, _)| whose == who) {
+            return Ok(Val::Lane(known.1));
+        }
         let (low, high) = self.graph.bounds(who);
         let squads = &self.roster.squads;
         let squads = squads.partition_point(|squad| squad.end <= low)
@@ -66,7 +82,12 @@ impl Compiler<'_> {
         }
         let somebody = self.graph.is_nonzero(who);
         let mask = self.graph.and(self.mask, somebody);
+        let is_fixed = squads.len() <= 2
+            && squads.clone().all(|squad| matches!(self.stats.entry(squad, stat).fixed, Some(Val::Lane(_))));
         let value = self.under(mask, |this| this.stat_among(who, squads, stat, at))?;
+        if let (&Val::Lane(lane), true, TRUE) = (&value, is_fixed, somebody) {
+            self.stats.at_hand[stat].push((who, lane));
+        }
         if mask == self.mask {
             return Ok(value);
         }

@@ -212,3 +212,32 @@ impl Picked {
         });
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::Rng;
+
+    use super::*;
+    use crate::dice::{Seeder, generator};
+
+    #[test]
+    fn vectors_deal_what_the_xoshiro_crate_deals() {
+        // The fights' numbers pass 2^32 on the way.
+        let first = |lane: usize| Seeder::new(7).state((1 << 32) - 100, lane as u32);
+        assert_eq!(first(150), Seeder::new(7).state((1 << 32) + 50, 0));
+        for isa in Isa::available() {
+            let mut state = std::array::from_fn(|word| std::array::from_fn(|lane| first(lane)[word]));
+            let (mut generators, mut words) =
+                (Vec::from_iter((0..LANES).map(first).map(generator)), [[0; LANES]; 2]);
+            for deal in 0..50 {
+                let moves = |lane: usize| !(lane + deal).is_multiple_of(3);
+                Pass::new(isa, LANES)
+                    .deal(&mut state, &mut words, |lane| 0u32.wrapping_sub(moves(lane).into()));
+                for lane in (0..LANES).filter(|&lane| moves(lane)) {
+                    let dealt = u32::from(words[1][lane]) << 16 | u32::from(words[0][lane]);
+                    assert_eq!(dealt, generators[lane].next_u32());
+                }
+            }
+        }
+    }
+}

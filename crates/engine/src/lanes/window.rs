@@ -9,33 +9,13 @@ use quintain_lang::Diagnostic;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::dice::{Choices, Hands, Odds, Site};
+use super::form::{EDGE_BITS, Form, GUIDE_BITS, better_form, entry, fill_guide};
+use crate::dice::{Choices, Hands, Site};
 use crate::tape::{Bits, Kind};
 
-/// How many of a word's bits pick an entry in a row.
-pub(super) const GUIDE_BITS: u32 = 9;
-/// The rest of the word. A guide to small outcomes keeps that many bits of an entry for an edge.
-const EDGE_BITS: u32 = 16 - GUIDE_BITS;
-/// The most faces of a die that is rolled by a multiplication.
-const MAX_EVEN_FACES: usize = 256;
-/// Added to an outcome, so that the one that becomes 0 is the least likely to be wanted.
-pub(super) const BIAS: u16 = 0x8000;
 /// The most entries in a table, and outcomes known, before a window stops growing or starts afresh.
 const MAX_ENTRIES: usize = 1 << 22;
 const MAX_OUTCOMES: usize = 1 << 20;
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Form {
-    /// One entry a row: the outcome.
-    Lookup,
-    /// One entry a row: the first word that may give true.
-    Threshold,
-    /// An entry for each run of words: its first outcome, then so many bits that carry into the outcome
-    /// when the rest of the word is added, from the edge at which the next begins.
-    Guide { edge_bits: u32 },
-    /// No table: the outcomes count up from the first, and are equally likely.
-    Even { first: i16, faces: u16 },
-}
 
 /// The values of one input that are in the box. One more place stands for all the others.
 #[derive(Clone, Copy)]
@@ -205,59 +185,4 @@ impl Window {
 
 fn rows(sides: &[Side]) -> usize {
     sides.iter().fold(1, |rows, side| rows.saturating_mul(usize::from(side.length) + 1))
-}
-
-/// 0 if the outcome does not fit a lane, or beside the edge.
-fn entry(outcome: Bits, edge_bits: u32, lanes: &RangeInclusive<Bits>) -> u16 {
-    let entry =
-        i16::try_from(outcome.saturating_mul(1 << edge_bits)).ok().filter(|_| lanes.contains(&outcome));
-    entry.map_or(0, |entry| entry as u16 ^ BIAS)
-}
-
-/// A better form for a guide that has these outcomes, if there is one.
-fn better_form(key: &[Bits], choices: &Choices, lanes: &RangeInclusive<Bits>) -> Option<Form> {
-    let Choices::Table(outcomes, odds) = choices else { return None };
-    let is_large = |outcome: &Bits| lanes.contains(outcome) && entry(*outcome, EDGE_BITS, lanes) == 0;
-    let even = even(outcomes, odds).filter(|_| key.is_empty() && outcomes.iter().all(|x| lanes.contains(x)));
-    even.or(outcomes.iter().any(is_large).then_some(Form::Guide { edge_bits: 0 }))
-}
-
-/// The form of a plain die.
-fn even(outcomes: &[Bits], odds: &Odds) -> Option<Form> {
-    let (first, faces) = (i16::try_from(outcomes[0]).ok()?, outcomes.len());
-    let is_even = |(face, (&outcome, &top)): (usize, (&Bits, &u64))| {
-        let ideal = (((face as u128 + 1) << 64) / faces as u128).min(u64::MAX.into()) as u64;
-        outcome == Bits::from(first) + face as Bits
-            && outcome <= i16::MAX.into()
-            && top.abs_diff(ideal) < 1 << 32
-    };
-    (faces <= MAX_EVEN_FACES && outcomes.iter().zip(&odds.tops).enumerate().all(is_even))
-        .then_some(Form::Even { first, faces: faces as u16 })
-}
-
-fn fill_guide(
-    entries: &mut [u16],
-    outcomes: &[Bits],
-    tops: &[u64],
-    edge_bits: u32,
-    lanes: &RangeInclusive<Bits>,
-) {
-    let run = |top: u64| (top >> (64 - GUIDE_BITS)) as usize;
-    let ends_its_run = |top: u64| top << GUIDE_BITS == u64::MAX << GUIDE_BITS;
-    let mut from = 0;
-    for (place, (&outcome, &top)) in outcomes.iter().zip(tops).enumerate() {
-        let (last, plain) = (run(top), entry(outcome, edge_bits, lanes));
-        entries[from..from.max(last + usize::from(ends_its_run(top)))].fill(plain);
-        // The run is shared with the next outcome alone. What is left of it is counted in whole words.
-        let next = outcomes.get(place + 1).zip(tops.get(place + 1));
-        let is_shared =
-            next.is_some_and(|(&next, &top)| outcome.checked_add(1) == Some(next) && run(top) > last);
-        if is_shared && from <= last && edge_bits > 0 && !ends_its_run(top) {
-            let left = !(top >> 48) as u16 & ((1 << edge_bits) - 1);
-            if left > 0 && plain != 0 && entry(outcome + 1, edge_bits, lanes) != 0 {
-                entries[last] = plain | left;
-            }
-        }
-        from = last + 1;
-    }
 }

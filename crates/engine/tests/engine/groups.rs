@@ -80,3 +80,14 @@ fn the_largest_sides_all_take_their_turns() {
     let rules = "fight track turns_taken = 0\ninitiative = 0\non turn { turns_taken += 1 }";
     Game::new(rules).a(100, "").b(100, "").sampled_gives("turns_taken", 200.0);
 }
+
+#[test]
+fn a_side_first_asked_for_in_a_loop_is_right_when_the_loop_makes_no_pass() {
+    let rules = "track never = 0
+        on round_end { if id == 0 {
+            let foe = random(everyone)
+            while never > 0 { never -= count(allies(foe)) }
+            x = count(allies(foe))
+        } }";
+    line_up(rules).gives("x", (1.0 + 5.0 * 5.0) / 6.0);
+}

@@ -71,7 +71,13 @@ impl Game {
         let some = compiled()?.each(SEED, 0..fights.min(300)).map_err(fault)?;
         for isa in Isa::available() {
             for width in [8, 16, 64] {
-                if compiled()?.with_lanes_of(width).with_isa(isa).each(SEED, 0..fights.min(300)).map_err(fault)? != some {
+                if compiled()?
+                    .with_lanes_of(width)
+                    .with_isa(isa)
+                    .each(SEED, 0..fights.min(300))
+                    .map_err(fault)?
+                    != some
+                {
                     return Err(format!("{width}-bit lanes differ on {}", isa.name()));
                 }
             }
