@@ -16,12 +16,12 @@ mod tape;
 mod timing;
 mod trace;
 
-pub use setup::{Gauge, Play, Reading, Setup, Side, Squad};
-pub use findings::{Average, Band, Findings};
-pub use outcome::{Ending, FightResult, Outcome, Stop, Watch};
 pub use compiled::Compiled;
+pub use exact::{check_solvable, solve};
+pub use findings::{Average, Band, Findings};
 pub use lanes::Isa;
+pub use outcome::{Ending, FightResult, Outcome, Stop, Watch};
+pub use setup::{Gauge, Play, Reading, Setup, Side, Squad};
 pub use tally::Tally;
 pub use timing::Timing;
 pub use trace::{Line, Story, trace};
-pub use exact::solve;

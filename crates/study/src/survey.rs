@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use quintain_engine::{Compiled, Side, Stop};
+use quintain_engine::{Compiled, Side, Stop, check_solvable};
 use quintain_lang::Diagnostic;
 use quintain_results::{Tables, Type};
 use rayon::prelude::*;
@@ -47,7 +47,18 @@ pub(crate) fn survey(scenario: &Scenario, analysis: &dyn Analysis) -> Result<Vec
     }
     scenario.unread_axis().map_or(Ok(()), Err)?;
     warnings.extend(scenario.check_overrides()?);
+    if scenario.exact && sweep.cells() > 1 {
+        check_size(&scenario.cell(sweep.cells() - 1).surveyed(), analysis)?;
+    }
     Ok(warnings)
+}
+
+/// A sweep tends to end on its largest cell, which should not be refused only when the rest are solved.
+fn check_size(last: &Cell, analysis: &dyn Analysis) -> Result<(), Diagnostic> {
+    match analysis.setups(last).ok().and_then(|setups| setups.first().map(check_solvable)) {
+        Some(Err(Stop::Fault(fault))) => Err(last.locate(fault)),
+        _ => Ok(()),
+    }
 }
 
 /// Tries every cell, or as many as take a few seconds, and gives the fault of the first that has one.

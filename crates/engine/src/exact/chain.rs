@@ -79,6 +79,11 @@ pub(super) fn too_large(cause: &str) -> Diagnostic {
         .help("leave out `--exact` to sample it, or use fewer fighters, fewer modules or smaller numbers")
 }
 
+pub(super) fn roomy_sheet(plan: &Plan) -> Sheet {
+    let width = plan.cells.len() + plan.tapes().map(|tape| tape.nodes.len()).max().unwrap_or(0);
+    Sheet::new(plan, (SHEET_SIZE / width).clamp(1, 136))
+}
+
 impl<'a> Chain<'a> {
     pub(super) fn new(
         plan: &'a Plan,
@@ -86,12 +91,11 @@ impl<'a> Chain<'a> {
         tallied: Vec<Option<usize>>,
         watch: &'a Watch,
     ) -> Self {
-        let width = plan.cells.len() + plan.tapes().map(|tape| tape.nodes.len()).max().unwrap_or(0);
         Self {
             plan,
             watch,
             carried: carried.into_iter().map(Slot::Cell).collect(),
-            sheet: Sheet::new(plan, (SHEET_SIZE / width).clamp(1, 136)),
+            sheet: roomy_sheet(plan),
             odds: Odds::new(plan),
             states: States::default(),
             stages: Vec::new(),

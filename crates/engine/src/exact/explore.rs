@@ -23,20 +23,6 @@ struct Rows {
     gains: Vec<f64>,
 }
 
-fn column(sheet: &Sheet, slot: Slot) -> &[Bits] {
-    match slot {
-        Slot::Value(id) => sheet.value(id),
-        Slot::Cell(cell) => sheet.cell(cell),
-    }
-}
-
-fn column_mut(sheet: &mut Sheet, slot: Slot) -> &mut [Bits] {
-    match slot {
-        Slot::Value(id) => sheet.value_mut(id),
-        Slot::Cell(cell) => sheet.cell_mut(cell),
-    }
-}
-
 impl Chain<'_> {
     pub(super) fn explore(
         &mut self,
@@ -72,7 +58,7 @@ impl Chain<'_> {
                 let (outcomes, top) = (&self.odds.outcomes(odds)[done..], rows.sources.len());
                 let outcomes = &outcomes[..outcomes.len().min(self.sheet.height - top)];
                 for (&slot, &value) in key.iter().zip(&values) {
-                    column_mut(&mut self.sheet, slot)[top..top + outcomes.len()].fill(value);
+                    slot.of_mut(&mut self.sheet)[top..top + outcomes.len()].fill(value);
                 }
                 if let Some(fork) = fork {
                     let drawn = self.sheet.value_mut(fork.at as Id)[top..].iter_mut();
@@ -179,7 +165,7 @@ impl Chain<'_> {
             let kept =
                 leg.kept.each_ref().map(|kept| matches!(slot, Slot::Cell(cell) if kept.contains(&cell)));
             if kept != [true; 2] {
-                let values = column_mut(&mut self.sheet, slot).iter_mut().zip(&exits);
+                let values = slot.of_mut(&mut self.sheet).iter_mut().zip(&exits);
                 values.for_each(|(value, &exit)| *value *= Bits::from(kept[exit]));
             }
         }
@@ -203,13 +189,13 @@ impl Chain<'_> {
         rows.prints.clear();
         rows.prints.resize(self.sheet.rows, Fingerprint::EMPTY);
         for &slot in key {
-            let values = rows.prints.iter_mut().zip(column(&self.sheet, slot));
+            let values = rows.prints.iter_mut().zip(slot.of(&self.sheet));
             values.for_each(|(print, &value)| *print = print.with(value));
         }
         let (mut closed, mut last) = (0, None);
         for (row, &print) in rows.prints.iter().enumerate() {
             if let Some(stage) = stage(&self.sheet, row).filter(|_| self.sheet.open[row]) {
-                let values = key.iter().map(|&slot| column(&self.sheet, slot)[row]);
+                let values = key.iter().map(|&slot| slot.of(&self.sheet)[row]);
                 rows.reached[row] = self.states.find(&mut self.stages[stage], print, values);
                 self.sheet.open[row] = false;
                 (closed, last) = (closed + 1, Some(stage));

@@ -2,13 +2,29 @@
 
 use std::collections::BTreeSet;
 
-use crate::sheet::jumps;
-use crate::tape::{Cell, Id, Node, Place, Pure, Tape};
+use crate::sheet::{Sheet, jumps};
+use crate::tape::{Bits, Cell, Id, Node, Place, Pure, Tape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Slot {
     Value(Id),
     Cell(Cell),
+}
+
+impl Slot {
+    pub(super) fn of(self, sheet: &Sheet) -> &[Bits] {
+        match self {
+            Self::Value(id) => sheet.value(id),
+            Self::Cell(cell) => sheet.cell(cell),
+        }
+    }
+
+    pub(super) fn of_mut(self, sheet: &mut Sheet) -> &mut [Bits] {
+        match self {
+            Self::Value(id) => sheet.value_mut(id),
+            Self::Cell(cell) => sheet.cell_mut(cell),
+        }
+    }
 }
 
 /// A draw with dice, where the paths of a fight part.

@@ -7,6 +7,7 @@ mod explore;
 mod layout;
 mod ledger;
 mod odds;
+mod scout;
 mod states;
 
 use std::collections::{BTreeMap, BTreeSet};
@@ -14,6 +15,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use self::chain::{Chain, Leg, Spread};
 use self::layout::Layout;
 use self::ledger::Ledger;
+use self::odds::Odds;
+use self::scout::scout;
 use crate::compile::{Purpose, compile};
 use crate::tape::{Cell, Plan, Tape};
 use crate::{Findings, Setup, Stop, Watch};
@@ -33,6 +36,7 @@ pub fn solve(setup: &Setup, watch: &Watch) -> Result<Findings, Stop> {
     let mut ledger = Ledger::new(setup, &plan);
     let (legs, carried) = Legs::new(&plan, ledger.reads().collect());
     let mut chain = Chain::new(&plan, carried, ledger.tallied(), watch);
+    scout(&plan, legs.first(), &mut chain.odds, watch)?;
 
     let origin = chain.origin();
     let started = chain.push(&legs.start, &origin, 0, 1)?;
@@ -73,6 +77,13 @@ pub fn solve(setup: &Setup, watch: &Watch) -> Result<Findings, Stop> {
     Ok(ledger.findings(&chain.totals()))
 }
 
+/// Fails in a fraction of a second if [`solve`] plainly would, for having too many states.
+pub fn check_solvable(setup: &Setup) -> Result<(), Stop> {
+    let plan = compile(setup, Purpose::Solve)?;
+    let (legs, _) = Legs::new(&plan, Ledger::new(setup, &plan).reads().collect());
+    scout(&plan, legs.first(), &mut Odds::new(&plan), &|_| true)
+}
+
 impl<'a> Legs<'a> {
     /// Also gives every cell that some tape passes on. `judged` are those read once a fight is over.
     fn new(plan: &'a Plan, judged: BTreeSet<Cell>) -> (Self, BTreeSet<Cell>) {
@@ -107,6 +118,11 @@ impl<'a> Legs<'a> {
             }
             reads = found;
         }
+    }
+
+    /// The start, and a round of the first encounter.
+    fn first(&self) -> [&Layout<'a>; 2] {
+        [&self.start.layout, &self.wave(1)[1].layout]
     }
 
     fn wave(&self, encounter: u32) -> &[Leg<'a>; 3] {

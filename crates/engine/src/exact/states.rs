@@ -20,7 +20,7 @@ impl Fingerprint {
         Self((self.0.rotate_left(64) ^ u128::from(value as u64)).wrapping_mul(MIXER))
     }
 
-    fn key(self) -> [u32; 3] {
+    pub(super) fn key(self) -> [u32; 3] {
         let mixed = self.with(0).0;
         [96, 64, 32].map(|shift| (mixed >> shift) as u32)
     }

@@ -1,6 +1,6 @@
 //! Exact solutions of whole games, and the stories that traces tell.
 
-use quintain_engine::{Findings, Outcome, Stop, solve, trace};
+use quintain_engine::{Findings, Outcome, Stop, check_solvable, solve, trace};
 
 use crate::game::{Game, era_duel};
 use crate::ways::compare;
@@ -78,6 +78,13 @@ fn too_many_states_are_refused_with_a_remedy() {
     let message = refusal(&Game::step("x = x * 1000 + d1000").steps(5).record(0, "x"));
     assert!(message.contains("too large to solve exactly") && message.contains("--exact"), "{message}");
     assert!(refusal(&Game::step("x = 900d900kh450").record(0, "x")).contains("900d900kh450"));
+}
+
+#[test]
+fn a_hopeless_fight_is_refused_without_building_its_chain() {
+    let walk = |step: &str| check_solvable(&Game::step(step).steps(5).record(0, "x").setup);
+    assert!(matches!(walk("x = x * 1000 + d1000"), Err(Stop::Fault(_))));
+    assert!(walk("x = x * 20 + d20").is_ok(), "160,000 states at the last roll are within the limit");
 }
 
 #[test]

@@ -1,0 +1,151 @@
+//! Plays a few thousand fights ahead of the solver, to refuse a hopeless chain before it is built.
+//!
+//! How many states were met only once, against how many twice, tells how many were never met. The estimate
+//! is Chao's, which errs on the low side, so what it lets through may still pass the limits later.
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use rustc_hash::FxHashMap;
+
+use super::chain::{roomy_sheet, too_large};
+use super::layout::{Layout, Slot};
+use super::odds::Odds;
+use super::states::Fingerprint;
+use crate::limits::{MAX_EXACT_STATES, MAX_EXACT_STATES_AT_ONCE};
+use crate::sheet::Sheet;
+use crate::tape::{Draw, Id, Node, Plan};
+use crate::{Stop, Watch};
+
+/// The states of one fight are alike, so fewer fights than this are too few to judge by.
+const FEWEST_FIGHTS: usize = 4096;
+/// The most that scouting may cost, in the chain's units of work.
+const WORK: u64 = 400_000_000;
+/// The work of one row at one draw.
+const VISIT_WORK: u64 = 150;
+
+/// How often each state at one draw was met.
+#[derive(Default)]
+struct Sightings {
+    counts: FxHashMap<[u32; 3], u8>,
+    once: usize,
+    twice: usize,
+}
+
+impl Sightings {
+    fn add(&mut self, print: Fingerprint) {
+        let count = self.counts.entry(print.key()).or_default();
+        match *count {
+            0 => self.once += 1,
+            1 => (self.once, self.twice) = (self.once - 1, self.twice + 1),
+            2 => self.twice -= 1,
+            _ => return,
+        }
+        *count += 1;
+    }
+
+    /// Ten more are counted as met twice, so that a chance lack of repeats refuses nothing.
+    fn states(&self) -> f64 {
+        self.counts.len() as f64 + (self.once as f64).powi(2) / (2 * self.twice + 20) as f64
+    }
+}
+
+struct Scout<'a, 'o> {
+    plan: &'a Plan,
+    odds: &'o mut Odds<'a>,
+    sheet: Sheet,
+    rng: Xoshiro256PlusPlus,
+    /// For each fork of a round.
+    sightings: Vec<Sightings>,
+    work: u64,
+}
+
+/// Looks at the rounds of the first encounter. Faults in the rules are left for the solver to report.
+pub(super) fn scout<'a>(
+    plan: &'a Plan,
+    [start, round]: [&Layout; 2],
+    odds: &mut Odds<'a>,
+    watch: &Watch,
+) -> Result<(), Stop> {
+    let sightings = round.forks.iter().map(|_| Sightings::default()).collect();
+    let (sheet, rng) = (roomy_sheet(plan), Xoshiro256PlusPlus::seed_from_u64(0));
+    let mut scout = Scout { plan, odds, sheet, rng, sightings, work: 0 };
+    let mut fights = 0;
+    while scout.fights(start, round).is_some() {
+        fights += scout.sheet.height;
+        let states = || scout.sightings.iter().map(Sightings::states);
+        let (most, all) = (states().fold(0.0, f64::max), states().sum::<f64>());
+        if fights >= FEWEST_FIGHTS
+            && (most > MAX_EXACT_STATES_AT_ONCE as f64 || all > MAX_EXACT_STATES as f64)
+        {
+            return Err(too_large("it has too many states in all").into());
+        } else if !watch(0) {
+            return Err(Stop::Interrupted);
+        }
+        // Once most of the states seem to have been met, there is no more to learn.
+        if all <= 1.5 * scout.sightings.iter().map(|seen| seen.counts.len()).sum::<usize>() as f64 {
+            break;
+        }
+    }
+    Ok(())
+}
+
+impl Scout<'_, '_> {
+    /// Plays a sheet of fights. `None` at a fault, or when the work is spent.
+    fn fights(&mut self, start: &Layout, round: &Layout) -> Option<()> {
+        self.sheet = roomy_sheet(self.plan);
+        self.run(start, false)?;
+        while self.sheet.round < self.plan.max_rounds && self.sheet.open.contains(&true) {
+            self.sheet.round += 1;
+            self.run(round, true)?;
+        }
+        Some(())
+    }
+
+    fn run(&mut self, layout: &Layout, is_watched: bool) -> Option<()> {
+        let mut at = 0;
+        while let Some(node) = layout.tape.nodes.get(at) {
+            self.work += 8 + self.sheet.height as u64 / 2;
+            if self.work > WORK {
+                return None;
+            } else if !layout.needed[at] && !matches!(node, Node::Pure(_)) {
+                at += 1;
+                continue;
+            } else if let Node::Draw(draw) = node {
+                let fork = layout.forks.binary_search_by_key(&at, |fork| fork.at).ok().filter(|_| is_watched);
+                self.draw(draw, at as Id, fork.map(|fork| (fork, &layout.forks[fork].key[..])))?;
+            }
+            at = self.sheet.step(layout.tape, &layout.jumps, at).ok()?;
+        }
+        for row in 0..self.sheet.height {
+            self.sheet.open[row] &= self.sheet.cell(self.plan.outputs.going)[row] != 0;
+        }
+        Some(())
+    }
+
+    fn draw(&mut self, draw: &Draw, into: Id, fork: Option<(usize, &[Slot])>) -> Option<()> {
+        // The chain keeps who struck first out of its states.
+        let first = Slot::Cell(self.plan.outputs.firsts[0]);
+        for row in 0..self.sheet.height {
+            let mut drawn = 0;
+            if self.sheet.open[row] && self.sheet.value(draw.mask)[row] != 0 {
+                if let Some((fork, key)) = fork {
+                    let values =
+                        key.iter().filter(|&&slot| slot != first).map(|slot| slot.of(&self.sheet)[row]);
+                    self.sightings[fork].add(values.fold(Fingerprint::EMPTY, Fingerprint::with));
+                }
+                let inputs = draw.inputs.iter().map(|&id| self.sheet.value(id)[row]).collect();
+                let list = self.odds.of(draw.site, inputs, &mut self.work).ok()?;
+                let (outcomes, mut left) = (self.odds.outcomes(list), self.rng.random::<f64>());
+                let place = outcomes.iter().position(|(_, chance)| {
+                    left -= chance;
+                    left < 0.0
+                });
+                drawn = outcomes[place.unwrap_or(0)].0;
+                self.work += VISIT_WORK + place.unwrap_or(0) as u64;
+            }
+            self.sheet.value_mut(into)[row] = drawn;
+            (self.work <= WORK).then_some(())?;
+        }
+        Some(())
+    }
+}
