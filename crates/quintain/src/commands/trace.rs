@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use quintain_engine::{Compiled, Ending, Line, Outcome, Play, Setup, Side, Stop};
+use quintain_engine::{Compiled, FightResult, Gauge, Line, Outcome, Play, Setup, Side, Stop};
 use quintain_results::format::count;
 use quintain_study::Study;
 use unicode_width::UnicodeWidthStr;
@@ -72,14 +72,16 @@ fn layout(lines: &[Line]) -> String {
 /// How the fight that is looked for must end.
 struct Wanted {
     outcome: Option<Outcome>,
+    /// The gauge of a named ending.
+    named: Option<usize>,
     rounds: std::ops::RangeInclusive<u32>,
 }
 
 impl Wanted {
     fn read(text: &str, setup: &Setup) -> Result<Self> {
         let unclear = || {
-            let remedy = "write `a wins`, `b wins`, `NAME wins`, `draw` or `timeout`, or `by`, `in` or `after` \
-                          a round, or both: \"b wins by round 2\"";
+            let remedy = "write `a wins`, `b wins`, `NAME wins`, `draw`, `timeout` or an ending's name, or `by`, \
+                          `in` or `after` a round, or both: \"b wins by round 2\"";
             Error::input(format!("cannot tell which fight `{text}` means"), remedy)
         };
         let lowered = text.to_lowercase();
@@ -95,7 +97,9 @@ impl Wanted {
             [] => return Err(unclear()),
             _ => (&words[..], 0..=u32::MAX),
         };
+        let named = ending_named(&how.join(" "), setup);
         let outcome = match how {
+            _ if named.is_some() => None,
             [] | ["ends"] => None,
             ["draw"] => Some(Outcome::Draw),
             ["timeout"] => Some(Outcome::Timeout),
@@ -104,11 +108,13 @@ impl Wanted {
             }
             _ => return Err(unclear()),
         };
-        Ok(Self { outcome, rounds })
+        Ok(Self { outcome, named, rounds })
     }
 
-    fn accepts(&self, ending: Ending) -> bool {
-        self.outcome.is_none_or(|outcome| outcome == ending.outcome) && self.rounds.contains(&ending.rounds)
+    fn accepts(&self, FightResult { ending, gauges }: &FightResult) -> bool {
+        self.outcome.is_none_or(|outcome| outcome == ending.outcome)
+            && self.named.is_none_or(|gauge| gauges[gauge] == Some(1.0))
+            && self.rounds.contains(&ending.rounds)
     }
 
     fn find(&self, study: &Study, cell: u64, setup: &Setup, from: u64) -> Result<u64> {
@@ -119,13 +125,18 @@ impl Wanted {
                 Stop::Fault(fault) => fault.into(),
                 Stop::Interrupted => Error::interrupted(),
             })?;
-            if let Some(found) = fights.iter().position(|fight| self.accepts(fight.ending)) {
+            if let Some(found) = fights.iter().position(|fight| self.accepts(fight)) {
                 return Ok(first + found as u64);
             }
         }
         let cause = format!("none of the {} fights looked at ends that way", count(end.saturating_sub(from)));
         Err(Error::input(cause, "look through more with --fights N, or ask for less"))
     }
+}
+
+fn ending_named(name: &str, setup: &Setup) -> Option<usize> {
+    let is_it = |gauge: &Gauge| matches!(gauge, Gauge::Ending(id) if setup.program.endings[*id].to_lowercase() == name);
+    setup.gauges.iter().position(is_it)
 }
 
 /// A character's name stands for its side, unless it fights on both.

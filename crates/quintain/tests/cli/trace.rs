@@ -11,7 +11,7 @@ fn a_trace_shows_faces_tracks_and_rules() {
     let told = Sandbox::with("duel.toml", DUEL).ok("trace duel.toml --fight 3");
     told.prints("Fight 3, seed 1")
         .prints("Round 1")
-        .prints("knight rolls 1d20")
+        .prints("knight rolls d20: [")
         .prints("hp 10 → ")
         .prints("hurt, hit-points");
 }
@@ -35,6 +35,13 @@ fn a_fight_can_be_found_by_how_it_ends() {
     sandbox.ok("trace duel.toml --find 'after round 9'").prints("Round 10");
     sandbox.run("trace duel.toml --find draw").exits(2).complains("none of the 2,000 fights");
     sandbox.run("trace duel.toml --find 'ogre wins'").exits(2).complains("b wins by round 2");
+}
+
+#[test]
+fn a_fight_can_be_found_by_the_name_of_its_ending() {
+    let sandbox = Sandbox::with("duel.toml", &DUEL.replace("[rules]", "[rules]\nhouse = \"house.rules\""));
+    sandbox.write("house.rules", "on round { if d20 == 1 { end fight as \"Broken up\" } }");
+    sandbox.ok("trace duel.toml --find 'broken up in round 2'").prints("draw in round 2, as \"Broken up\"");
 }
 
 #[test]
