@@ -57,3 +57,19 @@ fn two_dying_heroes_in_five_fail_their_death_saves() {
     assert_is(&rows[0], "ended_stable", 331.0 / 800.0);
     assert_is(&rows[0], "ended_dead", 3239.0 / 8000.0);
 }
+
+/// The chances come from a separate recursion over binomial numbers of hits.
+#[test]
+fn infantry_with_guns_attack_better_than_tanks_of_the_same_price() {
+    let chances = [
+        0.377_907_957_040,
+        0.724_626_235_505,
+        0.688_804_533_850,
+        0.693_295_543_051,
+        0.484_105_113_659,
+        0.177_312_424_210,
+    ];
+    let rows = solve("games/combined-arms", "");
+    assert_eq!(rows.len(), chances.len());
+    rows.iter().zip(chances).for_each(|(row, chance)| assert_is(row, "win_a", chance));
+}
