@@ -1,7 +1,8 @@
 //! Runs the examples in `docs/`.
 //!
-//! Each page has a scratch folder. A fenced block marked `file=NAME` is written into it. In a
-//! `console` block, each `$ quintain …` line is run there and must exit 0, or as `exit=N` says.
+//! Each page has a scratch folder. A fenced block marked `file=NAME` is written into it, and one
+//! marked `append=NAME` is added to that file. In a `console` block, each `$ quintain …` line is run
+//! there and must exit 0, or as `exit=N` says.
 //! The lines shown below it must appear in its output; `...` stands for anything.
 
 use std::fs;
@@ -55,6 +56,9 @@ fn try_page(path: &Path) -> (usize, Vec<String>) {
     for block in blocks(&page) {
         if let Some(name) = block.setting("file") {
             sandbox.write(name, block.lines.join("\n") + "\n");
+        }
+        if let Some(name) = block.setting("append") {
+            sandbox.write(name, format!("{}\n{}\n", sandbox.read(name), block.lines.join("\n")));
         }
         if !block.info.starts_with("console") {
             continue;
