@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from importlib import import_module
 from queue import Empty, SimpleQueue
 from typing import Any, Protocol
 
@@ -37,10 +38,8 @@ class Pool:
         executor.submit(int)
 
     def exchange(self, tasks: list[bytes]) -> list[bytes]:
-        # Dask would answer a task that it has seen fail, before the cluster was mended, with that failure.
-        options = {"pure": False} if self._is_dask else {}
         for task in tasks:
-            future = self._executor.submit(play, _native.VERSION, task, **options)
+            future = self._submit(task)
             self._out.add(future)
             future.add_done_callback(self._done.put)
         answers: list[bytes] = []
@@ -50,6 +49,17 @@ class Pool:
                 answers.append(future.result())
                 self._out.remove(future)
         return answers
+
+    def _submit(self, task: bytes) -> Any:
+        if not self._is_dask:
+            return self._executor.submit(play, _native.VERSION, task)
+
+        # This travels whole, not by name: a Dask worker dies of a name that it cannot import.
+        def fights(version: str, task: bytes) -> Any:
+            return import_module("quintain._workers").play(version, task)
+
+        # If pure, a task that failed before the cluster was mended would be answered with that failure.
+        return self._executor.submit(fights, _native.VERSION, task, pure=False)
 
     def withdraw(self) -> None:
         unanswered, self._out, self._done = self._out, set(), SimpleQueue()
@@ -63,7 +73,10 @@ class Pool:
 def connect(address: str) -> Pool:
     """For `quintain run --scheduler`."""
     from distributed import Client
+    from distributed.comm.addressing import get_address_host_port
 
+    # A client that is given a malformed address takes a minute to close.
+    get_address_host_port(address)
     client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
     if not client.nthreads():
         print("The scheduler has no workers yet. Waiting for some; Ctrl-C stops.", file=sys.stderr)

@@ -3,6 +3,7 @@
 import os
 import signal
 import socket
+import sys
 from pathlib import Path
 
 import psutil
@@ -62,6 +63,17 @@ def test_a_worker_with_another_version_is_refused(client):
     assert not has_saved_work("there")
 
 
+def test_a_worker_without_the_package_is_an_error_and_lives_on(client):
+    workers = client.run(os.getpid)
+    client.run(lambda: sys.modules.update({"quintain._workers": None}))
+    try:
+        with pytest.raises(quintain.Error, match="ModuleNotFoundError"):
+            quintain.run("duel.toml", executor=client)
+    finally:
+        client.run(lambda: sys.modules.pop("quintain._workers"))
+    assert client.run(os.getpid) == workers
+
+
 @pytest.mark.parametrize("program", [COMMAND, PLAIN_PROGRAM], ids=["from pip", "from cargo"])
 def test_the_command_takes_the_schedulers_address(client, program):
     Path("quintain.py").write_text("raise SystemExit('a module in the current folder was run')")
@@ -90,6 +102,13 @@ def test_an_address_where_no_scheduler_listens_is_an_error():
         code, _, errors = command(*RUN, "--scheduler", address, env=impatient)
     assert code == 2
     assert errors.startswith(f"error: cannot use the Dask scheduler at {address}")
+
+
+def test_a_malformed_address_is_an_error():
+    code, _, errors = command(*RUN, "--scheduler", f"udp://{LOOPBACK}:none")
+    assert code == 2
+    assert "unknown address scheme" in errors
+    assert "Traceback" not in errors
 
 
 def test_ctrl_c_withdraws_the_tasks_and_keeps_the_answers(client):

@@ -125,9 +125,6 @@ fn tasks(study: &Study, journal: &Journal) -> impl Iterator<Item = Vec<Piece>> {
 fn failure(cause: String) -> Error {
     Error::input(
         format!("the workers could not finish: {cause}"),
-        format!(
-            "check that the scheduler is up, and that it and every worker have Quintain {}",
-            crate::VERSION
-        ),
+        format!("check that the scheduler is up, and that every worker has Quintain {}", crate::VERSION),
     )
 }
