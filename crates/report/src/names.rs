@@ -31,6 +31,13 @@ impl<'a> Names<'a> {
         }
     }
 
+    /// `knight wins`, or `3 hounds win`.
+    pub(crate) fn wins(&self, side: usize) -> String {
+        let name = self.side(side);
+        let several = name.contains(" and ") || name.starts_with(|first: char| first.is_ascii_digit());
+        format!("{name} {}", if several { "win" } else { "wins" })
+    }
+
     /// What a sentence calls a column.
     pub(crate) fn subject(&self, column: &str) -> String {
         let label = self.column(column);
@@ -101,11 +108,6 @@ impl<'a> Names<'a> {
 
     fn plain(&self, column: &str) -> String {
         let about = &self.results.about;
-        let wins = |side: usize| {
-            let name = self.side(side);
-            let several = name.contains(" and ") || name.starts_with(|first: char| first.is_ascii_digit());
-            format!("{name} {}", if several { "win" } else { "wins" })
-        };
         if let Some((record, figure)) = self.record_of(column) {
             let record = self.column(record);
             return match figure {
@@ -118,8 +120,8 @@ impl<'a> Names<'a> {
             "win_a" if self.is_axis("fight.a") && !self.is_axis("fight.b") => {
                 format!("win rate against {}", self.side(1))
             }
-            "win_a" => wins(0),
-            "win_b" => wins(1),
+            "win_a" => self.wins(0),
+            "win_b" => self.wins(1),
             "left_a" => format!("health left to {}", self.side(0)),
             "left_b" => format!("health left to {}", self.side(1)),
             "mean" if self.unit(column) == Unit::Percent => "chance".into(),
@@ -237,7 +239,7 @@ impl<'a> Names<'a> {
             unbroken(match value {
                 Value::Bool(_) => format!("{name}: {text}"),
                 Value::Text(_) if axis == "fight.b" => format!("against {text}"),
-                Value::Text(_) if text == "none" => format!("no {name}"),
+                Value::Text(_) if text == "none" => format!("no {}", name.trim_end_matches(" rule")),
                 Value::Text(_) if !is_unclear => text,
                 _ => format!("{name} {text}"),
             })

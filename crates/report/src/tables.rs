@@ -74,6 +74,10 @@ pub(crate) fn characters(results: &Results) -> Option<Listing> {
     let mut keys = axes(results);
     keys.extend(["side", "character", "count"].map(String::from));
     let measures = telling(&names, &characters, &keys);
+    // Rules in which nobody falls, and nothing is measured, leave nothing to list.
+    if measures.len() == 1 && characters.extremes("survival").is_some_and(|[least, _]| least.1.value == 1.0) {
+        return None;
+    }
     let in_numbers = characters.extremes("count").is_some_and(|[_, most]| most.1.value > 1.0);
     let mut listing = flat(&names, &characters, &keys[..keys.len() - usize::from(!in_numbers)], &measures);
     if in_numbers {

@@ -104,11 +104,10 @@ impl<'a> View<'a> {
             figures.extend(
                 table.names().filter(|name| name.starts_with("ended_") && !is_bound(name)).map(Into::into),
             );
-            figures.extend(if about.metrics.is_empty() {
-                named(&["winner_left", "first_strike"])
-            } else {
-                about.metrics.clone()
-            });
+            let is_plotted = |name: &String| about.plots.iter().any(|plot| plot.y.contains(name));
+            let mut further = named(&["winner_left", "first_strike"]);
+            further.retain(|name| about.metrics.is_empty() && about.plots.is_empty() || is_plotted(name));
+            figures.extend(further.into_iter().chain(about.metrics.clone()));
             figures
         };
         let mut figures = match about.kind {

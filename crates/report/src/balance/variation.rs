@@ -26,7 +26,7 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
         ));
         return Some(());
     }
-    let told = shares.iter().filter(|(_, share)| share.value >= SLIGHT);
+    let told = shares.iter().filter(|(_, share)| share.value >= SLIGHT).take(4);
     let told = told.map(|&(row, share)| format!("{} from {}", Unit::Percent.with_margin(share), source(row)));
     let doubt = if first.exceeds(second) || first.is_exact() {
         ""

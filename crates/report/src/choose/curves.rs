@@ -23,7 +23,11 @@ pub(super) fn figure(request: &Request, kind: PlotKind) -> Result<Figure> {
     let (frame, quantity) = quantity(request, kind)?;
     let mut cast = Cast::new(request, frame, &[], MAX_SERIES);
     let about = &request.results.about;
-    if about.kind == Kind::Roll && request.plot.title.is_none() && !about.title.is_empty() {
+    if about.kind == Kind::Roll
+        && request.plot.title.is_none()
+        && !about.title.is_empty()
+        && about.title != about.name
+    {
         cast.notes.insert(
             0,
             format!("{}{}", about.title, if about.title.ends_with(['.', '?', '!']) { "" } else { "." }),

@@ -9,7 +9,7 @@ use super::request::{Request, interval_note, margin_note};
 use crate::error::{ReportError, Result};
 use crate::figure::{Bar, Bars, Categories, Chart, Figure, Heat, Legend, Line, Lines, Panel, Scale, Tile};
 use crate::frame::{Frame, thinned};
-use crate::numbers::Unit;
+use crate::numbers::{Unit, capitalised};
 
 pub(super) const MAX_POINTS: usize = 1000;
 const MAX_BARS: usize = 40;
@@ -188,7 +188,10 @@ pub(super) fn outcomes(request: &Request) -> Result<Figure> {
     });
     // Each side's wins grow from its own end of the bar.
     panels.iter_mut().for_each(|panel| panel.marks.sort_by_key(|bar| bar.series == 1));
-    let legend = Legend { title: String::new(), ..cast.legend(&measures) };
+    let mut legend = Legend { title: String::new(), ..cast.legend(&measures) };
+    if let Some(first) = legend.names.first_mut().filter(|_| request.names.chosen("win_a").is_none()) {
+        *first = capitalised(&request.names.wins(0));
+    }
     let categories = categories(request, &x, &levels, &request.plot.x_label);
     Ok(request.figure(
         "outcomes",

@@ -48,6 +48,14 @@ impl Extent {
         [Some(0.0), guide].into_iter().flatten().filter(near).fold(self, Self::with)
     }
 
+    /// An interval may poke past 100%, which is no reason to draw an axis to 120%.
+    pub(super) fn capped(self, scale: &Scale, mut values: impl Iterator<Item = f64>) -> Self {
+        match scale.unit == Unit::Percent && values.all(|value| (0.0..=1.0 + 1e-9).contains(&value)) {
+            true => Self { low: self.low.clamp(0.0, 1.0), high: self.high.clamp(0.0, 1.0), ..self },
+            false => self,
+        }
+    }
+
     /// The user's range if there is one, and never a single point.
     pub(super) fn within(self, scale: &Scale) -> Self {
         let size = self.low.abs().max(self.high.abs());

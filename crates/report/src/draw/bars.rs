@@ -40,7 +40,8 @@ pub(super) fn draw(page: &mut Page, bars: &Bars) -> Option<()> {
         true => [span.from, span.to],
         false => [span.bar.estimate.low, span.bar.estimate.high],
     });
-    let extent = Extent::of(ends).with(0.0).grounded(bars.value.guide);
+    let extent =
+        Extent::of(ends).capped(&bars.value, all().map(|span| span.to)).with(0.0).grounded(bars.value.guide);
 
     let name_room = page.inner_width() * if bars.panels.len() > 1 { 0.27 } else { 0.36 };
     let names: Vec<_> =

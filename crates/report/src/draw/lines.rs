@@ -11,7 +11,7 @@ use crate::figure::{Line, Lines};
 
 const MARKER: f64 = 1.9;
 /// Points closer together than this get a marker only now and then.
-const MARKER_ROOM: f64 = 7.0;
+const MARKER_ROOM: f64 = 9.0;
 const MAX_SWEPT_TICKS: usize = 13;
 
 pub(super) fn draw(page: &mut Page, lines: &Lines) -> Option<()> {
@@ -29,7 +29,8 @@ pub(super) fn draw(page: &mut Page, lines: &Lines) -> Option<()> {
     let gap = xs.windows(2).map(|pair| pair[1] - pair[0]).reduce(f64::min).unwrap_or(1.0);
     let in_range = |x: f64| lines.x.range.is_none_or(|[low, high]| (low..=high).contains(&x));
     let ys = points().filter(|point| in_range(point.0)).flat_map(|(_, y)| [y.low, y.value, y.high]);
-    let (mut x, mut y) = (Extent::of(xs.iter().copied()), Extent::of(ys).grounded(lines.y.guide));
+    let y = Extent::of(ys).capped(&lines.y, points().map(|(_, y)| y.value));
+    let (mut x, mut y) = (Extent::of(xs.iter().copied()), y.grounded(lines.y.guide));
     if lines.columns {
         (x, y) = (x.with(x.low - gap / 2.0).with(x.high + gap / 2.0), y.with(0.0));
     }

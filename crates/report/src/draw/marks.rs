@@ -62,7 +62,7 @@ impl Scene {
 
     /// An interval from one point to another, level or upright. One too short to see is left out.
     pub(super) fn whisker(&mut self, from: Point, to: Point, pen: Pen) {
-        if (from.0 - to.0).hypot(from.1 - to.1) < 3.0 {
+        if (from.0 - to.0).hypot(from.1 - to.1) < 3.6 {
             return;
         }
         let (dx, dy) = if from.1 == to.1 { (0.0, 1.8) } else { (1.8, 0.0) };

@@ -41,7 +41,11 @@ impl<'a> Subject<'a> {
             format!("{}{when}", self.choice(axis, rows[0]))
         };
         let tallies = format::list(winners.iter().take(3).enumerate().map(tally), "and");
-        (!winners.is_empty()).then(|| format!("{} is highest {tallies}.", capitalised(&self.phrase)))
+        let opening = match axis.starts_with("fight.") && self.names.chosen(axis).is_none() {
+            true => "It".into(),
+            false => format!("By {}, it", self.axis(axis)),
+        };
+        (!winners.is_empty()).then(|| format!("{opening} is highest {tallies}."))
     }
 
     /// Where the lead changes hands among the choices of `axis`, along the sweep's one other axis.
@@ -66,10 +70,10 @@ impl<'a> Subject<'a> {
         Frame { table: self.cells.table, rows: lines.iter().filter_map(clear_best).collect() }.groups(&[axis])
     }
 
-    /// `for plate`, or `against ogre`.
+    /// `for “plate”`, or `against ogre`.
     fn choice(&self, axis: &str, row: usize) -> String {
         let case = self.names.case(&[axis], self.cells, row);
-        if axis == "fight.b" { case } else { format!("for {case}") }
+        if axis == "fight.b" { case } else { format!("for “{case}”") }
     }
 }
 

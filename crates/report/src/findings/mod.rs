@@ -16,6 +16,8 @@ pub(crate) use sweep::Subject;
 
 /// Of a scenario's plotted columns, of its own metrics, and of its records.
 const MOST_TOLD: usize = 4;
+/// As many as stand across the sheet.
+const MOST_KEY_NUMBERS: usize = 4;
 
 pub(crate) fn add_to(content: &mut Content, results: &Results) {
     let Some(summary) = Frame::of(results, "summary") else { return };
@@ -24,8 +26,30 @@ pub(crate) fn add_to(content: &mut Content, results: &Results) {
         Kind::Roll => roll::add_to(content, results, &cells),
         Kind::Fight => fight::add_to(content, results, &cells),
         Kind::Timeline => timeline::add_to(content, results, &summary, &cells),
-        _ => {}
+        _ => return,
     }
+    let claimed = claimed(results, &cells);
+    if claimed.len() > 1 && cells.rows.len() > MOST_KEY_NUMBERS {
+        content.key_numbers = claimed;
+    }
+}
+
+/// The cells that the scenario's claims rest on, which answer its question better than the extremes do.
+fn claimed(results: &Results, cells: &Frame) -> Vec<(String, String)> {
+    const MOST_SEARCHED: usize = 16;
+    let Some(figures) = Frame::of(results, "check_figures") else { return Vec::new() };
+    let names = Names::of(results);
+    let mut numbers = Vec::new();
+    for &row in figures.rows.iter().take(MOST_SEARCHED) {
+        let (column, value) = (figures.text("column", row), figures.number("value", row));
+        let sources = cells.filter(|cell| value.is_some() && cells.number(&column, cell) == value);
+        let [source] = sources.estimates(&column)[..] else { continue };
+        let subject = Subject::new(results, cells, &column, String::new());
+        let number = subject.key_cell(&(names.column(&column) + &timeline::when(results, &column)), source);
+        numbers.extend(Some(number).filter(|number| !numbers.contains(number)));
+    }
+    numbers.truncate(MOST_KEY_NUMBERS);
+    numbers
 }
 
 /// The summary's columns that the scenario's own plots draw, which show what its author cares about.

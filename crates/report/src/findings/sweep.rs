@@ -2,6 +2,7 @@
 
 use quintain_results::{Estimate, Results};
 
+use super::MOST_KEY_NUMBERS;
 use crate::frame::{Frame, axes};
 use crate::names::Names;
 use crate::numbers::{Unit, capitalised};
@@ -38,16 +39,19 @@ impl<'a> Subject<'a> {
     /// A caption and a number for each of a few cells, or else for the highest and the lowest.
     pub(super) fn key_cells(&self, label: &str) -> Vec<(String, String)> {
         let cells = self.cells.estimates(&self.column);
-        let told = |(row, estimate): (usize, Estimate), rank: &str| {
-            (format!("{label}{rank}{}", self.names.cell(self.cells, row)), self.show(estimate))
-        };
+        let is_long = cells.len() > MOST_KEY_NUMBERS;
         match self.cells.extremes(&self.column) {
-            Some([lowest, highest]) if cells.len() > 4 && self.varies() => {
-                vec![told(highest, ", at most"), told(lowest, ", at least")]
-            }
-            _ if cells.len() > 4 => Vec::from_iter(self.key_number().map(|number| (label.into(), number))),
-            _ => cells.into_iter().map(|cell| told(cell, "")).collect(),
+            Some([lowest, highest]) if is_long && self.varies() => vec![
+                self.key_cell(&format!("{label}, at most"), highest),
+                self.key_cell(&format!("{label}, at least"), lowest),
+            ],
+            _ if is_long => Vec::from_iter(self.key_number().map(|number| (label.into(), number))),
+            _ => cells.into_iter().map(|cell| self.key_cell(label, cell)).collect(),
         }
+    }
+
+    pub(super) fn key_cell(&self, label: &str, (row, estimate): (usize, Estimate)) -> (String, String) {
+        (format!("{label}{}", self.names.cell(self.cells, row)), self.show(estimate))
     }
 
     /// Whether some cell is clearly above another.

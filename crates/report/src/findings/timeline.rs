@@ -11,17 +11,12 @@ use crate::numbers::written;
 
 pub(super) fn add_to(content: &mut Content, results: &Results, summary: &Frame, cells: &Frame) {
     let names = Names::of(results);
-    let when = match cells.number("step", cells.rows[0]).filter(|_| !cells.varies("step")) {
-        Some(step) => format!(" {}", moments(&names, &[written(step)])),
-        None => " at the last step".into(),
-    };
     let mut columns = plotted(results, cells);
     if columns.is_empty() {
         columns.extend(results.about.records.iter().take(MOST_TOLD).map(|record| format!("{record}_mean")));
     }
     for (place, column) in columns.iter().enumerate() {
-        let changes = summary.groups(&axes(results)).iter().any(|cell| cell.frame.varies(column));
-        let when = if changes { &when } else { "" };
+        let when = &when(results, column);
         let subject = Subject::new(results, cells, column, names.subject(column) + when);
         let caption = names.column(column) + when;
         if place == 0 {
@@ -37,6 +32,17 @@ pub(super) fn add_to(content: &mut Content, results: &Results, summary: &Frame, 
         if cells.rows.len() <= MOST_NAMED {
             content.findings.extend(running_out(results, summary, column));
         }
+    }
+}
+
+/// ` at step 60`, to follow a column's last value. Nothing, if the steps make no difference to it.
+pub(super) fn when(results: &Results, column: &str) -> String {
+    let Some(summary) = Frame::of(results, "summary") else { return String::new() };
+    let cells = summary.cells(results);
+    match cells.number("step", cells.rows[0]) {
+        _ if !summary.groups(&axes(results)).iter().any(|cell| cell.frame.varies(column)) => String::new(),
+        Some(step) if !cells.varies("step") => format!(" {}", moments(&Names::of(results), &[written(step)])),
+        _ => " at the last step".into(),
     }
 }
 

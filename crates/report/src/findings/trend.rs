@@ -123,10 +123,16 @@ impl Subject<'_> {
                 2 => format!("at about {}", at(pair[0] + 1)),
                 _ => format!("between {} and {}", at(pair[0]), at(pair[1])),
             };
-            Some(place + &self.which(&axis, line))
+            Some((place, self.which(&axis, line)))
         };
         let few = if lines.len() <= MOST_NAMED { &lines[..] } else { &[] };
-        let places = format::list(few.iter().filter_map(crossing), "and");
+        let places: Vec<_> = few.iter().filter_map(crossing).collect();
+        let places = match &places[..] {
+            [(place, _), _, ..] if places.len() == few.len() && places.iter().all(|one| one.0 == *place) => {
+                format!("{place} in every case")
+            }
+            _ => format::list(places.iter().map(|(place, which)| format!("{place}{which}")), "and"),
+        };
         let level = self.unit.rounded(level, 0);
         (!places.is_empty()).then(|| format!("passes {level} with {} {places}", self.axis(&axis)))
     }

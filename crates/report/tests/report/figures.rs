@@ -194,3 +194,10 @@ fn rolls_share_one_plot_whether_numbers_or_words() {
     let bars = svg(&[Curve { name: "where".into(), outcomes, sampled: true }], PlotKind::Exactly);
     assert!(["head", "75.0%", "where (sampled)"].iter().all(|part| bars.contains(part)));
 }
+
+#[test]
+fn an_interval_that_passes_certainty_does_not_stretch_the_axis() {
+    let results = fight(&[("level", numbers(1..=3))], 0.01, |cell| [0.1, 0.6, 1.0][cell[0]]);
+    let words = words_in(&report(&results), "win_a-by-level");
+    assert!(words.contains("100%") && !words.contains("120%"), "{words}");
+}

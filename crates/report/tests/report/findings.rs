@@ -1,10 +1,10 @@
 //! Findings say what the numbers show, and no more than their intervals allow.
 
-use quintain_results::Results;
+use quintain_results::{Results, Table, Type};
 use serde_json::json;
 
 use crate::made_up::{fight, numbers, roll, timeline, with_plots, words};
-use crate::reading::{report, text};
+use crate::reading::{between, report, text};
 
 fn said(results: &Results) -> String {
     quintain_report::findings(results).join(" ").replace('\u{a0}', " ")
@@ -44,7 +44,7 @@ fn a_choice_is_best_only_where_it_is_clearly_so() {
     let wins = |cell: &[usize]| [[0.3, 0.4, 0.5], [0.305, 0.5, 0.7]][cell[0]][cell[1]];
     assert!(!said(&fight(&sweep, 0.01, wins)).contains("highest"));
     let named = [("armour", words(["chain", "plate"])), ("foe", words(["rat", "orc", "ogre"]))];
-    assert_says(&fight(&named, 0.01, wins), "highest for plate (orc or ogre).");
+    assert_says(&fight(&named, 0.01, wins), "highest for “plate” (orc or ogre).");
 }
 
 #[test]
@@ -52,8 +52,8 @@ fn a_lead_that_changes_hands_is_told_in_order() {
     let sweep = [("armour", words(["chain", "plate"])), ("level", numbers(1..=4))];
     let results = fight(&sweep, 0.01, |cell| [[0.8, 0.7, 0.6, 0.4], [0.9, 0.8, 0.6, 0.1]][cell[0]][cell[1]]);
     assert_says(&results, "from 80.0% to 40.0% (chain) and from 90.0% to 10.0% (plate).");
-    assert_says(&results, "highest for plate (level 1 to 2) and then for chain (level 4).");
-    assert_says(&results, "passes 50% with level between 3 and 4 (chain) and between 3 and 4 (plate).");
+    assert_says(&results, "highest for “plate” (level 1 to 2) and then for “chain” (level 4).");
+    assert_says(&results, "passes 50% with level between 3 and 4 in every case.");
 }
 
 #[test]
@@ -112,4 +112,26 @@ fn a_timeline_tells_of_its_peak() {
 fn the_footnote_gives_the_seed_and_the_number_of_fights() {
     let report = report(&fight(&[("level", numbers(1..=2))], 0.01, |_| 0.5));
     assert!(text(&report, "report.md").contains("10,000 fights in each of 2 cells. Seed 7."));
+}
+
+#[test]
+fn the_key_numbers_are_the_cells_that_a_claim_rests_on() {
+    let mut results = fight(&[("level", numbers(1..=6))], 0.01, |cell| 0.125 * (1 + cell[0]) as f64);
+    assert!(text(&report(&results), "report.html").contains("wins, at most (level\u{a0}6)</dt><dd>75.0%"));
+    let mut figures = Table::with_columns([("column", Type::Text), ("value", Type::Real)]);
+    for value in [0.25, 0.5] {
+        figures.push_row(["win_a".into(), value.into()]);
+    }
+    results.tables.insert("check_figures".into(), figures);
+    let report = report(&results);
+    let numbers = between(text(&report, "report.html"), "<dl>", "</dl>").replace('\u{a0}', " ");
+    assert!(numbers.contains("(level 2)</dt><dd>25.0%") && numbers.contains("(level 4)</dt><dd>50.0%"));
+    assert!(!numbers.contains("at most"));
+}
+
+#[test]
+fn a_name_keeps_its_capital_and_takes_no_article() {
+    let mut results = fight(&[("level", numbers(1..=2))], 0.01, |cell| [0.2, 0.4][cell[0]]);
+    results.about.sides[0] = "Zoë".into();
+    assert_says(&results, "lifts Zoë's win rate");
 }

@@ -61,7 +61,16 @@ impl Check<'_> {
         };
         let column = first.text("column", top);
         let label = if column.is_empty() { capitalised(&worked) } else { names.column(&column) };
-        let value = Scale { guide: first.number("bound", top), ..Scale::new(label, unit) };
+        let guide = first.number("bound", top);
+        let ends = marks.iter().flat_map(|bar| [bar.estimate.low, bar.estimate.high]);
+        let [least, most] = ends.fold([0.0_f64; 2], |[least, most], end| [least.min(end), most.max(end)]);
+        // The bound is drawn however far off it is.
+        let beyond = guide.filter(|bound| !(least..=most).contains(bound)).map(|bound| bound * 1.05);
+        let value = Scale {
+            guide,
+            range: beyond.map(|bound| [least.min(bound), most.max(bound)]),
+            ..Scale::new(label, unit)
+        };
 
         let mut subtitle = format!(
             "{}: {}.{}",

@@ -102,7 +102,8 @@ impl Check<'_> {
         } else {
             let words = written.split(|letter: char| !letter.is_alphanumeric() && !"_.".contains(letter));
             let is_telling = case.number("bound", row).is_some() && words.filter_map(read).count() > 1;
-            read(&written).or(is_telling.then(|| (written.clone(), Unit::Number)))
+            read(&written)
+                .or(is_telling.then(|| (names.chosen(&written).unwrap_or(written.clone()), Unit::Number)))
         }
     }
 }

@@ -40,6 +40,7 @@ impl Check<'_> {
         let share = match (self.count("held"), self.count("cases")) {
             (_, 1) => return Some(format!(" Measured: {figures}.")),
             (2, 2) => "both".into(),
+            (0, 2) => "neither of the two".into(),
             (0, cases) => format!("none of {}", format::count(cases)),
             (held, cases) if held == cases => format!("all {}", format::count(cases)),
             (held, cases) => format!("{} of {}", format::count(held), format::count(cases)),
@@ -48,7 +49,8 @@ impl Check<'_> {
         let name =
             self.sweep.names.case(&Vec::from_iter(table.names()), &Frame { table: &table, rows: vec![0] }, 0);
         let which = if self.text("verdict") == "refuted" { "worst" } else { "closest" };
-        Some(format!(" It holds in {share} cases; in the {which} ({name}), {figures}."))
+        let surely = if self.count("too_close") > 0 { "clearly " } else { "" };
+        Some(format!(" It {surely}holds in {share} cases; in the {which} ({name}), {figures}."))
     }
 
     /// Where it holds, the closest call; where it does not, the widest miss.
