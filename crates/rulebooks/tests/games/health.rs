@@ -78,6 +78,23 @@ fn every_health_module_gives_an_even_mirror_match_with_every_combat_module() {
     }
 }
 
+#[test]
+fn each_fatigue_module_gives_an_even_mirror_match_with_each_combat_and_health_module() {
+    for (fatigue, load) in [("cardio", "load = 10"), ("muscle", "encumbrance = 0.5")] {
+        for combat in ["era", "summed-soak", "d20"] {
+            for health in ["hit-points", "pain-threshold", "wounds", "sudden-death"] {
+                let fighter = format!("weapon = '2d8', attacks = 2, {load}");
+                let mirror =
+                    Scenario::duel(&format!("{combat} {health} trauma {fatigue}"), &fighter, &fighter);
+                let summary = mirror.run(&crate::play::fights(2_000));
+                let undecided = summary.column("draw")[0] + summary.column("timeout")[0];
+                assert!(undecided < 0.5, "{combat} {health} {fatigue}");
+                summary.shows("win_a", &[(1.0 - undecided) / 2.0]);
+            }
+        }
+    }
+}
+
 fn failed_save() -> f64 {
     two_d10().filter(|&roll| roll > 12).count() as f64 / 100.0
 }
