@@ -13,7 +13,7 @@ use crate::error::Result;
 use crate::output::progress::Bar;
 use crate::runner::{self, Plan};
 pub use crate::runner::{Destination, Workers, play_task, with_threads};
-use crate::stored::{self, SUMMARY};
+use crate::stored;
 
 /// Set when we run inside the package, and not as a program of our own.
 pub static PACKAGE: OnceLock<Package> = OnceLock::new();
@@ -68,8 +68,7 @@ pub fn run(
 }
 
 pub fn load(folder: &Path) -> Result<Opened> {
-    let (results, summary_rows) = stored::load_for_report(folder)?;
-    let warnings = stored::cut_short(results.tables[SUMMARY].rows(), summary_rows);
+    let (results, warnings) = stored::load_for_report(folder)?;
     Ok(Opened {
         results,
         tables: stored::table_files(folder)?,

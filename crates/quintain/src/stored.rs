@@ -23,15 +23,27 @@ pub(crate) fn rows_held(table: &str, columns: usize) -> usize {
     (values / columns.max(1)).min(quintain_report::MAX_ROWS)
 }
 
-/// The warning for a summary that is too long to hold.
-pub(crate) fn cut_short(held: usize, rows: usize) -> Option<Diagnostic> {
-    (held < rows).then(|| {
-        let (held, rows) = (format::count(held as u64), format::count(rows as u64));
-        Diagnostic::warning(format!(
-            "findings and figures cover only the first {held} of the summary's {rows} rows"
-        ))
-        .help("summary.parquet has every row; pin an axis with --set to report on another part")
-    })
+/// If a summary of so many rows is held only in part, ends that part on a whole cell and gives the warning.
+pub(crate) fn cut_short(results: &mut Results, rows: usize) -> Option<Diagnostic> {
+    let summary = results.tables.get_mut(SUMMARY).filter(|summary| summary.rows() < rows)?;
+    let last = summary.rows().checked_sub(1)?;
+    let is_in_last_cell = |row| {
+        results
+            .about
+            .axes
+            .iter()
+            .all(|axis| summary.value(&axis.name, row) == summary.value(&axis.name, last))
+    };
+    // A timeline's last rows would otherwise pass for the end of its cell.
+    if let Some(end) = (0..last).rfind(|&row| !is_in_last_cell(row)) {
+        summary.truncate(end + 1);
+    }
+    let (held, rows) = (format::count(summary.rows() as u64), format::count(rows as u64));
+    let cause = format!("findings and figures cover only the first {held} of the summary's {rows} rows");
+    Some(
+        Diagnostic::warning(cause)
+            .help("summary.parquet has every row; pin an axis with --set to report on another part"),
+    )
 }
 
 /// One stored table, not yet read.
@@ -81,8 +93,8 @@ pub(crate) fn load_some(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Resu
     Ok(Results { about, tables: tables.collect::<Result<_>>()? })
 }
 
-/// As much of a run as a report is drawn from, and the number of rows in the whole summary.
-pub(crate) fn load_for_report(folder: &Path) -> Result<(Results, usize)> {
+/// As much of a run as a report is drawn from, with a warning if the summary is too long to hold.
+pub(crate) fn load_for_report(folder: &Path) -> Result<(Results, Option<Diagnostic>)> {
     let (about, stored) = open(folder)?;
     let (mut tables, mut summary_rows) = (Tables::new(), 0);
     for (name, table) in stored {
@@ -94,7 +106,9 @@ pub(crate) fn load_for_report(folder: &Path) -> Result<(Results, usize)> {
         }
         tables.insert(name, table.first(most)?);
     }
-    Ok((Results { about, tables }, summary_rows))
+    let mut results = Results { about, tables };
+    let warning = cut_short(&mut results, summary_rows);
+    Ok((results, warning))
 }
 
 /// The file of each of a run's tables.
@@ -146,4 +160,24 @@ fn open(folder: &Path) -> Result<(About, Vec<(String, StoredTable)>)> {
         }
     }
     Ok((about, tables))
+}
+
+#[cfg(test)]
+mod tests {
+    use quintain_results::{Axis, Type, Value};
+
+    use super::*;
+
+    #[test]
+    fn a_summary_that_is_held_in_part_ends_on_a_whole_cell() {
+        let mut summary = Table::with_columns([("level", Type::Int), ("step", Type::Int)]);
+        (0..7).for_each(|row| summary.push_row([row / 3, row % 3].map(Value::Int)));
+        let about = About { axes: vec![Axis { name: "level".into() }], ..About::default() };
+        let mut results = Results { about, tables: [(SUMMARY.into(), summary)].into() };
+        assert!(cut_short(&mut results, 7).is_none());
+        assert!(
+            cut_short(&mut results, 12).unwrap().to_string().contains("first 6 of the summary's 12 rows")
+        );
+        assert_eq!(results.tables[SUMMARY].number("step", 5), Some(2.0));
+    }
 }

@@ -252,6 +252,15 @@ impl Table {
         Self { columns: self.columns.iter().map(pick).collect() }
     }
 
+    pub fn truncate(&mut self, rows: usize) {
+        self.columns.iter_mut().for_each(|(_, column)| match column {
+            Column::Bool(entries) => entries.truncate(rows),
+            Column::Int(entries) => entries.truncate(rows),
+            Column::Real(entries) => entries.truncate(rows),
+            Column::Text(entries) => entries.truncate(rows),
+        });
+    }
+
     pub fn filter(&self, keep: impl Fn(usize) -> bool) -> Self {
         self.select(&(0..self.rows()).filter(|&row| keep(row)).collect::<Vec<_>>())
     }

@@ -10,14 +10,15 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use base64::prelude::{BASE64_STANDARD_NO_PAD as BASE64, Engine};
 use quintain_study::Progress;
+use snap::raw::{Decoder, Encoder};
 
 use crate::error::{Error, Result};
 
 /// Superseded lines are dropped once they outweigh the others by this many bytes.
 const SLACK: u64 = 1 << 22;
 
-/// One cell's progress as a line: `CHECKSUM CELL FIGHTS PROGRESS`. The last is packed tightly,
-/// and then put in base64 so that a line break always ends a record.
+/// One cell's progress as a line: `CHECKSUM CELL FIGHTS PROGRESS`. The last is packed and
+/// compressed, and then put in base64 so that a line break always ends a record.
 pub(super) struct Record {
     pub(super) cell: u64,
     fights: u64,
@@ -27,7 +28,8 @@ pub(super) struct Record {
 impl Record {
     pub(super) fn new(cell: u64, progress: &Progress) -> Self {
         let fights = progress.fights();
-        let packed = BASE64.encode(postcard::to_stdvec(progress).expect("progress is plain data"));
+        let packed = postcard::to_stdvec(progress).expect("progress is plain data");
+        let packed = BASE64.encode(Encoder::new().compress_vec(&packed).expect("one cell is under 4 GB"));
         Self { cell, fights, line: seal(&format!("{cell} {fights} {packed}")) }
     }
 
@@ -38,7 +40,8 @@ impl Record {
     }
 
     pub(super) fn progress(&self) -> Option<Progress> {
-        postcard::from_bytes(&BASE64.decode(self.line.trim_end().split(' ').nth(3)?).ok()?).ok()
+        let packed = BASE64.decode(self.line.trim_end().split(' ').nth(3)?).ok()?;
+        postcard::from_bytes(&Decoder::new().decompress_vec(&packed).ok()?).ok()
     }
 }
 

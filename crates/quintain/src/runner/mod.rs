@@ -26,7 +26,7 @@ pub use self::workers::Workers;
 use self::{cells::Player, journal::Journal, store::Store};
 use crate::error::{Error, Result};
 use crate::python::PACKAGE;
-use crate::stored::{self, SUMMARY};
+use crate::stored;
 
 pub struct Destination {
     pub folder: PathBuf,
@@ -135,7 +135,7 @@ impl<'a> Run<'a> {
         } else {
             let verdict = study.finish(&mut results)?;
             (warnings, failures) = (verdict.warnings, verdict.failures);
-            warnings.extend(stored::cut_short(results.tables[SUMMARY].rows(), summary_rows));
+            warnings.extend(stored::cut_short(&mut results, summary_rows));
         }
         store.finish(&results.about, &results.tables)?;
 
