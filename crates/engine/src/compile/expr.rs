@@ -10,7 +10,7 @@ use super::banks::Own;
 use super::graph::{FALSE, TRUE, ZERO};
 use super::rolls::call;
 use super::value::{Lane, Val};
-use super::{Compiler, Frame, Locals, Result};
+use super::{Compiler, Frame, Halt, Locals, Result};
 use crate::limits::MAX_ROUNDS;
 use crate::tape::{Id, Kind, Pure, Ty};
 
@@ -143,9 +143,27 @@ impl Compiler<'_> {
                 }
                 let term = Term::Call(op.clone(), self.terms(values, at)?);
                 let rolls_again = matches!(op, Op::Pool(op) if op.rolls_again());
-                self.adopt(if rolls_again { self.inputs.with_dice(&term) } else { term }, at)
+                let term = if rolls_again { self.inputs.with_dice(&term) } else { term };
+                self.adopt(term, at).map_err(|halt| self.with_totals_given(halt, &operands[..pools], at))
             }
         }
+    }
+
+    /// A fault over dice shows a rule's line, but the mistake is likelier in a total given to its stat.
+    fn with_totals_given(&self, halt: Halt, pools: &[Expr], read: &Span) -> Halt {
+        let Halt::Fault(fault) = halt else { return halt };
+        let stats = pools
+            .iter()
+            .filter_map(|pool| if let ExprKind::Stat(_, stat) = pool.kind { Some(stat) } else { None });
+        let mut given = stats.flat_map(|stat| (0..self.setup.squads.len()).map(move |squad| (squad, stat)));
+        let total = given.find_map(|(squad, stat)| {
+            let expr = &self.setup.formula(squad, stat).ok()?.expr;
+            matches!(expr.kind, ExprKind::Call(Op::Math(Math::Add | Math::Subtract), _)).then_some(&expr.at)
+        });
+        Halt::Fault(match total {
+            Some(total) => fault.at(total).also(read, "its dice are read here"),
+            None => fault,
+        })
     }
 
     pub(super) fn math(&mut self, math: Math, operands: Vec<Val>, at: &Span) -> Result<Val> {

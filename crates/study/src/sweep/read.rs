@@ -106,9 +106,10 @@ fn axes(name: String, field: &Field, cast: &Cast) -> Result<Vec<Axis>, Diagnosti
         whole()
     } else if !is_dotted && node.fields().iter().all(is_number) {
         Range::read(node).and_then(|_| whole())
-    } else if !node.fields().iter().all(is_case) || ["characters", "items"].contains(&name.as_str()) {
-        dotted()
-    } else if is_dotted && matches!(node.fields(), [only] if only.node.fields().iter().all(is_number)) {
+    } else if !node.fields().iter().all(is_case)
+        || ["characters", "items"].contains(&name.as_str())
+        || is_dotted && matches!(node.fields(), [only] if only.node.fields().iter().all(is_number))
+    {
         dotted()
     } else if Key::is_prefix(&name, cast) && node.fields().iter().all(holds_cases) {
         // Cases of dotted keys look just like a dotted key of cases.
