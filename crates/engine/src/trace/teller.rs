@@ -138,9 +138,15 @@ impl<'a> Teller<'a> {
         let handfuls = throws.iter().map(|throw| {
             format!("[{}] ", throw.faces.iter().map(i64::to_string).collect::<Vec<_>>().join(" "))
         });
-        let result = match (kind, result) {
-            (Kind::Truth, _) => if result.truth() { "yes" } else { "no" }.to_owned(),
-            _ => result.to_string(),
+        let (term, result) = match (kind, term, result) {
+            (Kind::Truth, ..) => (term, if result.truth() { "yes" } else { "no" }.to_owned()),
+            // `hp -= 2d6` is drawn as `0 - 2d6`, but the reader wrote the dice.
+            (_, Term::Call(Op::Math(Math::Subtract), parts), Value::Int(less))
+                if parts[0] == Term::whole(0) =>
+            {
+                (&parts[1], less.saturating_neg().to_string())
+            }
+            _ => (term, result.to_string()),
         };
         format!("{}: {}→ {result}", tidy(term), handfuls.collect::<String>())
     }

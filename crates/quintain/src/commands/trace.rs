@@ -85,11 +85,12 @@ impl Wanted {
             Error::input(format!("cannot tell which fight `{text}` means"), remedy)
         };
         let lowered = text.to_lowercase();
-        let words: Vec<&str> =
-            lowered.strip_prefix("a fight that").unwrap_or(&lowered).split_whitespace().collect();
+        let phrase = lowered.strip_prefix("a fight that").unwrap_or(&lowered).trim_end_matches('.');
+        let words: Vec<&str> = phrase.split_whitespace().collect();
         let (how, rounds) = match words[..] {
-            [ref how @ .., when, "round" | "step", number] => match (when, number.parse::<u32>()) {
-                ("by", Ok(round)) => (how, 0..=round),
+            [ref how @ .., when, "round" | "step", number]
+            | [ref how @ .., when, number, "rounds" | "steps"] => match (when, number.parse::<u32>()) {
+                ("by" | "within", Ok(round)) => (how, 0..=round),
                 ("in", Ok(round)) => (how, round..=round),
                 ("after", Ok(round)) => (how, round.saturating_add(1)..=u32::MAX),
                 _ => return Err(unclear()),
@@ -101,8 +102,8 @@ impl Wanted {
         let outcome = match how {
             _ if named.is_some() => None,
             [] | ["ends"] => None,
-            ["draw"] => Some(Outcome::Draw),
-            ["timeout"] => Some(Outcome::Timeout),
+            ["draw"] | ["a", "draw"] => Some(Outcome::Draw),
+            ["timeout"] | ["a", "timeout"] => Some(Outcome::Timeout),
             [name @ .., "wins"] => {
                 Some(Outcome::won_by(side_named(&name.join(" "), setup).ok_or_else(unclear)?))
             }

@@ -17,6 +17,13 @@ fn a_trace_shows_faces_tracks_and_rules() {
 }
 
 #[test]
+fn dice_that_are_taken_off_a_track_are_told_as_written() {
+    let sandbox = Sandbox::with("duel.toml", &DUEL.replace("[rules]", "[rules]\nhouse = \"house.rules\""));
+    sandbox.write("house.rules", "on round_start { hp -= 2d1 }");
+    sandbox.ok("trace duel.toml").prints("knight rolls 2d1: [1 1] → 2");
+}
+
+#[test]
 fn traced_fights_end_as_they_did_in_the_run() {
     let sandbox = Sandbox::with("duel.toml", DUEL);
     let traces =
@@ -29,7 +36,7 @@ fn traced_fights_end_as_they_did_in_the_run() {
 #[test]
 fn a_fight_can_be_found_by_how_it_ends() {
     let sandbox = Sandbox::with("duel.toml", DUEL);
-    for words in ["b wins in round 2", "a fight that Thug wins by round 2"] {
+    for words in ["b wins in round 2", "a fight that Thug wins by round 2", "B wins within 2 rounds."] {
         sandbox.ok(&format!("trace duel.toml --find '{words}'")).prints("Side b (thug) wins in round ");
     }
     sandbox.ok("trace duel.toml --find 'after round 9'").prints("Round 10");
