@@ -32,6 +32,12 @@ def whole_or_none(name: str, given: object, least: int, most: int = LARGEST) -> 
     return None if given is None else whole(name, given, least, most)
 
 
+def truth(name: str, given: object) -> bool:
+    if given not in (True, False):
+        raise refusal(f"`{name}` cannot be {given!r}", "give True or False")
+    return bool(given)
+
+
 def as_json(scenario: Mapping[str, object]) -> str:
     return json.dumps(_plain(scenario, ()))
 

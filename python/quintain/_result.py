@@ -6,6 +6,7 @@ from functools import cached_property
 from html import escape
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import polars as pl
 
@@ -53,6 +54,9 @@ class Result:
         names = dict.fromkeys(Path(name).stem for name in pictures)
         return [Figure(name, pictures[f"{name}.png"], pictures[f"{name}.svg"].decode()) for name in names]
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return _unpickle, (self._packed,)
+
     def __repr__(self) -> str:
         return f"<Result {self._opened.title!r}: {', '.join(self._packed)}>"
 
@@ -67,3 +71,10 @@ class Result:
 def load(folder: str | PathLike[str]) -> Result:
     """Opens a folder that `quintain run`, `quintain merge` or `run(out=...)` wrote."""
     return Result(_native.load(folder))
+
+
+def _unpickle(packed: dict[str, bytes]) -> Result:
+    with TemporaryDirectory(prefix="quintain-") as folder:
+        for name, table in packed.items():
+            Path(folder, f"{name}.parquet").write_bytes(table)
+        return load(folder)

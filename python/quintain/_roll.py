@@ -21,9 +21,10 @@ class Distribution:
     outcomes: pl.DataFrame
     """A row for each: `value` or `label`, `p`, `at_least`, `at_most`, and `p_low` and `p_high`."""
 
-    def __init__(self, rolled: _native.Rolled) -> None:
-        self._rolled = rolled
-        columns = rolled.columns()
+    def __init__(self, expression: str, seed: int, rolls: int | None) -> None:
+        self._arguments = expression, seed, rolls
+        self._rolled = _native.Rolled(expression, seed, rolls)
+        columns = self._rolled.columns()
         self.expression, self.method, self.mean, self.sd = (
             columns.pop(name)[0] for name in ("expression", "method", "mean", "sd")
         )
@@ -41,8 +42,11 @@ class Distribution:
         png, svg = self._rolled.figure()
         return Figure(self.expression, png, svg.decode())
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Distribution, self._arguments
+
     def __repr__(self) -> str:
-        spread = "" if self.mean is None else f"mean {self.mean:.4g}, sd {self.sd:.4g}, "
+        spread = "" if self.mean is None else f"mean {self.mean:,.3f}, sd {self.sd:,.3f}, "
         return f"<Distribution of {self.expression}: {spread}{self.method}>"
 
     def _repr_png_(self) -> tuple[bytes, dict[str, int]]:
@@ -55,4 +59,4 @@ def roll(expression: str, *, rolls: float | None = None, seed: int = 1) -> Distr
     They are exact unless the expression is too large to solve. Then `rolls` are sampled from `seed`.
     """
     sample = whole_or_none("rolls", rolls, 2, 100_000_000)
-    return Distribution(_native.Rolled(expression, whole("seed", seed, 0), sample))
+    return Distribution(expression, whole("seed", seed, 0), sample)

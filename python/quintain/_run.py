@@ -7,7 +7,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from . import _native
-from ._arguments import as_json, as_overrides, refusal, whole_or_none
+from ._arguments import as_json, as_overrides, refusal, truth, whole_or_none
 from ._progress import NotebookBar
 from ._result import Result
 from ._workers import Executor, Pool
@@ -46,21 +46,25 @@ def run(
         raise refusal(
             "this is the text of a scenario, not its path", "save it, or read it with tomllib.loads"
         )
+    if not isinstance(scenario, Mapping) and os.path.isdir(scenario):
+        raise refusal(
+            f"`{scenario}` is a folder", "run its scenarios one by one, or open its results with `load`"
+        )
     request: dict[str, object] = {
-        "scenario": as_json(scenario) if isinstance(scenario, Mapping) else os.fspath(scenario),
+        "scenario": as_json(scenario) if isinstance(scenario, Mapping) else os.fsdecode(scenario),
         "is_json": isinstance(scenario, Mapping),
         "set": as_overrides({} if set is None else set),
         "fights": whole_or_none("fights", fights, 1),
         "seed": whole_or_none("seed", seed, 0),
-        "exact": exact,
+        "exact": truth("exact", exact),
         "threads": whole_or_none("threads", threads, 1, 1024),
-        "report": report and out is not None,
+        "report": truth("report", report) and out is not None,
     }
     if executor is not None and not hasattr(executor, "submit"):
         raise refusal(
             f"`executor` cannot be {executor!r}", "give a distributed.Client or a concurrent.futures.Executor"
         )
     pool = None if executor is None else Pool(executor)
-    place = TemporaryDirectory(prefix="quintain-") if out is None else nullcontext(os.fspath(out))
+    place = TemporaryDirectory(prefix="quintain-") if out is None else nullcontext(os.fsdecode(out))
     with place as folder, closing(NotebookBar()) as bar:
         return Result(_native.run({**request, "folder": folder}, pool, bar.show))

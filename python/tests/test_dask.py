@@ -112,7 +112,7 @@ def test_a_malformed_address_is_an_error():
 
 
 def test_ctrl_c_withdraws_the_tasks_and_keeps_the_answers(client):
-    arguments = (*RUN, "--out", "there", "--fights", "5e6", "--scheduler", client.scheduler.address)
+    arguments = (*RUN, "--out", "there", "--fights", "2e7", "--scheduler", client.scheduler.address)
     process = start(*arguments)
     eventually(lambda: has_saved_work("there"))
     process.send_signal(signal.SIGINT)

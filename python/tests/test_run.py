@@ -1,5 +1,6 @@
 import json
 import os
+import pickle
 import shutil
 import signal
 import threading
@@ -65,6 +66,14 @@ def test_a_stored_result_opens_with_the_reports_figures_and_outlives_its_folder(
     assert {figure.name: figure.png for figure in loaded.figures} == drawn != {}
 
 
+def test_answers_can_be_sent_to_another_process():
+    result, odds = quintain.run(ROLL), quintain.roll("2d6")
+    same_result, same_odds = pickle.loads(pickle.dumps((result, odds)))
+    assert same_result.summary.equals(result.summary)
+    assert same_result.findings == result.findings
+    assert same_odds.outcomes.equals(odds.outcomes)
+
+
 def test_a_users_text_stays_text_in_a_notebook():
     page = quintain.run({**ROLL, "title": "<script>alert(1)</script>"})._repr_html_()
     assert "<script" not in page
@@ -111,6 +120,8 @@ def looped():
         (lambda: quintain.run(ROLL, seed=-1), "`seed` cannot be -1"),
         (lambda: quintain.run(ROLL, threads=True), "from 1 to 1,024"),
         (lambda: quintain.run(ROLL, executor="a cluster"), "distributed.Client"),
+        (lambda: quintain.run(ROLL, exact="no"), "give True or False"),
+        (lambda: quintain.run("."), "is a folder"),
         (lambda: quintain.load("."), "holds no summary.parquet"),
     ],
 )
