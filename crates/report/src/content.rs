@@ -32,7 +32,8 @@ impl Heading {
         let mut footnote =
             Frame::of(results, "summary").map_or_else(Vec::new, |summary| method(results, &summary));
         let mut overrides = about.overrides.clone();
-        overrides.retain(|set| !set.starts_with("fights=") && !set.starts_with("seed="));
+        // The count and the seed are told already, and the report's look changes no number.
+        overrides.retain(|set| !["fights=", "seed=", "report."].iter().any(|key| set.starts_with(key)));
         if !overrides.is_empty() {
             footnote.push(format!("Run with {}.", overrides.join(", ")));
         }

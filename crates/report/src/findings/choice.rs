@@ -70,10 +70,9 @@ impl<'a> Subject<'a> {
         Frame { table: self.cells.table, rows: lines.iter().filter_map(clear_best).collect() }.groups(&[axis])
     }
 
-    /// `for “plate”`, or `against ogre`.
+    /// `for “plate”`, or `against “ogre”`.
     fn choice(&self, axis: &str, row: usize) -> String {
-        let case = self.names.case(&[axis], self.cells, row);
-        if axis == "fight.b" { case } else { format!("for “{case}”") }
+        format!("{} “{}”", if axis == "fight.b" { "against" } else { "for" }, self.setting(axis, row))
     }
 }
 
