@@ -163,7 +163,10 @@ impl Compiler<'_> {
         let (bank, standing) = (self.memory.own(Own::Standing), self.graph.not(down));
         let old = self.read(bank, who);
         self.note(who, Told::Standing, &[old, standing], None);
-        self.under(mask, |this| Ok(this.write(bank, who, standing)))
+        self.under(mask, |this| {
+            this.write(bank, who, standing);
+            Ok(())
+        })
     }
 
     /// A fighter who is alone on a side is standing when a round begins, which says much about their tracks.

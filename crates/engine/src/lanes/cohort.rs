@@ -3,7 +3,8 @@
 use super::code::{Code, Row, RowSet};
 use super::int::Int;
 use super::kernels::{Pass, Picked};
-use super::rows::{Moves, Rows};
+use super::rows::Rows;
+use super::sift::Sieve;
 use super::{Isa, LANES};
 use crate::dice::Seeder;
 
@@ -20,19 +21,11 @@ pub(super) struct Cohort<T: Int> {
     pub fights: usize,
 }
 
-/// The rows that must go with a fight when it changes lane.
+/// The rows that must go with a fight when it changes lane, in order.
 #[derive(Clone, Copy)]
 pub(super) struct Luggage<'a> {
     pub cells: &'a RowSet,
     pub books: &'a [Row],
-}
-
-/// Room for the lists of lanes that a sift needs.
-#[derive(Default)]
-pub(super) struct Sieve {
-    stopped: Vec<u16>,
-    fillers: Vec<u16>,
-    moves: Moves,
 }
 
 impl<T: Int> Cohort<T> {
@@ -90,30 +83,27 @@ impl<T: Int> Cohort<T> {
         [staying, leaving]: [Luggage; 2],
         out: &mut Self,
         sieve: &mut Sieve,
+        isa: Isa,
     ) {
-        let Sieve { stopped, fillers, moves } = sieve;
-        let list = |lanes: &mut Vec<u16>, set: bool, from: usize| {
-            lanes.clear();
-            for (stretch, fights) in self.stretches().skip(from / LANES) {
-                let picked = Picked::new(&self.wholes.stretch(stretch)[going as usize], set, fights);
-                picked.list(stretch * LANES, lanes);
-            }
+        let picked = |set, (stretch, fights), from: usize| {
+            let mut picked = Picked::new(&self.wholes.stretch(stretch)[going as usize], set, fights);
+            picked.drop_first(from.saturating_sub(stretch * LANES));
+            (picked, picked.count())
         };
-        list(stopped, false, 0);
-        if stopped.is_empty() {
+        sieve.stopped.clear();
+        sieve.stopped.extend(self.stretches().map(|stretch| picked(false, stretch, 0)));
+        sieve.count = sieve.stopped.iter().map(|(_, count)| count).sum();
+        if sieve.count == 0 {
             return;
         }
-        let left = self.fights - stopped.len();
-        list(fillers, true, left);
-        let before = |lanes: &[u16]| lanes.partition_point(|&lane| usize::from(lane) < left);
-        let (holes, fillers) = (&stopped[..before(stopped)], &fillers[before(fillers)..]);
-        self.wholes.copy_out(&leaving.cells.wholes, stopped, &mut out.wholes, out.fights, moves);
-        self.wholes.fill_holes(&staying.cells.wholes, holes, fillers, moves);
-        self.reals.copy_out(&leaving.cells.reals, stopped, &mut out.reals, out.fights, moves);
-        self.reals.fill_holes(&staying.cells.reals, holes, fillers, moves);
-        self.books.copy_out(leaving.books, stopped, &mut out.books, out.fights, moves);
-        self.books.fill_holes(staying.books, holes, fillers, moves);
+        let left = self.fights - sieve.count;
+        sieve.fillers.clear();
+        sieve.fillers.extend(self.stretches().skip(left / LANES).map(|stretch| picked(true, stretch, left)));
+        let (cells, first) = ([staying.cells, leaving.cells], out.fights);
+        sieve.sift(&mut self.wholes, cells.map(|cells| &cells.wholes[..]), (&mut out.wholes, first), isa);
+        sieve.sift(&mut self.reals, cells.map(|cells| &cells.reals[..]), (&mut out.reals, first), isa);
+        sieve.sift(&mut self.books, [staying.books, leaving.books], (&mut out.books, first), isa);
         self.fights = left;
-        out.fights += stopped.len();
+        out.fights += sieve.count;
     }
 }

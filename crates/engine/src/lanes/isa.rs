@@ -1,9 +1,13 @@
-//! The instruction set, chosen at run time, and the few kernels that plain loops will not do for.
+//! The instruction set, chosen at run time, and the way into each kernel.
 #![allow(unsafe_code)]
 
 use std::sync::OnceLock;
 
+use super::kernels::Picked;
 use super::rows::Register;
+use super::sift::Exchange;
+#[cfg(target_arch = "x86_64")]
+use super::x86;
 
 /// A set of vector instructions that this processor has. Results are the same on all of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -90,6 +94,23 @@ impl Isa {
         }
         gather(table, rows, entries);
     }
+
+    /// Gives false if it has no quick way to make the exchange.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(unused_variables))]
+    pub(super) fn exchange<V: Copy>(
+        self,
+        lists: &mut Exchange<V>,
+        cells: &mut [Register<V>],
+        picked: &Picked,
+    ) -> bool {
+        #[cfg(target_arch = "x86_64")]
+        if self.0 != Level::Portable {
+            // SAFETY: every level above the portable one has AVX2, BMI2 and POPCNT.
+            unsafe { x86::exchange(lists, cells, picked) };
+            return true;
+        }
+        false
+    }
 }
 
 #[inline(never)]
@@ -120,66 +141,4 @@ pub(super) fn mask_bits(masks: &[i8; 64]) -> u64 {
         let lowest = u64::from_le_bytes(eight.map(|mask| mask as u8)) & 0x0101_0101_0101_0101;
         bits << 8 | lowest.wrapping_mul(0x0102_0408_1020_4080) >> 56
     })
-}
-
-#[cfg(target_arch = "x86_64")]
-mod x86 {
-    use std::arch::x86_64::*;
-    use std::mem::transmute;
-
-    use crate::lanes::rows::Register;
-
-    /// The longest table for which shuffles beat loads.
-    pub(super) const SHUFFLED: usize = 128;
-
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-    pub(super) fn with_avx2<A, B, R>(a: &mut A, b: &mut B, work: impl FnOnce(&mut A, &mut B) -> R) -> R {
-        work(a, b)
-    }
-
-    #[target_feature(enable = "avx2,bmi1,bmi2,popcnt,avx512f,avx512bw,avx512vl,avx512dq")]
-    pub(super) fn with_avx512<A, B, R>(a: &mut A, b: &mut B, work: impl FnOnce(&mut A, &mut B) -> R) -> R {
-        work(a, b)
-    }
-
-    #[inline]
-    #[target_feature(enable = "sse2")]
-    pub(super) fn mask_bits(masks: &[i8; 64]) -> u64 {
-        // SAFETY: both are 64 bytes of plain integers.
-        let quarters = unsafe { transmute::<[i8; 64], [__m128i; 4]>(*masks) };
-        quarters.iter().rev().fold(0, |bits, &quarter| bits << 16 | _mm_movemask_epi8(quarter) as u64)
-    }
-
-    /// Looks up 32 rows at once in each 16 entries of the table, low bytes and high bytes apart.
-    #[target_feature(enable = "avx2")]
-    pub(super) fn shuffle(table: &[u16], rows: &[u16], into: &mut Register<u16>) {
-        let mut pages = [[_mm256_setzero_si256(); 2]; SHUFFLED / 16];
-        let entries = table.as_chunks::<16>().0;
-        for (page, entries) in pages.iter_mut().zip(entries) {
-            // SAFETY: both are 32 bytes of plain integers.
-            let [a, b] = unsafe { transmute::<[u16; 16], [__m128i; 2]>(*entries) };
-            let low = _mm_packus_epi16(
-                _mm_and_si128(a, _mm_set1_epi16(0xff)),
-                _mm_and_si128(b, _mm_set1_epi16(0xff)),
-            );
-            let high = _mm_packus_epi16(_mm_srli_epi16(a, 8), _mm_srli_epi16(b, 8));
-            *page = [_mm256_broadcastsi128_si256(low), _mm256_broadcastsi128_si256(high)];
-        }
-        for (rows, into) in rows.as_chunks().0.iter().zip(into.as_chunks_mut().0) {
-            // SAFETY: both are 64 bytes of plain integers.
-            let [a, b] = unsafe { transmute::<[u16; 32], [__m256i; 2]>(*rows) };
-            let (mut row, mut low, mut high) =
-                (_mm256_packus_epi16(a, b), _mm256_setzero_si256(), _mm256_setzero_si256());
-            for page in &pages[..entries.len()] {
-                // A row of another page gets its top bit set, for which a shuffle gives 0.
-                let on_page = _mm256_adds_epu8(row, _mm256_set1_epi8(0x70));
-                low = _mm256_or_si256(low, _mm256_shuffle_epi8(page[0], on_page));
-                high = _mm256_or_si256(high, _mm256_shuffle_epi8(page[1], on_page));
-                row = _mm256_sub_epi8(row, _mm256_set1_epi8(16));
-            }
-            let found = [_mm256_unpacklo_epi8(low, high), _mm256_unpackhi_epi8(low, high)];
-            // SAFETY: as above.
-            *into = unsafe { transmute::<[__m256i; 2], [u16; 32]>(found) };
-        }
-    }
 }

@@ -161,7 +161,7 @@ impl Pass {
 
 /// Some of the lanes of a register, a bit for each.
 #[derive(Clone, Copy)]
-pub(super) struct Picked([u64; LANES / 64]);
+pub(super) struct Picked(pub [u64; LANES / 64]);
 
 impl Picked {
     /// Those of the first `fights` lanes whose mask is `set`. The lanes after them are idle.
@@ -176,19 +176,17 @@ impl Picked {
     }
 
     #[inline]
-    pub(super) fn any(self) -> bool {
+    pub(super) fn any(&self) -> bool {
         self.0 != [0; LANES / 64]
     }
 
-    /// Adds each to a list, counting from `first`.
-    #[inline]
-    pub(super) fn list(self, first: usize, lanes: &mut Vec<u16>) {
-        for (word, mut bits) in self.0.into_iter().enumerate() {
-            lanes.extend((0..bits.count_ones()).map(|_| {
-                let lane = first + 64 * word + bits.trailing_zeros() as usize;
-                bits &= bits - 1;
-                lane as u16
-            }));
+    pub(super) fn count(&self) -> usize {
+        self.0.iter().map(|bits| bits.count_ones() as usize).sum()
+    }
+
+    pub(super) fn drop_first(&mut self, lanes: usize) {
+        for (bits, first) in self.0.iter_mut().zip((0..lanes).step_by(64)) {
+            *bits &= u64::MAX.unbounded_shl((lanes - first) as u32);
         }
     }
 

@@ -18,9 +18,12 @@ mod machine;
 mod quick;
 mod rows;
 mod series;
+mod sift;
 mod sink;
 mod wholes;
 mod window;
+#[cfg(target_arch = "x86_64")]
+mod x86;
 
 pub(crate) use self::code::Code;
 pub(crate) use self::int::Int;

@@ -1,6 +1,6 @@
 //! Rows of lanes, each starting on a cache line: registers, and the cells of many fights.
 
-use std::cell::Cell;
+use std::ops::Range;
 
 use super::code::Row;
 use super::{BLOCK, LANES};
@@ -13,6 +13,8 @@ pub(super) struct Rows<V> {
     numbers: Vec<V>,
     start: usize,
     count: usize,
+    /// Room for the fights that a sift is moving.
+    pub spare: Vec<V>,
 }
 
 impl<V: Copy + Default> Rows<V> {
@@ -37,9 +39,14 @@ impl<V: Copy + Default> Rows<V> {
         self.numbers[self.start..].as_chunks_mut().0.chunks_exact_mut(self.count)
     }
 
-    pub(super) fn at(&mut self, row: Row, fight: usize) -> &mut V {
-        let place = self.place(fight) + row as usize * LANES;
-        &mut self.numbers[place]
+    /// Gives `work` one row of some fights, a stretch at a time, with how many it has had already.
+    pub(super) fn write(&mut self, row: Row, fights: Range<usize>, mut work: impl FnMut(&mut [V], usize)) {
+        let mut next = fights.start;
+        while next < fights.end {
+            let lanes = next % LANES..LANES.min(next % LANES + fights.end - next);
+            work(&mut self.stretch_mut(next / LANES)[row as usize][lanes.clone()], next - fights.start);
+            next += lanes.len();
+        }
     }
 
     /// Copies the last of the fights to the end of its block.
@@ -49,62 +56,6 @@ impl<V: Copy + Default> Rows<V> {
         for row in self.stretch_mut(last / LANES) {
             let value = row[lanes.start];
             row[lanes.clone()].fill(value);
-        }
-    }
-
-    /// Where a fight's first row is.
-    #[inline]
-    fn place(&self, fight: usize) -> usize {
-        self.start + fight / LANES * self.count * LANES + fight % LANES
-    }
-
-    fn cells(&mut self) -> &[Cell<V>] {
-        Cell::from_mut(&mut self.numbers[..]).as_slice_of_cells()
-    }
-
-    /// Copies some rows of each fight to the next lane of `out`, starting from `first`.
-    pub(super) fn copy_out(
-        &mut self,
-        rows: &[Row],
-        fights: &[u16],
-        out: &mut Self,
-        first: usize,
-        moves: &mut Moves,
-    ) {
-        if !rows.is_empty() {
-            moves.clear();
-            moves.extend(
-                fights.iter().zip(first..).map(|(&fight, lane)| [self.place(fight.into()), out.place(lane)]),
-            );
-            copy([self.cells(), out.cells()], rows, moves);
-        }
-    }
-
-    /// Copies some rows of each filler over those of its hole.
-    pub(super) fn fill_holes(&mut self, rows: &[Row], holes: &[u16], fillers: &[u16], moves: &mut Moves) {
-        if !rows.is_empty() {
-            moves.clear();
-            moves.extend(
-                fillers.iter().zip(holes).map(|(&from, &to)| [from, to].map(|at| self.place(at.into()))),
-            );
-            copy([self.cells(); 2], rows, moves);
-        }
-    }
-}
-
-/// Where the first row of each fight is, and where it goes.
-pub(super) type Moves = Vec<[usize; 2]>;
-
-/// Takes four rows at a time, so that they share the reading and the checking of each move.
-#[inline(never)]
-fn copy<V: Copy>([from, to]: [&[Cell<V>]; 2], rows: &[Row], moves: &[[usize; 2]]) {
-    let last = rows.iter().max().map_or(0, |&row| row as usize * LANES);
-    for some in rows.chunks(4) {
-        let starts: [_; 4] = std::array::from_fn(|next| some[next.min(some.len() - 1)] as usize * LANES);
-        let [from, to] = [from, to].map(|cells| starts.map(|start| &cells[start..][..cells.len() - last]));
-        for &[source, target] in moves {
-            let values = from.map(|row| row[source].get());
-            to.iter().zip(values).for_each(|(row, value)| row[target].set(value));
         }
     }
 }

@@ -3,9 +3,10 @@
 use std::ops::Range;
 
 use super::code::Code;
-use super::cohort::{Cohort, Luggage, PLACE, ROUNDS, STATE, Sieve};
+use super::cohort::{Cohort, Luggage, PLACE, ROUNDS, STATE};
 use super::int::Int;
 use super::machine::Machine;
+use super::sift::Sieve;
 use super::sink::{Finished, Sink};
 use super::{Cut, Isa, LANES};
 use crate::Watch;
@@ -96,14 +97,14 @@ impl<T: Int> Bench<T> {
                     sink.record(&Finished { cohort: &self.playing, code, batch, first }, played);
                 }
                 if played == plan.max_rounds {
-                    (0..self.playing.fights)
-                        .for_each(|fight| *self.playing.wholes.at(going, fight) = T::ZERO);
+                    self.playing.wholes.write(going, 0..self.playing.fights, |lanes, _| lanes.fill(T::ZERO));
                 }
-                self.playing.sift(going, [to_play, to_close], &mut self.over, &mut self.sieve);
-                for fight in before..self.over.fights {
-                    let rounds = self.over.books.at(ROUNDS, fight);
-                    *rounds = played.saturating_add(if is_series { *rounds } else { 0 });
-                }
+                self.playing.sift(going, [to_play, to_close], &mut self.over, &mut self.sieve, batch.isa);
+                self.over.books.write(ROUNDS, before..self.over.fights, |rounds, _| {
+                    rounds
+                        .iter_mut()
+                        .for_each(|sum| *sum = if is_series { sum.saturating_add(played) } else { played });
+                });
                 if self.playing.fights > 0 {
                     has_firsts = has_firsts || code.firsts.iter().all(|&row| self.playing.has_no_zero(row));
                     self.machine.clock.round += 1;
@@ -118,7 +119,7 @@ impl<T: Int> Bench<T> {
             }
             self.over.fights = 0;
             let to_report = Luggage { cells: &code.to_report, books: &labels };
-            self.playing.sift(going, [to_play, to_report], &mut self.over, &mut self.sieve);
+            self.playing.sift(going, [to_play, to_report], &mut self.over, &mut self.sieve, batch.isa);
             sink.take(&Finished { cohort: &self.over, code, batch, first });
             // A fight that ended before its first round was never looked at.
             has_firsts = false;
