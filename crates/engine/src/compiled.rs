@@ -75,11 +75,18 @@ impl Compiled {
 
     /// Whether any two fights can differ.
     pub fn is_random(&self) -> bool {
-        let mut nodes = self.plan.tapes().flat_map(|tape| &tape.nodes);
-        nodes.any(|node| matches!(node, Node::Draw(draw) if draw.word.is_some()))
+        self.has(|node| matches!(node, Node::Draw(draw) if draw.word.is_some()))
+    }
+
+    fn has(&self, test: impl Fn(&Node) -> bool) -> bool {
+        self.plan.tapes().flat_map(|tape| &tape.nodes).any(test)
     }
 
     pub fn run(&self, seed: u64, fights: Range<u64>, watch: &Watch) -> Result<Tally, Stop> {
+        // One fight reaches the limit on loops a thousand times sooner than a whole stretch of them.
+        if fights.start == 0 && fights.end > 1 && self.has(|node| matches!(node, Node::Loop)) {
+            self.play(seed, 0..1, &|_| watch(0), Vec::new)?;
+        }
         let merge = |mut all: Tally, more: Tally| {
             all.merge(&more);
             Ok(all)

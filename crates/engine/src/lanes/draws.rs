@@ -53,6 +53,7 @@ impl<T: Int> Draws<T> {
         &mut self.scratch.words
     }
 
+    /// Gives how many lanes had to be worked out one by one.
     #[inline(never)]
     pub(super) fn draw(
         &mut self,
@@ -61,7 +62,7 @@ impl<T: Int> Draws<T> {
         stretch: &mut Stretch<T>,
         state: &[Register<u32>; 4],
         batch: &Batch,
-    ) -> Result<(), Cut> {
+    ) -> Result<usize, Cut> {
         let (window, scratch, pass) = (&self.windows[draw.site], &mut *self.scratch, stretch.pass);
         scratch.find_rows(window, draw, &stretch.wholes, pass);
         if window.site.output == Kind::Real {
@@ -72,7 +73,7 @@ impl<T: Int> Draws<T> {
             let quickly =
                 |into: &mut _, file: &File<T>| scratch.draw(window, half, into, file.get(mask), fights, pass);
             if !stretch.wholes.write(into, quickly) {
-                return Ok(());
+                return Ok(0);
             }
         }
         self.settle(draw, into, stretch, state, batch.plan)
@@ -86,11 +87,12 @@ impl<T: Int> Draws<T> {
         Stretch { wholes, reals, fights, .. }: &mut Stretch<T>,
         state: &[Register<u32>; 4],
         plan: &Plan,
-    ) -> Result<(), Cut> {
+    ) -> Result<usize, Cut> {
         let (site, window, half) =
             (&plan.sites[draw.site], &mut self.windows[draw.site], draw.word.unwrap_or(0));
         let Scratch { words, rows, unsettled, .. } = &*self.scratch;
-        Picked::new(unsettled, true, *fights).try_each(|lane| -> Result<(), Cut> {
+        let unsettled = Picked::new(unsettled, true, *fights);
+        unsettled.try_each(|lane| -> Result<(), Cut> {
             let generator = || generator(state.each_ref().map(|words| words[lane]));
             let luck = Luck { word: words[usize::from(half)][lane], half, generator };
             let outcome = if let Some((key, choices)) = window.at_row(rows[lane]) {
@@ -117,6 +119,6 @@ impl<T: Int> Draws<T> {
             Ok(())
         })?;
         window.tidy();
-        Ok(())
+        Ok(unsettled.count())
     }
 }

@@ -14,6 +14,8 @@ use crate::tape::WholeOp;
 
 /// Instructions between two looks at whether to stop: some milliseconds.
 const PATIENCE: usize = 200_000;
+/// What a draw made by hand counts for, as it may throw thousands of dice.
+const SLOW_DRAW: usize = 200;
 
 #[derive(Default)]
 pub(super) struct Machine<T: Int> {
@@ -125,7 +127,9 @@ impl<T: Int> Stretch<'_, T> {
                     let mask = self.wholes.get(a);
                     pass.deal(state, draws.words(), move |lane| mask[lane].into() as u32);
                 }
-                Op::Draw(ref draw) => draws.draw(draw, [into, a], self, state, batch)?,
+                Op::Draw(ref draw) => {
+                    clock.spend(SLOW_DRAW * draws.draw(draw, [into, a], self, state, batch)?, batch)?
+                }
                 Op::Fail(fault)
                 | Op::CheckReal(fault)
                 | Op::CheckToWhole(fault)

@@ -87,7 +87,7 @@ impl Writer {
             0 => self.pick(&["0", "1", "2", "3", "(-2)", "7", "round", "range", "encounter", "300"]),
             1 if !self.numbers.is_empty() => self.pick(&self.numbers.clone()),
             2 | 6 if self.dice => self.roll(depth),
-            0..7 => {
+            1..7 => {
                 let field = self.pick(&["x", "y", "hp", "id", "might", "morale", "tactic"]);
                 format!("{}.{field}", self.fighter(next))
             }

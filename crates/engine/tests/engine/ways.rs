@@ -9,6 +9,8 @@ use crate::game::Game;
 const SEED: u64 = 11;
 const PLAIN_FIGHTS: u64 = 5000;
 const LANE_FIGHTS: u64 = 40_000;
+/// More than one instruction works on, so that fights move between stretches.
+const COMPARED_FIGHTS: u64 = 1300;
 /// How many standard errors a sampled figure may be out.
 const TOLERANCE: f64 = 5.0;
 
@@ -68,13 +70,13 @@ impl Game {
     pub(crate) fn in_lanes(&self, fights: u64) -> Result<Findings, String> {
         let compiled = || Compiled::new(&self.setup).map_err(|fault| fault.to_string());
         let tally = compiled()?.run(SEED, 0..fights, &|_| true).map_err(fault)?;
-        let some = compiled()?.each(SEED, 0..fights.min(300)).map_err(fault)?;
+        let some = compiled()?.each(SEED, 0..fights.min(COMPARED_FIGHTS)).map_err(fault)?;
         for isa in Isa::available() {
             for width in [8, 16, 64] {
                 if compiled()?
                     .with_lanes_of(width)
                     .with_isa(isa)
-                    .each(SEED, 0..fights.min(300))
+                    .each(SEED, 0..fights.min(COMPARED_FIGHTS))
                     .map_err(fault)?
                     != some
                 {
