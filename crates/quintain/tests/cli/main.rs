@@ -11,4 +11,5 @@ mod run;
 mod sandbox;
 mod shards;
 mod starting;
+mod stored;
 mod trace;

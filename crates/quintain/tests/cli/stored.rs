@@ -1,0 +1,49 @@
+//! Result folders that earlier releases wrote. They are never remade: every later release must open them.
+
+use std::fs;
+use std::path::Path;
+
+use crate::sandbox::Sandbox;
+
+fn format_1() -> Sandbox {
+    let sandbox = Sandbox::new();
+    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/format-1")).unwrap() {
+        let file = file.unwrap();
+        sandbox.write(&format!("old/{}", file.file_name().display()), fs::read(file.path()).unwrap());
+    }
+    sandbox
+}
+
+#[test]
+fn format_1_opens_whole() {
+    let results = quintain::Results::load(format_1().path("old")).unwrap();
+    let summary = results.summary();
+    assert_eq!(summary.text("knight.weapon", 3).unwrap(), "1d12");
+    assert_eq!(
+        ["thug.ac", "fights", "win_a"].map(|column| summary.number(column, 3).unwrap()),
+        [16.0, 1000.0, 0.644]
+    );
+    let rows = ["summary", "distribution", "characters", "checks", "check_figures", "variation"]
+        .map(|name| results.table(name).unwrap().rows());
+    assert_eq!(rows, [4, 31, 8, 1, 4, 3]);
+    let distribution = results.table("distribution").unwrap();
+    let chances: f64 = (0..distribution.rows()).map(|row| distribution.number("p", row).unwrap()).sum();
+    assert!((chances - 4.0).abs() < 1e-9);
+}
+
+#[test]
+fn format_1_is_redrawn_with_its_own_plots_labels_and_claim() {
+    let sandbox = format_1();
+    let tables = sandbox.files("old");
+    sandbox.ok("report old");
+    let (files, report) = (sandbox.files("old"), sandbox.read("old/report.md"));
+    for name in ["wins.png", "survival.png", "length.png", "sheet.png", "report.html"] {
+        assert!(files.contains_key(name), "{name}");
+    }
+    for words in
+        ["Knight against thug", "Does a bigger sword help?", "s armour", "The knight is the favourite"]
+    {
+        assert!(report.contains(words), "no `{words}` in:\n{report}");
+    }
+    assert!(tables.iter().all(|(name, bytes)| files[name] == *bytes));
+}
