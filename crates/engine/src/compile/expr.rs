@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use quintain_dice::{Math, Op, Shape, Term, Value};
+use quintain_dice::{Math, Op, PoolOp, Shape, Term, Value};
 use quintain_lang::program::{Expr, ExprKind, Formula, LocalId, RuleId};
 use quintain_lang::{Diagnostic, Span};
 
@@ -10,7 +10,7 @@ use super::banks::Own;
 use super::graph::{FALSE, TRUE, ZERO};
 use super::rolls::call;
 use super::value::{Lane, Val};
-use super::{Compiler, Frame, Halt, Locals, Result};
+use super::{Compiler, Frame, Locals, Result};
 use crate::limits::MAX_ROUNDS;
 use crate::tape::{Id, Kind, Pure, Ty};
 
@@ -101,7 +101,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn unthrown(&mut self, expr: &Expr) -> Result<Val> {
+    pub(super) fn unthrown(&mut self, expr: &Expr) -> Result<Val> {
         let outer = std::mem::replace(&mut self.splitting, true);
         let value = self.expr(expr);
         self.splitting = outer;
@@ -122,8 +122,20 @@ impl Compiler<'_> {
             };
         }
         let repeated = if let Op::Pool(op) = op { op.repeats() } else { None };
-        let values = operands.iter().enumerate().map(|(place, operand)| {
-            if repeated == Some(place) { self.afresh(|this| this.expr(operand)) } else { self.expr(operand) }
+        let values = operands.iter().enumerate().map(|(place, operand)| match (op, &operand.kind) {
+            _ if repeated == Some(place) => self.afresh(|this| this.expr(operand)),
+            (Op::Pool(PoolOp::Sum), ExprKind::Call(Op::Pool(PoolOp::AddEach), parts))
+                if self.dice_stat(&parts[0]).is_some() =>
+            {
+                self.each_in_sum(parts, &operand.at)
+            }
+            // Thrown early, one fighter's `2d8 + 1` would pass for a single die beside another's plain 3.
+            (Op::Pool(op), _)
+                if *op != PoolOp::Sum && place < op.pools() && self.dice_stat(operand).is_some() =>
+            {
+                self.unthrown(operand)
+            }
+            _ => self.expr(operand),
         });
         let mut values = values.collect::<Result<Vec<_>>>()?;
         match (op, &mut values[..]) {
@@ -147,23 +159,6 @@ impl Compiler<'_> {
                 self.adopt(term, at).map_err(|halt| self.with_totals_given(halt, &operands[..pools], at))
             }
         }
-    }
-
-    /// A fault over dice shows a rule's line, but the mistake is likelier in a total given to its stat.
-    fn with_totals_given(&self, halt: Halt, pools: &[Expr], read: &Span) -> Halt {
-        let Halt::Fault(fault) = halt else { return halt };
-        let stats = pools
-            .iter()
-            .filter_map(|pool| if let ExprKind::Stat(_, stat) = pool.kind { Some(stat) } else { None });
-        let mut given = stats.flat_map(|stat| (0..self.setup.squads.len()).map(move |squad| (squad, stat)));
-        let total = given.find_map(|(squad, stat)| {
-            let expr = &self.setup.formula(squad, stat).ok()?.expr;
-            matches!(expr.kind, ExprKind::Call(Op::Math(Math::Add | Math::Subtract), _)).then_some(&expr.at)
-        });
-        Halt::Fault(match total {
-            Some(total) => fault.at(total).also(read, "its dice are read here"),
-            None => fault,
-        })
     }
 
     pub(super) fn math(&mut self, math: Math, operands: Vec<Val>, at: &Span) -> Result<Val> {

@@ -14,6 +14,7 @@ mod logic;
 mod loops;
 mod memory;
 mod numbers;
+mod pools;
 mod prune;
 mod rolls;
 mod roster;

@@ -178,6 +178,8 @@ impl Compiler<'_> {
 
     /// One of two rolls, as one table with the test among its keys.
     pub(super) fn choose(&mut self, test: Id, then: Val, otherwise: Val, at: &Span) -> Result<Val> {
+        let then = self.beside(then, &otherwise, at)?;
+        let otherwise = self.beside(otherwise, &then, at)?;
         let mut parts = |value: Val| match value {
             Val::Dice(roll) => Ok((roll.term, roll.plus)),
             other => self.term(other, at).map(|term| (term, ZERO)),

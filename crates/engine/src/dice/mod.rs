@@ -5,7 +5,7 @@ mod luck;
 mod odds;
 mod site;
 
-use quintain_dice::{DiceError, Term, Value};
+use quintain_dice::{DiceError, Math, Op, PoolOp, Term, Value};
 use quintain_lang::{Diagnostic, Span};
 use rand::SeedableRng;
 use rand_xoshiro::SplitMix64;
@@ -30,6 +30,32 @@ pub(crate) fn has_inputs(term: &Term) -> bool {
         }
         Term::Call(_, operands) => operands.iter().any(has_inputs),
     }
+}
+
+/// Whatever may stand for a pool, as one. Its dice can still be thrown again.
+pub(crate) fn as_pool(dice: Term) -> Term {
+    Term::EachDie { var: 0, pool: dice.into(), filter: None, score: Term::Var(0).into() }
+}
+
+/// `dice + amount each`, for adding up. In a total such as `2d8 + 1` it reaches the dice that are added.
+pub(crate) fn add_to_each(dice: &Term, amount: &Term) -> Term {
+    let addend = |part: &Term| if part.is_random() { add_to_each(part, amount) } else { part.clone() };
+    match dice {
+        // A rolled amount is rolled once, so it cannot be written in several places.
+        _ if amount.is_random() || !dice.is_random() => {}
+        Term::Call(Op::Math(Math::Add), parts) => {
+            return Term::math(Math::Add, [addend(&parts[0]), addend(&parts[1])]);
+        }
+        Term::Call(Op::Math(Math::Subtract), parts) => {
+            return Term::math(Math::Subtract, [addend(&parts[0]), parts[1].clone()]);
+        }
+        Term::Choose { index, options } => {
+            let options = options.iter().map(|option| add_to_each(option, amount)).collect();
+            return Term::Choose { index: index.clone(), options };
+        }
+        _ => {}
+    }
+    Term::pool(PoolOp::AddEach, [dice.clone(), amount.clone()])
 }
 
 /// Works out a term that has no dice.

@@ -7,7 +7,7 @@ use rand::RngExt;
 
 use super::field::{Exit, Field, Flow, Frame, NOBODY, Who};
 use crate::limits::MAX_LOOP_PASSES;
-use crate::{Side, Timing};
+use crate::{Side, Timing, dice};
 
 fn fault(error: &DiceError, at: &Span) -> Diagnostic {
     Diagnostic::error(error.to_string()).at(at).help(error.help())
@@ -154,8 +154,7 @@ impl Field<'_> {
 
     /// Whatever may stand for a pool, as one.
     fn faces(&mut self, pool: Term, at: &Span) -> Flow<std::sync::Arc<[i64]>> {
-        let unchanged = Term::EachDie { var: 0, pool: pool.into(), filter: None, score: Term::Var(0).into() };
-        match self.roll(&unchanged, at)? {
+        match self.roll(&dice::as_pool(pool), at)? {
             Value::Pool(faces) => Ok(faces),
             other => Err(Diagnostic::error(format!("`{other}` is not a pool")).at(at).into()),
         }
@@ -174,6 +173,13 @@ impl Field<'_> {
                     (Value::Pool(_), Some(die)) => Term::pool(PoolOp::Thrown, [faces, die]),
                     _ => faces,
                 }
+            }
+            ExprKind::Call(Op::Pool(PoolOp::Sum), operands) => {
+                let added = match self.term(&operands[0], frame)? {
+                    Term::Call(Op::Pool(PoolOp::AddEach), parts) => dice::add_to_each(&parts[0], &parts[1]),
+                    other => other,
+                };
+                Term::pool(PoolOp::Sum, [added])
             }
             ExprKind::Call(op, operands) => {
                 let operands = operands.iter().map(|operand| self.term(operand, frame));

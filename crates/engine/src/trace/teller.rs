@@ -41,8 +41,14 @@ fn fighters(setup: &Setup) -> Vec<(String, Side)> {
     [("nobody".to_owned(), Side::A)].into_iter().chain(named).collect()
 }
 
-/// Drops what the compiler leaves in a term that a reader would not write: a sum of a pool, or adding 0.
+/// Drops what the compiler leaves in a term that a reader would not write: a sum of a pool, adding 0,
+/// or a list made into a pool.
 fn tidy(term: &Term) -> Term {
+    if let Term::EachDie { var, pool, filter: None, score } = term
+        && **score == Term::Var(*var)
+    {
+        return tidy(pool);
+    }
     let Term::Call(op, operands) = term else { return term.clone() };
     match (op, &operands[..]) {
         (Op::Pool(PoolOp::Sum), [pool @ Term::Call(Op::Pool(_) | Op::Math(_), _)])

@@ -114,3 +114,10 @@ fn a_rest_gives_back_half_of_endurance_a_round() {
         Scenario::duel("era hit-points cardio", hero, DUMMY).and("encounters = 2").after(9, "breath");
     assert_eq!(breath.xs(), [60.0 - 16.0 + 6.0 - 16.0]);
 }
+
+#[test]
+fn spending_less_than_nothing_is_rest() {
+    for hero in ["footwork = -30", "load = -3, action_points = 9"] {
+        assert_eq!([at_step(hero, 1, "exertion(me)"), at_step(hero, 1, "breath")], [0.0, 60.0], "{hero}");
+    }
+}

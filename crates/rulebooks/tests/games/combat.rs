@@ -166,3 +166,37 @@ fn a_tactic_holds_attacks_back() {
     assert_eq!(damage("era", &hero, DUMMY, 2).xs(), [0.0]);
     assert_eq!(damage("era", &hero, DUMMY, 9).xs(), [3.0]);
 }
+
+#[test]
+fn a_mixed_pool_meets_dice_of_any_other_form() {
+    // The mixed pool's mean is 8. Under d20 one attack in 20 misses, and one rolls the dice twice.
+    for other in ["'2d8'", "'none'", "3", "'[d4, d4, d4]'", "'[1d8 + 1]'"] {
+        for combat in ["era", "summed-soak", "d20"] {
+            let hero = format!("{SURE}, weapon = '[d8, d6]'");
+            let blow = damage(combat, &hero, &format!("weapon = {other}, attacks = 0"), 1);
+            blow.solved().shows("x", &[8.0]);
+            blow.sampled().shows("x", &[8.0]);
+        }
+        // The 7 beats the armour's 6, and the 3 does not beat its 5.
+        for (combat, expected) in [("era", 7.0), ("summed-soak", 0.0)] {
+            let hero = format!("{SURE}, weapon = '[1d{{7}}, 1d{{3}}]', armor = {other}");
+            let foe = format!("{DUMMY}, armor = '[1d{{5}}, 1d{{6}}]'");
+            assert_eq!(damage(combat, &hero, &foe, 1).xs(), [expected], "{combat} beside {other}");
+        }
+    }
+}
+
+#[test]
+fn summed_soak_takes_totals_and_adds_the_bonus_to_their_dice_only() {
+    let weapons =
+        [("2d8+1", 9.0 + 1.0 + 4.0), ("d8 + d6 - 1", 8.0 - 1.0 + 4.0), ("[2d8 + 1]", 10.0 + 2.0), ("5", 7.0)];
+    for (weapon, mean) in weapons {
+        for other in ["'2d8'", "3"] {
+            let hero = format!("{SURE}, weapon = '{weapon}', bonus = 2");
+            let foe = format!("weapon = {other}, attacks = 0, armor = '1d{{1}} + 1'");
+            let blow = damage("summed-soak", &hero, &foe, 1);
+            blow.solved().shows("x", &[mean - 2.0]);
+            blow.sampled().shows("x", &[mean - 2.0]);
+        }
+    }
+}
