@@ -15,6 +15,7 @@ use crate::mentions;
 use crate::rules::{Rulebook, is_word};
 use crate::scenario::{Scenario, read_seed};
 use crate::sweep::Setting;
+use crate::text::quoted;
 
 #[derive(Clone)]
 pub(crate) struct Cell<'a> {
@@ -105,9 +106,29 @@ impl<'a> Cell<'a> {
 
     /// Says in which cell a fault arose.
     pub(crate) fn locate(&self, fault: Diagnostic) -> Diagnostic {
+        let fault = self.with_fractions_given(fault);
         match self.scenario.sweep.cells() {
             1 => fault,
             _ => fault.note(format!("in the cell where {}", self.describe())),
+        }
+    }
+
+    /// A rule that needs a whole number shows its own line, but the fraction is likelier a character's.
+    fn with_fractions_given(&self, fault: Diagnostic) -> Diagnostic {
+        let Some(read) = fault.span().filter(|_| fault.message().contains("must be a whole number")) else {
+            return fault;
+        };
+        let (names, characters) = (mentions::names(read.text()), self.scenario.cast.characters.iter());
+        let mut given = characters.enumerate().flat_map(|(id, character)| {
+            names.iter().filter_map(move |(stat, _)| {
+                let node = self.character_key(id, stat).ok()??;
+                let note = format!("the `{stat}` of {} is {}", quoted(&character.name), node.label());
+                (node.as_number()?.fract() != 0.0).then_some((&node.at, note))
+            })
+        });
+        match given.next() {
+            Some((at, note)) => fault.clone().at(at).also(read, "it is read here").note(note),
+            None => fault,
         }
     }
 

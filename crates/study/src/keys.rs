@@ -3,6 +3,7 @@
 use quintain_lang::{Diagnostic, Span};
 
 use crate::cast::Cast;
+use crate::document::Node;
 use crate::text::{did_you_mean, is_identifier, quoted, unknown};
 
 /// The keys above the first heading.
@@ -39,6 +40,16 @@ const SWEEPABLE: [(&str, &[&str]); 4] = [
     ("timeline", &["who", "steps"]),
     ("tune", &["target", "range"]),
 ];
+
+/// The heading under which this kind of study has such a key.
+pub(crate) fn heading_of(key: &str, document: &Node) -> Option<&'static str> {
+    let (heading, keys): (_, &[&str]) = match (document.get("roll"), document.get("timeline")) {
+        (Some(_), _) => ("roll", &ROLL),
+        (_, Some(_)) => ("timeline", &TIMELINE),
+        _ => ("fight", &FIGHT),
+    };
+    keys.contains(&key).then_some(heading)
+}
 
 /// Something that can differ from cell to cell.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -91,10 +91,17 @@ fn with(table: &Node, path: &[&str], change: &Field) -> Node {
     Node::of_fields(fields, &table.at)
 }
 
-/// Narrows, replaces or adds the axes that overrides name, and gives the settings that hold in every cell.
-pub(crate) fn apply(overrides: &[Field], sweep: &mut Sweep, cast: &Cast) -> Result<Vec<Setting>, Diagnostic> {
+/// Narrows, replaces or adds the axes that overrides name.
+///
+/// Gives the settings that hold in every cell, and the places of the overrides that narrowed an axis.
+pub(crate) fn apply(
+    overrides: &[Field],
+    sweep: &mut Sweep,
+    cast: &Cast,
+) -> Result<(Vec<Setting>, Vec<usize>), Diagnostic> {
     let mut fixed: Vec<Setting> = Vec::new();
-    for change in overrides {
+    let mut picks = Vec::new();
+    for (place, change) in overrides.iter().enumerate() {
         let Field { name, at, node } = change;
         let (name, adds_axis) =
             name.strip_prefix("sweep.").map_or((name.as_str(), false), |name| (name, true));
@@ -103,7 +110,10 @@ pub(crate) fn apply(overrides: &[Field], sweep: &mut Sweep, cast: &Cast) -> Resu
             |axis: &Axis| axis.name == name || key.as_ref().is_ok_and(|key| axis.key() == Some(key));
         match sweep.axes.iter_mut().find(|axis| is_named(axis)) {
             Some(axis) if adds_axis => *axis = Axis::read(axis.name.clone(), at, node, cast)?,
-            Some(axis) => narrow(axis, node, cast)?,
+            Some(axis) => {
+                narrow(axis, node, cast)?;
+                picks.push(place);
+            }
             None if adds_axis => sweep.axes.push(Axis::read(name.into(), at, node, cast)?),
             None if Range::is_written(node) && !is_edit(change) => {
                 let fault =
@@ -120,7 +130,7 @@ pub(crate) fn apply(overrides: &[Field], sweep: &mut Sweep, cast: &Cast) -> Resu
             }
         }
     }
-    Ok(fixed)
+    Ok((fixed, picks))
 }
 
 /// Keeps the axis and its column, with the value or values given.

@@ -110,13 +110,19 @@ impl Probe {
         prefixes.dedup();
         prefixes.retain(|prefix| text.contains(&format!("{prefix}.")));
         let span = formula.formula()?;
-        let tries = scenario.rulebooks.iter().map(|(_, rulebook)| rulebook.program.reading(&span, &prefixes));
-        let (named, checked) = any_sound(tries)?
+        let check = |scenario: &Scenario| {
+            any_sound(scenario.rulebooks.iter().map(|(_, rulebook)| {
+                rulebook.program.reading(&span, &prefixes).map_err(|fault| rulebook.with_module_needed(fault))
+            }))
+        };
+        let (named, checked) = check(scenario)
+            .or_else(|fault| scenario.whole_sweep().map_or(Err(fault), check))?
             .unwrap_or_else(|| (None, Formula::constant(quintain_dice::Value::Int(0), &span)));
         let subject = named.and_then(|prefix| subject_of(prefixes[prefix]));
         if let Some(Subject::Character(absent)) = subject
             && !fielded.is_empty()
             && !fielded.contains(&absent)
+            && scenario.whole_sweep().is_none()
         {
             let fault = Diagnostic::error(format!(
                 "{} takes no part in this study",

@@ -11,10 +11,11 @@ use crate::cast::Cast;
 use crate::cell::Cell;
 use crate::document::{Field, Node, parse_document};
 use crate::files::Files;
-use crate::keys::{HEADINGS, Key, SETTINGS};
+use crate::keys::{HEADINGS, Key, SETTINGS, heading_of};
 use crate::limits;
 use crate::mentions::Mentions;
 use crate::overrides::{self, Options};
+use crate::picks::WholeSweep;
 use crate::rules::{Library, Rulebook};
 use crate::sweep::{Axis, Setting, Sweep};
 use crate::text::{did_you_mean, quoted};
@@ -27,6 +28,7 @@ pub(crate) struct Scenario {
     pub sweep: Sweep,
     /// From `--set`. They hold in every cell, whatever a named case says.
     pub fixed: Vec<Setting>,
+    pub whole: WholeSweep,
     /// Those under `[values]`, then those that the sweep or `--set` brings in.
     pub values: Vec<String>,
     pub mentions: Mentions,
@@ -49,7 +51,9 @@ impl Scenario {
         let cast = Cast::read(&document, &files)?;
         let mut sweep = Sweep::read(document.get("sweep"), &cast)?;
         balance::add_pairings(&document, &cast, &mut sweep)?;
-        let fixed = overrides::apply(&changes, &mut sweep, &cast)?;
+        let swept: Vec<Setting> =
+            sweep.settings().filter(|setting| matches!(setting.key, Key::Slot(_))).collect();
+        let (fixed, picks) = overrides::apply(&changes, &mut sweep, &cast)?;
         sweep.check_size()?;
         sweep.check_overlap()?;
         let settings: Vec<Setting> = sweep.settings().chain(fixed.iter().cloned()).collect();
@@ -78,10 +82,11 @@ impl Scenario {
             cast,
             sweep,
             fixed,
+            whole: WholeSweep::new(options, &picks),
             values,
             mentions,
         };
-        scenario.check_slots(&settings)?;
+        scenario.check_slots(&settings, &swept)?;
         if scenario.document.get("roll").is_none() {
             scenario.rulebooks = scenario.link_rules()?;
         }
@@ -123,28 +128,6 @@ impl Scenario {
         found
     }
 
-    /// A misspelt slot would add a module where it was meant to replace one.
-    fn check_slots(&self, settings: &[Setting]) -> Result<(), Diagnostic> {
-        let slots = self.section("rules");
-        if let Some(misplaced) = slots.iter().find_map(Field::misplaced) {
-            return Err(misplaced);
-        }
-        for Setting { key, at, .. } in settings {
-            let Key::Slot(slot) = key else { continue };
-            let unnumbered = |name: &str| name.trim_end_matches(|c: char| c.is_ascii_digit()).to_string();
-            let written = || slots.iter().map(|field| field.name.as_str());
-            if written().all(|name| unnumbered(name) != unnumbered(slot))
-                && let Some(help) = did_you_mean(slot, written())
-            {
-                return Err(Diagnostic::error(format!("[rules] has no slot called {}", quoted(slot)))
-                    .at(at)
-                    .help(help)
-                    .help(format!("if it is a slot of its own, add `{slot} = \"none\"` under [rules]")));
-            }
-        }
-        Ok(())
-    }
-
     fn link_rules(&self) -> Result<Vec<(u64, Arc<Rulebook>)>, Diagnostic> {
         let sets_rules = |axis: &Axis| axis.all_settings().any(|setting| matches!(setting.key, Key::Slot(_)));
         let cells = self.sweep.crossing(sets_rules);
@@ -172,6 +155,12 @@ pub(crate) fn read_seed(seed: &Node) -> Result<u64, Diagnostic> {
 
 /// One file is one study.
 fn check_outline(document: &Node) -> Result<(), Diagnostic> {
+    for Field { name, at, .. } in document.fields() {
+        if let Some(heading) = heading_of(name, document) {
+            let fault = Diagnostic::error(format!("`{name}` does not belong at the top of the file"));
+            return Err(fault.at(at).help(format!("move it under [{heading}]")));
+        }
+    }
     document.only_keys(&[&SETTINGS[..], &HEADINGS].concat())?;
     for heading in ["rules", "values", "metrics", "roll", "fight", "timeline"] {
         let fields = document.get(heading).map_or(Ok(&[][..]), Node::entries)?;

@@ -227,7 +227,7 @@ impl Study {
     }
 }
 
-fn analysis(scenario: &Scenario) -> Result<Box<dyn Analysis>, Diagnostic> {
+pub(crate) fn analysis(scenario: &Scenario) -> Result<Box<dyn Analysis>, Diagnostic> {
     let has = |heading| scenario.document.get(heading).is_some();
     Ok(if has("roll") {
         Box::new(Roll::read(scenario)?)

@@ -25,7 +25,8 @@ const TRIAL_FIGHTS: u64 = 64;
 
 /// Builds enough cells to meet every name and formula, and gives the warnings.
 pub(crate) fn survey(scenario: &Scenario, analysis: &dyn Analysis) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let mut warnings = scenario.check_stats()?;
+    let excuse = |slip: Diagnostic| scenario.whole_sweep().map(drop).ok_or(slip);
+    let mut warnings = scenario.check_stats().or_else(|slip| excuse(slip).map(|()| Vec::new()))?;
     let sweep = &scenario.sweep;
     let crossed = |most| spread(sweep.crossing(is_named).collect(), most);
     let along = (0..COMPILED).map(|step| sweep.cell(|axis| (axis.len() - 1) * step / (COMPILED - 1)));
@@ -41,11 +42,11 @@ pub(crate) fn survey(scenario: &Scenario, analysis: &dyn Analysis) -> Result<Vec
         analysis.setups(&cell).map(drop).map_err(|fault| cell.locate(fault))
     };
     every_name(sweep).try_for_each(build)?;
-    check_bench(scenario)?;
+    check_bench(scenario).or_else(excuse)?;
     if scenario.unread_axis().is_some() {
         crossed(SEARCHED).try_for_each(build)?;
     }
-    scenario.unread_axis().map_or(Ok(()), Err)?;
+    scenario.unread_axis().map_or(Ok(()), excuse)?;
     warnings.extend(scenario.check_overrides()?);
     if scenario.exact && sweep.cells() > 1 {
         check_size(&scenario.cell(sweep.cells() - 1).surveyed(), analysis)?;

@@ -8,8 +8,8 @@ use quintain_results::format;
 
 use crate::cast::{CHARACTER_KEYS, PRICE};
 use crate::cell::Cell;
-use crate::document::Field;
-use crate::keys::Key;
+use crate::document::{Field, Node};
+use crate::keys::{Key, heading_of};
 use crate::rules::built_in_modules;
 use crate::scenario::Scenario;
 use crate::sweep::{Axis, Setting};
@@ -157,6 +157,13 @@ impl Scenario {
             .help(help)
     }
 
+    /// The heading that was left off a key of the study or a slot.
+    fn heading_meant(&self, name: &str, given: &Node) -> Option<&'static str> {
+        let is_slot = self.section("rules").iter().any(|slot| slot.name == name)
+            || quintain_rulebooks::module(&given.label()).is_some();
+        heading_of(name, &self.document).or(is_slot.then_some("rules"))
+    }
+
     fn explain(&self, fault: Diagnostic, setting: &Setting) -> Diagnostic {
         let (characters, items) = (&self.cast.characters, &self.cast.items);
         let help = match (&setting.key, setting.key.stat()) {
@@ -166,13 +173,11 @@ impl Scenario {
             }
             (Key::Value(name), _) => {
                 let others = self.values.iter().map(String::as_str).chain(self.mentions.stats());
-                did_you_mean(
-                    name,
-                    others
-                        .filter(|other| other != name)
-                        .chain(crate::keys::SETTINGS.into_iter().filter(|other| other != name)),
-                )
-                .unwrap_or(format!("use `{name}` in a formula that this study plays, or remove it"))
+                let others = others.chain(crate::keys::SETTINGS).filter(|other| other != name);
+                self.heading_meant(name, &setting.node)
+                    .map(|heading| format!("did you mean `{heading}.{name}`?"))
+                    .or_else(|| did_you_mean(name, others))
+                    .unwrap_or(format!("use `{name}` in a formula that this study plays, or remove it"))
             }
             (_, Some(stat)) if !self.has_stat(stat) && stat != PRICE => {
                 format!("`{stat}` needs {} under [rules]", format::list(owners(stat), "or"))

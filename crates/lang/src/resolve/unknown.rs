@@ -119,7 +119,13 @@ impl Resolver<'_> {
     fn as_call(&self, name: &str, argument: &str) -> Option<String> {
         let is_function = FUNCTION_NAMES.contains(&name) || FIGHT_FUNCTIONS.contains(&name);
         let arguments = match self.program.names.rules.get(name) {
-            Some(rule) if rule.parameters.len() != 1 || argument == "…" => rule.parameters.join(", "),
+            Some(rule) if rule.parameters.len() != 1 || argument == "…" => {
+                let means_me =
+                    |name: &str| name == "who" && self.place != Place::Round && self.local(name).is_none();
+                let names =
+                    rule.parameters.iter().map(|name| if means_me(name) { "me" } else { name.as_str() });
+                names.collect::<Vec<_>>().join(", ")
+            }
             None if !is_function && function(name).is_none() => return None,
             _ => argument.to_owned(),
         };

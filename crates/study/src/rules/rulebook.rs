@@ -4,12 +4,14 @@ use std::collections::HashMap;
 use std::sync::{Arc, PoisonError, RwLock};
 
 use quintain_dice::{Math, Op, Value};
-use quintain_lang::program::{Expr, ExprKind, Formula, Program, StatId, StatKind};
+use quintain_lang::program::{Expr, ExprKind, Formula, Program, Stat, StatId, StatKind};
 use quintain_lang::{Diagnostic, Purpose, Span};
+use quintain_results::format;
 
+use super::built_in_modules;
 use crate::document::{Data, Node};
 use crate::limits;
-use crate::text::{did_you_mean, fold};
+use crate::text::{did_you_mean, fold, quoted};
 
 pub(crate) struct Rulebook {
     pub program: Arc<Program>,
@@ -67,7 +69,7 @@ impl Rulebook {
             Data::Table(_) => Err(node.not_a_formula()),
             Data::Text(text) => self.once(text, at, role, || self.text(node, role)),
             _ if takes_words => self.once(node.text()?.into(), at, role, || self.text(node, role)),
-            Data::Bool(truth) => constant(Value::Int(truth.into())),
+            Data::Bool(truth) => self.answer(truth, node, role).map(Arc::new),
             Data::Int(whole) => constant(Value::Int(whole)),
             Data::Real(real) => constant(Value::Real(real)),
             Data::List(_) if matches!(role, Role::Stat(stat) if !self.takes_lists(stat)) => {
@@ -84,12 +86,54 @@ impl Rulebook {
         }
     }
 
+    /// As an amount, "no" can only mean 0, but "yes" would count as 1 whatever was meant.
+    fn answer(&self, is_yes: bool, node: &Node, role: Role) -> Result<Formula, Diagnostic> {
+        let is_amount =
+            |default: &Formula| is_number(default) && !["true", "false"].contains(&default.expr.at.text());
+        if let (true, Role::Stat(stat)) = (is_yes, role)
+            && let Stat { name, meaning, default: Some(default), .. } = &self.program.stats[stat]
+            && is_amount(default)
+        {
+            let fault = Diagnostic::error(format!(
+                "`{name}` is a number, and {} would count as 1",
+                quoted(&node.label())
+            ));
+            return Err(fault.at(&node.at).help(match meaning.as_str() {
+                "" => format!("write the number, or declare `stat {name} = false` if it is a switch"),
+                meaning => format!("write the number ({meaning})"),
+            }));
+        }
+        Ok(Formula::constant(Value::Int(is_yes.into()), &node.at))
+    }
+
     /// Elsewhere a list would be summed or pooled, when a sweep was surely meant.
     fn takes_lists(&self, stat: StatId) -> bool {
         let declared = &self.program.stats[stat];
-        let is_number =
-            |default: &Formula| matches!(default.expr.kind, ExprKind::Const(Value::Int(_) | Value::Real(_)));
         declared.kind == StatKind::Plain && !declared.default.as_deref().is_some_and(is_number)
+    }
+
+    /// An unknown name that a built-in module has is likelier that module left out than a slip of the pen.
+    pub(crate) fn with_module_needed(&self, fault: Diagnostic) -> Diagnostic {
+        let is_unknown = |at: &&Span| fault.message().ends_with(&format!("called `{}`", at.text()));
+        let Some(at) = fault.span().filter(is_unknown) else { return fault };
+        let (name, text) = (at.text(), &at.source.text);
+        let mut modules = built_in_modules();
+        modules.retain(|module| {
+            if text[at.range.end..].starts_with('(') {
+                return module.rules().contains(&name);
+            }
+            // Without a dot, a name such as `level` is likelier a value than a module's stat.
+            let is_stat =
+                text[..at.range.start].ends_with('.') && module.stats().iter().any(|stat| stat.name == name);
+            is_stat || module.tracks().contains(&name) || module.measures().contains(&name)
+        });
+        if modules.is_empty() || self.program.rules.iter().any(|rule| rule.name == name) {
+            return fault;
+        }
+        let modules = format::list(modules.iter().map(|module| quoted(module.name())), "or");
+        Diagnostic::error(fault.message())
+            .at(at)
+            .help(format!("`{name}` comes from {modules}: add it under [rules]"))
     }
 
     fn once(
@@ -103,7 +147,7 @@ impl Rulebook {
         if let Some(known) = self.formulas.read().unwrap_or_else(PoisonError::into_inner).get(&written) {
             return known.clone();
         }
-        let checked = check().map(Arc::new);
+        let checked = check().map(Arc::new).map_err(|fault| self.with_module_needed(fault));
         self.formulas.write().unwrap_or_else(PoisonError::into_inner).insert(written, checked.clone());
         checked
     }
@@ -142,13 +186,15 @@ impl Rulebook {
                 None => program.check_word(stat, &text, &node.at).map(|()| word(&text)),
             },
             (_, "none") => program.formula(&Node::of_text("none", &node.at).formula()?, Purpose::Stat),
-            (_, answer @ ("yes" | "no")) if !is_value => {
-                Ok(Formula::constant(Value::Int((answer == "yes").into()), &node.at))
-            }
+            (_, answer @ ("yes" | "no")) if !is_value => self.answer(answer == "yes", node, role),
             _ if declared.at.is_none() => or_word(as_formula(Purpose::Stat)),
             _ => as_formula(Purpose::Stat),
         }
     }
+}
+
+fn is_number(formula: &Formula) -> bool {
+    matches!(formula.expr.kind, ExprKind::Const(Value::Int(_) | Value::Real(_)))
 }
 
 /// Whether text that fails as a formula is a plain word or two, and not a slip for one of the `names`.

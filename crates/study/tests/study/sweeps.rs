@@ -1,8 +1,9 @@
 //! Axes, their columns, and what `--set` does to them.
 
 use quintain_results::{Table, Type};
+use quintain_study::Study;
 
-use crate::support::{load, refusal, set, sound, summary, texts, try_load};
+use crate::support::{bundle, load, refusal, set, sound, summary, texts, try_load};
 
 fn rolled(sweep: &str, changes: &[&str]) -> Table {
     let scenario = format!("values = {{ x = 0, y = 0 }}\nroll.expression = 'x + y'\n[sweep]\n{sweep}");
@@ -102,4 +103,48 @@ fn check_finds_a_fault_in_any_one_cell() {
     let scenario = "rules.game = 'coins.rules'\ncharacters.ann.count = 'abs(n - 502) // 1000 + min(1, abs(n - 502))'\n\
                     fight = { a = 'ann', b = 'ann' }\nsweep.n = '1..600'";
     assert!(load(scenario).check().is_err_and(|fault| fault.to_string().contains("n = 502")));
+}
+
+const DUEL: &str = "rules = { combat = 'era', health = 'hit-points', shock = 'trauma' }\nfights = 50\n\
+                    characters.ann.weapon = '2d8'\nfight = { a = 'ann', b = 'ann' }\n";
+
+#[test]
+fn emptying_a_slot_that_is_not_there_is_refused() {
+    let refused = refusal(try_load(DUEL, &set(&["rules.trauma=none"])));
+    assert!(refused.contains("`combat`, `health` and `shock`") && refused.contains("set `rules.shock`"));
+    assert!(
+        refusal(try_load(&format!("{DUEL}sweep.rules.fatigue = ['none']"), &set(&[]))).contains("no slot")
+    );
+    sound(try_load(DUEL, &set(&["rules.shock=none"])));
+}
+
+#[test]
+fn an_override_without_its_heading_is_told_which() {
+    for (change, key) in [("max_rounds=10", "`fight.max_rounds`"), ("health=wounds", "`rules.health`")] {
+        assert!(refusal(try_load(DUEL, &set(&[change]))).contains(key), "{change}");
+    }
+}
+
+#[test]
+fn cells_picked_from_a_sound_sweep_need_not_read_every_axis() {
+    let scenario = format!("{DUEL}[sweep]\nrules.fatigue = ['none', 'cardio']\nann.endurance = [8, 12]\n");
+    let pick = set(&["rules.fatigue=none"]);
+    let (whole, picked) = (summary(&load(&scenario)), summary(&sound(try_load(&scenario, &pick))));
+    assert_eq!(texts(&picked, "win_a"), texts(&whole, "win_a")[..2]);
+    assert!(refusal(try_load(&format!("{scenario}idle = [1, 2]"), &pick)).contains("nothing reads the axis"));
+}
+
+#[test]
+fn picking_cells_without_a_rule_file_leaves_its_stats_alone() {
+    let scenario = format!("{DUEL}characters.ann.edge = 0\nsweep.rules.house = ['none', 'edge.rules']");
+    let files = bundle(scenario.as_bytes(), &[("edge.rules", b"stat edge = 1")]);
+    assert_eq!(sound(Study::from_bundle(&files, &set(&["rules.house=none"]))).cells(), 1);
+}
+
+#[test]
+fn a_metric_that_only_other_cells_can_read_is_left_empty() {
+    let scenario = format!("{DUEL}metrics.left = 'breath'\n");
+    assert!(refusal(try_load(&scenario, &set(&[]))).contains("comes from `cardio`"));
+    let swept = format!("{scenario}sweep.rules.fatigue = ['none', 'cardio']");
+    assert_eq!(texts(&summary(&sound(try_load(&swept, &set(&["rules.fatigue=none"])))), "left"), [""]);
 }
