@@ -130,7 +130,7 @@ impl Memory {
             let passing = matches!(own, Own::Escaped | Own::Passes) || (own == Own::Order && !once);
             memory.add(rows, Some(own.kind()), if passing { Role::Scratch } else { Role::State });
         }
-        for _ in &program.measures {
+        for _ in 0..2 * program.measures.len() {
             memory.add(fighters, None, Role::Measure);
         }
         memory
@@ -146,8 +146,9 @@ impl Memory {
         self.tracks + own as usize
     }
 
+    /// The next bank is its high digit, if it needs one.
     pub(super) fn measure(&self, measure: MeasureId) -> BankId {
-        self.tracks + Own::ALL.len() + measure
+        self.tracks + Own::ALL.len() + 2 * measure
     }
 
     pub(super) fn stat(&mut self, stat: StatId) -> BankId {

@@ -159,6 +159,7 @@ impl Compiler<'_> {
         self.note(ZERO, Told::RoundEnd, &[], None);
         self.moment(&moments.round_end, &everyone, true)?;
         self.check_sides(TRUE);
+        self.carry_measures();
         self.watch_round()
     }
 

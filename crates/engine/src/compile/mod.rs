@@ -12,6 +12,7 @@ mod graph;
 mod groups;
 mod logic;
 mod loops;
+mod measures;
 mod memory;
 mod numbers;
 mod pools;

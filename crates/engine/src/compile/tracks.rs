@@ -1,12 +1,12 @@
-//! Tracks and measures, and who is standing, which follows from the tracks.
+//! Tracks, and who is standing, which follows from the tracks.
 
 use quintain_dice::Math;
 use quintain_lang::Span;
-use quintain_lang::program::{Expr, MeasureId, Owner, TrackId};
+use quintain_lang::program::{Expr, Owner, TrackId};
 
 use super::banks::{BankId, Holder, Own};
 use super::graph::{FALSE, TRUE, ZERO};
-use super::value::{Lane, Val, join, wrong_kind};
+use super::value::{Lane, Val, wrong_kind};
 use super::{Compiler, Halt, Result};
 use crate::tape::{Id, Kind, Told};
 
@@ -95,40 +95,6 @@ impl Compiler<'_> {
         let value = self.fit(track, value, &start.expr.at)?;
         self.put(track, row, value);
         Ok(())
-    }
-
-    pub(super) fn clear_measures(&mut self) {
-        for measure in 0..self.program.measures.len() {
-            let bank = self.memory.measure(measure);
-            let kind = self.guesses.kinds.get(&Holder::Bank(bank)).copied().unwrap_or(Kind::Whole);
-            self.memory.banks[bank].kind = Some(kind);
-            let nothing = self.blank(kind);
-            for fighter in 1..=self.roster.fighters() {
-                let row = self.graph.int(fighter);
-                self.put(bank, row, nothing);
-            }
-        }
-    }
-
-    pub(super) fn add_to_measure(&mut self, measure: MeasureId, who: Id, amount: Lane) -> Result<()> {
-        let bank = self.memory.measure(measure);
-        let kind = self.memory.banks[bank].kind();
-        if join(kind, amount.kind) != Some(kind) {
-            self.guesses.kinds.insert(Holder::Bank(bank), Kind::Real);
-            return Err(Halt::Retry);
-        }
-        let amount = self.widen(amount, kind);
-        self.add_to(bank, who, amount);
-        Ok(())
-    }
-
-    pub(super) fn measure(&mut self, measure: MeasureId, who: Id) -> Lane {
-        let bank = self.memory.measure(measure);
-        self.pay(bank);
-        let id = self.read(bank, who);
-        // A measure's views are what is owed to it, so what was just read must not stay among them.
-        self.memory.banks[bank].views.clear();
-        Lane { id, kind: self.memory.banks[bank].kind() }
     }
 
     pub(super) fn standing(&mut self, who: Id) -> Id {

@@ -69,9 +69,9 @@ impl<T: Int> Draws<T> {
             stretch.reals.write(into, |into, _| into.fill(0.0));
             scratch.unsettled = *stretch.wholes.get(mask);
         } else {
-            let (half, fights) = (draw.word.unwrap_or(0).into(), stretch.fights);
+            let half = draw.word.unwrap_or(0).into();
             let quickly =
-                |into: &mut _, file: &File<T>| scratch.draw(window, half, into, file.get(mask), fights, pass);
+                |into: &mut _, file: &File<T>| scratch.draw(window, half, into, file.get(mask), pass);
             if !stretch.wholes.write(into, quickly) {
                 return Ok(0);
             }

@@ -61,12 +61,11 @@ impl<T: Int> Scratch<T> {
         half: usize,
         into: &mut Register<T>,
         mask: &Register<T>,
-        fights: usize,
         pass: Pass,
     ) -> bool {
         match window.form {
             Form::Even { .. } => {}
-            Form::Guide { .. } => self.read_guide(&window.table, half, mask, fights, pass),
+            Form::Guide { .. } => self.read_guide(&window.table, half, mask, pass),
             _ if window.sides.is_empty() => pass.fill(&mut self.entries, window.table[0]),
             _ => pass.isa.look_up(&window.table, &self.rows[..pass.lanes()], &mut self.entries),
         }
@@ -96,7 +95,7 @@ impl<T: Int> Scratch<T> {
         }
     }
 
-    fn read_guide(&mut self, table: &[u16], half: usize, mask: &Register<T>, fights: usize, pass: Pass) {
+    fn read_guide(&mut self, table: &[u16], half: usize, mask: &Register<T>, pass: Pass) {
         let (rows, words) = (&self.rows, &self.words[half]);
         let drawing = pass.isa.run(
             &mut self.places,
@@ -111,8 +110,8 @@ impl<T: Int> Scratch<T> {
                 drawing
             },
         );
-        if usize::from(drawing).min(fights) * SPARSE < pass.lanes() {
-            Picked::new(mask, true, fights)
+        if usize::from(drawing) * SPARSE < pass.lanes() {
+            Picked::new(mask, true, pass.lanes())
                 .each(|lane| self.entries[lane] = table[self.places[lane] as usize]);
         } else {
             gather(table, &self.places[..pass.lanes()], &mut self.entries);
@@ -137,7 +136,8 @@ fn decode<T: Int>(
             for lane in 0..pass.lanes() {
                 let (outcome, in_doubt) = read(entries[lane], words[lane]);
                 unsettled[lane] = T::mask(in_doubt) & mask[lane];
-                into[lane] = outcome & mask[lane];
+                // Idle lanes are never settled, and a wild number there would outgrow the lanes for nothing.
+                into[lane] = outcome & (mask[lane] ^ unsettled[lane]);
                 any = any | unsettled[lane];
             }
             any != T::ZERO
@@ -169,8 +169,9 @@ mod tests {
         let (mut scratch, mut drawn, mut left) = (Scratch::<T>::default(), [T::ZERO; LANES], 0);
         for first in (0..1 << 16).step_by(LANES) {
             scratch.words[0] = std::array::from_fn(|lane| (first + lane) as u16);
-            scratch.draw(&window, 0, &mut drawn, &[T::mask(true); LANES], LANES, Pass::new(isa, LANES));
+            scratch.draw(&window, 0, &mut drawn, &[T::mask(true); LANES], Pass::new(isa, LANES));
             left += scratch.unsettled.iter().filter(|&&unsettled| unsettled != T::ZERO).count();
+            assert!((0..LANES).all(|lane| scratch.unsettled[lane] & drawn[lane] == T::ZERO), "{dice}");
             for lane in (0..LANES).filter(|&lane| scratch.unsettled[lane] == T::ZERO) {
                 let found = if output == Kind::Truth { -drawn[lane].into() } else { drawn[lane].into() };
                 for rest in [0, u64::MAX >> 16] {

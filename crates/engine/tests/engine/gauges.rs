@@ -76,3 +76,13 @@ fn a_timeline_of_reals_follows_its_formula() {
         }
     });
 }
+
+#[test]
+fn a_measure_in_a_crowd_adds_up_past_what_its_lanes_hold() {
+    let rules = "stat gain = 0\nmeasure effort\non round_end { me.effort += gain }";
+    for gain in [45, -7, 20_000] {
+        let game = Game::new(rules).a(3, &format!("gain = {gain}")).b(3, "").series(1, 9);
+        game.clone().gauges(Gauge::Measure { squad: 0, measure: 0 }, f64::from(3 * 9 * gain));
+        game.gives("me.effort", f64::from(9 * gain));
+    }
+}
