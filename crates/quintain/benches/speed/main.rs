@@ -1,4 +1,4 @@
-//! Times Quintain beside its peers, once they are seen to agree: `cargo bench [-- ROW...]`.
+//! Times Quintain beside its peers, once they are seen to agree: `scripts/bench [ROW...]`.
 //!
 //! `QUINTAIN_PYTHON` names a Python that has Numba and Icepool; rows that need them say so otherwise.
 
@@ -18,7 +18,7 @@ const MILLION: u64 = 1_000_000;
 
 const ROWS: [(&str, Measure); 13] = [
     ("duel", || rows::beside_rust("duel", MILLION, era::duel)),
-    ("long-duel", || rows::beside_rust("duel", 20 * MILLION, era::duel)),
+    ("long-duel", || rows::beside_rust("duel", 10 * MILLION, era::duel)),
     ("d20", || rows::beside_rust("d20", MILLION, d20::levels)),
     ("giant", || rows::beside_rust("giant", MILLION, era::giant)),
     ("party", || rows::beside_rust("party", MILLION, era::party)),
@@ -26,9 +26,9 @@ const ROWS: [(&str, Measure); 13] = [
     ("numba", || rows::beside_python("Numba", "duel_numba.py", MILLION)),
     ("python", || rows::beside_python("plain Python", "duel_python.py", MILLION / 20)),
     ("icepool", rows::beside_icepool),
-    ("threads", || rows::threads(10 * MILLION)),
+    ("threads", || rows::threads(4 * MILLION)),
     ("cells", rows::cells),
-    ("isa", || rows::instruction_sets(10 * MILLION)),
+    ("isa", || rows::instruction_sets(4 * MILLION)),
     ("roll", rows::roll),
 ];
 

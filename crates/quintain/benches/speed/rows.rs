@@ -56,12 +56,12 @@ fn check_agreement(ours: &[Answer], theirs: &[Answer]) -> Result<()> {
 
 fn by_hand(peer: Peer, fights: u64, threads: usize) -> Result<Timed<Vec<Answer>>> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-    timed::best(|| timed::once(|| Ok(pool.install(|| peer(fights)))))
+    timed::once(|| Ok(pool.install(|| peer(fights))))
 }
 
 pub(crate) fn beside_rust(scenario: &str, fights: u64, peer: Peer) -> Result<Vec<Row>> {
-    let ours = timed::scenario(scenario, fights, all_threads(), None)?;
-    let theirs = by_hand(peer, fights, all_threads())?;
+    let ours = || timed::scenario(scenario, fights, all_threads(), None);
+    let [ours, theirs] = timed::best([&ours, &|| by_hand(peer, fights, all_threads())])?;
     check_agreement(&ours.result, &theirs.result)?;
     let work = format!("`{scenario}.toml`, {}M fights", fights / MILLION * ours.result.len() as u64);
     Ok(vec![Row::new(work, ours.seconds, "hand-written Rust", theirs.seconds)])
@@ -75,13 +75,13 @@ pub(crate) fn beside_python(name: &str, script: &str, fights: u64) -> Result<Vec
         answer: Answer,
         seconds: f64,
     }
-    let ours = timed::scenario("duel", MILLION, all_threads(), None)?;
-    let theirs = timed::best(|| {
+    let theirs = || {
         let arguments = [fights.to_string(), all_threads().to_string()];
         let Printed { answer, seconds } = timed::process(timed::python(script).args(arguments))?.result;
-        Ok(Timed { seconds: seconds * MILLION as f64 / answer.fights as f64, result: answer })
-    })?;
-    check_agreement(&ours.result, &[theirs.result])?;
+        Ok(Timed { seconds: seconds * MILLION as f64 / answer.fights as f64, result: vec![answer] })
+    };
+    let [ours, theirs] = timed::best([&|| timed::scenario("duel", MILLION, all_threads(), None), &theirs])?;
+    check_agreement(&ours.result, &theirs.result)?;
     let name = if fights < MILLION { format!("{name}, scaled up from {fights} fights") } else { name.into() };
     Ok(vec![Row::new("`duel.toml`, 1M fights", ours.seconds, name, theirs.seconds)])
 }
@@ -94,12 +94,12 @@ pub(crate) fn beside_icepool() -> Result<Vec<Row>> {
         seconds: f64,
     }
     let compare = |expression: &str| {
-        let ours = timed::best(|| timed::once(|| exact_mean(expression)))?;
-        let theirs = timed::best(|| {
+        let theirs = || {
             let Printed { mean, seconds } =
                 timed::process(timed::python("icepool_peer.py").arg(expression))?.result;
             Ok(Timed { seconds, result: mean })
-        })?;
+        };
+        let [ours, theirs] = timed::best([&|| timed::once(|| exact_mean(expression)), &theirs])?;
         if (ours.result - theirs.result).abs() > 1e-9 * theirs.result {
             return Err(format!("the mean of {expression} is {} or {}", ours.result, theirs.result).into());
         }
@@ -118,7 +118,8 @@ fn exact_mean(expression: &str) -> Result<f64> {
 pub(crate) fn threads(fights: u64) -> Result<Vec<Row>> {
     let ours = |threads| timed::scenario("duel", fights, threads, None);
     let theirs = |threads| by_hand(peers::era::duel, fights, threads);
-    let (ours, theirs) = ([ours(2)?, ours(1)?], [theirs(2)?, theirs(1)?]);
+    let (ours, theirs) =
+        (timed::best([&|| ours(2), &|| ours(1)])?, timed::best([&|| theirs(2), &|| theirs(1)])?);
     check_agreement(&ours[0].result, &theirs[0].result)?;
     if ours[0].result != ours[1].result {
         return Err("the answer changes with the number of threads".into());
@@ -128,8 +129,8 @@ pub(crate) fn threads(fights: u64) -> Result<Vec<Row>> {
 }
 
 pub(crate) fn cells() -> Result<Vec<Row>> {
-    let one = timed::scenario("duel", 20 * MILLION, all_threads(), None)?;
-    let many = timed::scenario("cells", 10_000, all_threads(), None)?;
+    let run = |name, fights| timed::scenario(name, fights, all_threads(), None);
+    let [one, many] = timed::best([&|| run("duel", 20 * MILLION), &|| run("cells", 10_000)])?;
     if many.result.iter().map(|cell| cell.fights).sum::<u64>() != one.result[0].fights {
         return Err("the two runs play different numbers of fights".into());
     }
@@ -143,10 +144,11 @@ pub(crate) fn instruction_sets(fights: u64) -> Result<Vec<Row>> {
     #[cfg(not(target_arch = "x86_64"))]
     let vector: [(&str, bool); 0] = [];
 
-    let theirs = by_hand(peers::era::duel, fights, all_threads())?;
+    let theirs = || by_hand(peers::era::duel, fights, all_threads());
     let (mut rows, mut first) = (Vec::new(), None);
     for (isa, _) in [("portable", true)].into_iter().chain(vector).filter(|&(_, present)| present) {
-        let ours = timed::scenario("duel", fights, all_threads(), Some(isa))?;
+        let [ours, theirs] =
+            timed::best([&|| timed::scenario("duel", fights, all_threads(), Some(isa)), &theirs])?;
         check_agreement(&ours.result, &theirs.result)?;
         if *first.get_or_insert_with(|| ours.result.clone()) != ours.result {
             return Err(format!("the answer changes with the instruction set {isa}").into());
@@ -160,7 +162,7 @@ pub(crate) fn instruction_sets(fights: u64) -> Result<Vec<Row>> {
 pub(crate) fn roll() -> Result<Vec<Row>> {
     let run =
         || timed::process::<serde_json::Value>(timed::quintain().args(["roll", "2d6", "--format", "json"]));
-    let Timed { seconds, result } = timed::best(run)?;
+    let [Timed { seconds, result }] = timed::best([&run])?;
     if !result[0]["mean"].as_f64().is_some_and(|mean| (mean - 7.0).abs() < 1e-9) {
         return Err(format!("2d6 gives {result}").into());
     }

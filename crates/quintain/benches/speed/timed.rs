@@ -9,9 +9,9 @@ use serde::de::DeserializeOwned;
 use crate::Result;
 use crate::peers::Answer;
 
-const REPEATS: usize = 5;
+const REPEATS: usize = 25;
 /// Slow work is repeated less.
-const ENOUGH_SECONDS: f64 = 6.0;
+const ENOUGH_SECONDS: f64 = 20.0;
 
 pub(crate) struct Timed<T> {
     pub(crate) seconds: f64,
@@ -28,17 +28,22 @@ pub(crate) fn once<T>(work: impl FnOnce() -> Result<T>) -> Result<Timed<T>> {
     Ok(Timed { seconds: began.elapsed().as_secs_f64(), result })
 }
 
-/// The quickest of several runs, as whatever else the machine does can only slow one down.
-pub(crate) fn best<T>(mut run: impl FnMut() -> Result<Timed<T>>) -> Result<Timed<T>> {
+pub(crate) type Trial<'a, T> = &'a dyn Fn() -> Result<Timed<T>>;
+
+/// The quickest run of each, as whatever else the machine does can only slow one down. They take turns, so
+/// that a slow spell falls on all alike.
+pub(crate) fn best<T, const N: usize>(trials: [Trial<T>; N]) -> Result<[Timed<T>; N]> {
     let began = Instant::now();
-    let mut best = run()?;
-    for _ in 1..REPEATS {
-        if began.elapsed().as_secs_f64() < ENOUGH_SECONDS {
+    let mut best = trials.iter().map(|run| run()).collect::<Result<Vec<_>>>()?;
+    for _ in (1..REPEATS).take_while(|_| began.elapsed().as_secs_f64() < ENOUGH_SECONDS) {
+        for (best, run) in best.iter_mut().zip(trials) {
             let next = run()?;
-            best = if next.seconds < best.seconds { next } else { best };
+            if next.seconds < best.seconds {
+                *best = next;
+            }
         }
     }
-    Ok(best)
+    best.try_into().map_err(|_| "a trial has no result".into())
 }
 
 pub(crate) fn quintain() -> Command {
@@ -61,15 +66,13 @@ pub(crate) fn scenario(
     threads: usize,
     isa: Option<&str>,
 ) -> Result<Timed<Vec<Answer>>> {
-    best(|| {
-        // A folder used before would let the run carry on from its results.
-        let out = tempfile::tempdir()?;
-        let mut command = quintain();
-        command.arg("run").arg(file(&format!("scenarios/{name}.toml"))).arg("--out").arg(out.path());
-        command.args(["--no-report", "--format", "json"]);
-        command.args(["--fights", &fights.to_string(), "--threads", &threads.to_string()]);
-        process(command.envs(isa.map(|isa| ("QUINTAIN_ISA", isa))))
-    })
+    // A folder used before would let the run carry on from its results.
+    let out = tempfile::tempdir()?;
+    let mut command = quintain();
+    command.arg("run").arg(file(&format!("scenarios/{name}.toml"))).arg("--out").arg(out.path());
+    command.args(["--no-report", "--format", "json"]);
+    command.args(["--fights", &fights.to_string(), "--threads", &threads.to_string()]);
+    process(command.envs(isa.map(|isa| ("QUINTAIN_ISA", isa))))
 }
 
 pub(crate) fn python(script: &str) -> Command {
