@@ -58,7 +58,7 @@ fn sine(degrees: f64) -> f64 {
 }
 
 impl Math {
-    pub fn arity(self) -> usize {
+    pub(crate) fn arity(self) -> usize {
         if self < Self::Negate { 2 } else { 1 }
     }
 

@@ -130,9 +130,6 @@ pub enum Spare {
 }
 
 impl PoolOp {
-    /// Pairing as `pierce` does it with no options.
-    pub const PIERCE: Self = Self::Pair { score: Score::Faces, lead: Lead::One, spare: Spare::Unopposed };
-
     /// Whether it throws single dice afresh, and so needs to know the die behind each face.
     pub fn rolls_again(self) -> bool {
         matches!(self, Self::Explode { .. } | Self::Reroll { .. })

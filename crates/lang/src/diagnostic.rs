@@ -5,7 +5,7 @@ use std::fmt;
 use crate::{Span, render};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Severity {
+pub(crate) enum Severity {
     Error,
     Warning,
 }
@@ -64,10 +64,6 @@ impl Diagnostic {
     pub fn help(mut self, help: impl Into<String>) -> Self {
         self.0.help.push(help.into());
         self
-    }
-
-    pub fn severity(&self) -> Severity {
-        self.0.severity
     }
 
     pub fn message(&self) -> &str {

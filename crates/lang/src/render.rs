@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use crate::diagnostic::Parts;
-use crate::{Severity, Span};
+use crate::Span;
+use crate::diagnostic::{Parts, Severity};
 
 /// The characters kept before a place, and from its start on, when its line is very long.
 const BEFORE: usize = 60;
