@@ -31,6 +31,7 @@ pub(super) struct Exchange<'a, V> {
     /// The place that the lists have reached.
     pub next: usize,
     /// Whether anyone will read `outgoing`.
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code))]
     pub is_listed: bool,
 }
 
