@@ -13,7 +13,10 @@ use crate::tape::{Node, Plan};
 use crate::{FightResult, Gauge, Setup, Stop, Tally, Watch};
 
 /// Fights in one task: enough to hide the cost of a tally, and few enough to keep every core busy.
-const BLOCK: Range<u64> = 2_048..32_768;
+const BLOCK: Range<u64> = 1_024..32_768;
+/// About a millisecond, in nodes times fighters times rounds allowed. Less is not worth sharing out, since
+/// each task spends a while on its last few fights.
+const WORTH_A_TASK: u64 = 600_000_000;
 
 pub struct Compiled {
     plan: Plan,
@@ -91,13 +94,13 @@ impl Compiled {
             all.merge(&more);
             Ok(all)
         };
-        let tallies = blocks(fights).map(|fights| self.play(seed, fights, watch, || self.empty.clone()));
+        let tallies = self.blocks(fights).map(|fights| self.play(seed, fights, watch, || self.empty.clone()));
         tallies.try_reduce_with(merge).unwrap_or_else(|| Ok(self.empty.clone()))
     }
 
     /// Each fight's own result, in order.
     pub fn each(&self, seed: u64, fights: Range<u64>) -> Result<Vec<FightResult>, Stop> {
-        let played = blocks(fights).map(|fights| self.play(seed, fights, &|_| true, Vec::new));
+        let played = self.blocks(fights).map(|fights| self.play(seed, fights, &|_| true, Vec::new));
         let mut numbered: Vec<(u64, FightResult)> =
             played.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
         numbered.sort_unstable_by_key(|&(fight, _)| fight);
@@ -120,15 +123,21 @@ impl Compiled {
             .expect("wide lanes report an overflow as a fault")?;
         if watch(count) { Ok(sink) } else { Err(Stop::Interrupted) }
     }
-}
 
-fn blocks(fights: Range<u64>) -> impl IndexedParallelIterator<Item = Range<u64>> {
-    let (count, threads) = (fights.end.saturating_sub(fights.start), rayon::current_num_threads() as u64);
-    // Equal blocks, in a number that the threads divide.
-    let passes = count.div_ceil(BLOCK.end * threads).max(1);
-    let size = count.div_ceil(passes * threads).max(BLOCK.start);
-    (0..count.div_ceil(size) as usize).into_par_iter().with_max_len(16).map(move |block| {
-        let start = fights.start + block as u64 * size;
-        start..fights.end.min(start.saturating_add(size))
-    })
+    fn blocks(&self, fights: Range<u64>) -> impl IndexedParallelIterator<Item = Range<u64>> {
+        let Plan { waves, fighters, encounters, max_rounds, .. } = &self.plan;
+        let work = waves[0].round.nodes.len() as u64
+            * *fighters as u64
+            * u64::from(*encounters)
+            * u64::from(*max_rounds);
+        let least = (WORTH_A_TASK / work.max(1)).clamp(BLOCK.start, BLOCK.end / 2);
+        let (count, threads) = (fights.end.saturating_sub(fights.start), rayon::current_num_threads() as u64);
+        // Equal blocks, in a number that the threads divide.
+        let tasks = (count.div_ceil(BLOCK.end * threads) * threads).min(count / least).max(1);
+        let size = count.div_ceil(tasks).max(1);
+        (0..count.div_ceil(size) as usize).into_par_iter().with_max_len(1).map(move |block| {
+            let start = fights.start + block as u64 * size;
+            start..fights.end.min(start.saturating_add(size))
+        })
+    }
 }
