@@ -83,7 +83,6 @@ impl<T: Int> Bench<T> {
         let books = [&STATE[..], &labels].concat();
         let to_play = Luggage { cells: &code.to_play, books: &books };
         let to_close = if is_series { to_play } else { Luggage { cells: &code.to_close, books: &labels } };
-        let mut has_firsts = false;
         for (encounter, wave) in (1..=plan.encounters).zip(code.waves.iter().cycle()) {
             (self.machine.clock.round, self.machine.clock.encounter, self.over.fights) = (0, encounter, 0);
             self.machine.run(
@@ -91,6 +90,7 @@ impl<T: Int> Bench<T> {
                 &mut self.playing,
                 batch,
             )?;
+            let mut has_firsts = false;
             while self.playing.fights > 0 {
                 let (played, before) = (self.machine.clock.round, self.over.fights);
                 if played > 0 || encounter == 1 {
@@ -121,8 +121,6 @@ impl<T: Int> Bench<T> {
             let to_report = Luggage { cells: &code.to_report, books: &labels };
             self.playing.sift(going, [to_play, to_report], &mut self.over, &mut self.sieve, batch.isa);
             sink.take(&Finished { cohort: &self.over, code, batch, first });
-            // A fight that ended before its first round was never looked at.
-            has_firsts = false;
         }
         sink.take(&Finished { cohort: &self.playing, code, batch, first });
         Ok(())
