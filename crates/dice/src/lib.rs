@@ -18,7 +18,7 @@ pub use error::DiceError;
 pub use exact::{Budget, Distribution, exact};
 pub use explain::explain;
 pub use function::{FUNCTIONS, Function, Test, function};
-pub use math::Math;
+pub use math::{Math, TOLERANCE};
 pub use odds::{Odds, Sampling, odds, sample};
 pub use op::{Cap, Lead, PoolOp, Rank, Score, Spare};
 pub use roll::{Throw, roll, roll_showing};

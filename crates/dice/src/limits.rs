@@ -11,12 +11,12 @@ const FACE: i64 = 1_000_000_000;
 pub(crate) const STEPS: u64 = 1_000_000;
 
 pub(crate) fn dice(count: &Value) -> Result<usize, DiceError> {
-    let count = amount(count, "the number of dice")?;
-    if count > DICE as usize {
+    let count = not_negative(count, "the number of dice")?;
+    if count > DICE {
         let cause = format!("{count} dice are too many: the limit is 10,000");
         return Err(DiceError::new(cause, "roll fewer dice, and multiply the result"));
     }
-    Ok(count)
+    Ok(count as usize)
 }
 
 pub(crate) fn sides(sides: &Value) -> Result<i64, DiceError> {
@@ -56,10 +56,18 @@ pub(crate) fn no_faces() -> DiceError {
 
 /// A number of dice to roll, keep, drop or add.
 pub(crate) fn amount(value: &Value, purpose: &str) -> Result<usize, DiceError> {
-    let amount = value.whole(purpose)?;
-    usize::try_from(amount).map_err(|_| {
-        DiceError::new(format!("{purpose} cannot be {amount}"), "keep it from going below 0 with `max(0, …)`")
-    })
+    // No pool is nearly this large, and it fits a `usize` and an `i64` on every machine.
+    Ok(not_negative(value, purpose)?.min(i32::MAX.into()) as usize)
+}
+
+fn not_negative(value: &Value, purpose: &str) -> Result<i64, DiceError> {
+    match value.whole(purpose)? {
+        amount @ 0.. => Ok(amount),
+        amount => Err(DiceError::new(
+            format!("{purpose} cannot be {amount}"),
+            "keep it from going below 0 with `max(0, …)`",
+        )),
+    }
 }
 
 pub(crate) fn kept(value: &Value) -> Result<usize, DiceError> {
@@ -103,11 +111,11 @@ impl FaceTest {
 
     #[inline]
     pub(crate) fn passes(self, face: i64) -> bool {
-        self.0.holds(face as f64, self.1)
+        self.0.compare(face as f64, self.1)
     }
 
     pub(crate) fn passes_all_up_to(self, sides: i64) -> bool {
         // Only `!=` can fail between two faces that pass, and then on the number itself.
-        [1, sides, (self.1 as i64).clamp(1, sides)].into_iter().all(|face| self.passes(face))
+        [1, sides, (self.1.round() as i64).clamp(1, sides)].into_iter().all(|face| self.passes(face))
     }
 }

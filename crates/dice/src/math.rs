@@ -44,11 +44,16 @@ pub enum Math {
     Cos,
 }
 
-/// A value within 1e-9 of a whole number is that number, so that `floor(90 * 0.7)` is 63.
+/// Reals this close count as equal, since decimals such as 0.1 are stored with a speck of error.
+///
+/// It is absolute: a relative one could never find what is left of `1 - 0.1 - 0.1 …` equal to 0.
+pub const TOLERANCE: f64 = 1e-9;
+
+/// A value within the tolerance of a whole number is that number, so that `floor(90 * 0.7)` is 63.
 #[inline]
 pub(crate) fn snap(real: f64) -> f64 {
     let nearest = real.round_ties_even();
-    if (real - nearest).abs() <= 1e-9 { nearest } else { real }
+    if (real - nearest).abs() <= TOLERANCE { nearest } else { real }
 }
 
 /// Exact at multiples of a right angle, where going through radians would leave a speck.
@@ -80,11 +85,11 @@ impl Math {
             Self::Min => a.min(b),
             Self::Max => a.max(b),
             Self::Equal | Self::NotEqual | Self::Less | Self::AtMost | Self::Greater | Self::AtLeast => {
-                f64::from(self.holds(a, b))
+                f64::from(self.compare(a, b))
             }
             Self::Negate => -a,
             Self::Abs => a.abs(),
-            Self::Not => f64::from(a == 0.0),
+            Self::Not => f64::from(Self::Equal.compare(a, 0.0)),
             Self::Floor => snap(a).floor(),
             Self::Ceil => snap(a).ceil(),
             // Doubling first snaps halves too, so that `round(1.005 * 100)` goes up.
@@ -97,9 +102,24 @@ impl Math {
         }
     }
 
-    /// Whether a comparison holds. Anything else does not.
+    /// Whether a comparison of reals holds, within [`TOLERANCE`]. Anything else does not.
     #[inline]
-    pub(crate) fn holds<T: PartialOrd>(self, a: T, b: T) -> bool {
+    pub fn compare(self, a: f64, b: f64) -> bool {
+        let gap = a - b;
+        match self {
+            Self::Equal => gap.abs() <= TOLERANCE,
+            Self::NotEqual => gap.abs() > TOLERANCE,
+            Self::Less => gap < -TOLERANCE,
+            Self::AtMost => gap <= TOLERANCE,
+            Self::Greater => gap > TOLERANCE,
+            Self::AtLeast => gap >= -TOLERANCE,
+            _ => false,
+        }
+    }
+
+    /// The same for whole numbers and words, which are exact.
+    #[inline]
+    pub(crate) fn holds<T: Ord>(self, a: T, b: T) -> bool {
         match self {
             Self::Equal => a == b,
             Self::NotEqual => a != b,

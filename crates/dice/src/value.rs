@@ -35,7 +35,7 @@ impl Value {
         match self {
             Self::Word(word) => !word.is_empty(),
             Self::List(items) => !items.is_empty(),
-            _ => self.number() != Some(0.0),
+            _ => self.number().is_some_and(|number| crate::Math::NotEqual.compare(number, 0.0)),
         }
     }
 

@@ -5,12 +5,14 @@ use std::fmt;
 use crate::{Span, render};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Severity {
+pub enum Severity {
     Error,
     Warning,
 }
 
-/// A message about the user's input. `Display` renders it with the line it points at.
+/// A message about the user's input, and any others found with it.
+///
+/// `Display` renders them all, each with the line that it points at. [`Self::all`] lists them as data.
 #[derive(Clone, Debug)]
 pub struct Diagnostic(Box<Parts>);
 
@@ -21,8 +23,20 @@ pub(crate) struct Parts {
     pub at: Option<Span>,
     pub also: Vec<(Span, String)>,
     pub notes: Vec<String>,
-    pub help: Vec<String>,
+    pub help: Vec<Help>,
+    pub others: Vec<Diagnostic>,
 }
+
+/// A remedy.
+#[derive(Clone, Debug)]
+pub struct Help {
+    pub text: String,
+    /// What to write in place of the diagnostic's span, if the remedy is as simple as that.
+    pub replacement: Option<String>,
+}
+
+/// The most messages that are rendered together.
+const SHOWN: usize = 20;
 
 impl Diagnostic {
     pub fn error(message: impl Into<String>) -> Self {
@@ -34,8 +48,8 @@ impl Diagnostic {
     }
 
     fn new(severity: Severity, message: String) -> Self {
-        let (also, notes, help) = Default::default();
-        Self(Box::new(Parts { severity, message, at: None, also, notes, help }))
+        let (also, notes, help, others) = Default::default();
+        Self(Box::new(Parts { severity, message, at: None, also, notes, help, others }))
     }
 
     /// Notation with several readings, which the caller goes on to offer.
@@ -62,8 +76,52 @@ impl Diagnostic {
 
     /// Adds a remedy.
     pub fn help(mut self, help: impl Into<String>) -> Self {
-        self.0.help.push(help.into());
+        self.0.help.push(Help { text: help.into(), replacement: None });
         self
+    }
+
+    /// Adds a remedy that replaces the marked text: "`purpose`, write `replacement`".
+    pub fn fix(self, purpose: impl AsRef<str>, replacement: impl Into<String>) -> Self {
+        let (purpose, replacement) = (purpose.as_ref(), replacement.into());
+        let comma = if purpose.is_empty() { "" } else { ", " };
+        self.help_with(format!("{purpose}{comma}write `{replacement}`"), replacement)
+    }
+
+    pub(crate) fn help_with(mut self, text: String, replacement: String) -> Self {
+        self.0.help.push(Help { text, replacement: Some(replacement) });
+        self
+    }
+
+    /// Several as one, if there are any.
+    pub fn of_all(all: impl IntoIterator<Item = Self>) -> Option<Self> {
+        let mut all = all.into_iter().flat_map(|each| each.all());
+        let mut first = all.next()?;
+        first.0.others = all.collect();
+        Some(first)
+    }
+
+    /// This one and the others, each alone.
+    pub fn all(&self) -> Vec<Self> {
+        let mut first = self.clone();
+        let others = std::mem::take(&mut first.0.others);
+        [first].into_iter().chain(others).collect()
+    }
+
+    pub fn severity(&self) -> Severity {
+        self.0.severity
+    }
+
+    /// The second places, each with its label.
+    pub fn related(&self) -> &[(Span, String)] {
+        &self.0.also
+    }
+
+    pub fn notes(&self) -> &[String] {
+        &self.0.notes
+    }
+
+    pub fn remedies(&self) -> &[Help] {
+        &self.0.help
     }
 
     pub fn message(&self) -> &str {
@@ -77,7 +135,14 @@ impl Diagnostic {
 
 impl fmt::Display for Diagnostic {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&render::plain_text(&self.0))
+        f.write_str(&render::plain_text(&self.0))?;
+        for other in self.0.others.iter().take(SHOWN - 1) {
+            write!(f, "\n\n{other}")?;
+        }
+        match self.0.others.len().saturating_sub(SHOWN - 1) {
+            0 => Ok(()),
+            more => write!(f, "\n\nand {more} more"),
+        }
     }
 }
 

@@ -16,7 +16,7 @@ mod syntax;
 mod term;
 mod walk;
 
-pub use diagnostic::{Diagnostic, closest, suggestion};
+pub use diagnostic::{Diagnostic, Help, Severity, closest, suggestion};
 pub use formula::{Purpose, names_in};
 pub use link::{ScenarioNames, link};
 pub use module::{Module, StatSummary, Use};

@@ -37,7 +37,7 @@ pub(crate) fn plain_text(parts: &Parts) -> String {
         group = group.element(snippet.annotation(mark));
     }
     let notes = parts.notes.iter().map(|note| Level::NOTE.message(tidy(note)));
-    let help = parts.help.iter().map(|help| Level::HELP.message(tidy(help)));
+    let help = parts.help.iter().map(|help| Level::HELP.message(tidy(&help.text)));
     // Lines are already trimmed, so the renderer need not trim them again.
     Renderer::plain().term_width(1_000).render(&[group.elements(notes).elements(help)])
 }

@@ -46,8 +46,8 @@ pub(super) fn lists(items: &[Outcomes], work: &mut Work) -> Result<Outcomes, Dic
     let largest =
         |item: &Outcomes| item.iter().map(|outcome| crate::roll::size(&outcome.0)).max().unwrap_or(0);
     let size = items.iter().map(|item| largest(item) + 1).sum::<usize>() + 2;
-    work.hold_cells(count.saturating_mul(3 * size))?;
-    work.spend(count, size * ENTRY / 2)?;
+    work.hold_cells(count.saturating_mul(size.saturating_mul(3)))?;
+    work.spend(count, size.saturating_mul(ENTRY / 2))?;
     let list = |mut index: usize| {
         let (mut values, mut chance) = (Vec::with_capacity(items.len()), 1.0);
         for item in items.iter().rev() {

@@ -22,7 +22,7 @@ impl Binomials {
         work: &mut Work,
     ) -> Result<(), DiceError> {
         (self.fewest, self.width) = (dice - cap, cap + 1);
-        work.hold_cells(self.width * self.width)?;
+        work.hold_cells(self.width.saturating_mul(self.width))?;
         work.spend(dice + 1, self.width + 4)?;
         self.cells.clear();
         self.cells.resize(self.width * self.width, 0.0);

@@ -7,7 +7,7 @@ use std::ops::Range;
 use super::binomial::{Binomials, hazards};
 use super::plan::Pairing;
 use super::readers::Scores;
-use super::spread::{Spread, add_scaled, from_cells};
+use super::spread::{Spread, add_scaled, distance, from_cells};
 use super::work::Work;
 use crate::DiceError;
 
@@ -39,8 +39,8 @@ impl Rows {
         work: &mut Work,
     ) -> Result<Option<Self>, DiceError> {
         let (least, most) = scores.bounds(die.iter().map(|face| face.0));
-        let width = ((most - least) as usize).saturating_mul(scored).saturating_add(1);
-        if (most - least) as usize > 64 * die.len() + 1000
+        let width = distance(least, most).saturating_mul(scored).saturating_add(1);
+        if distance(least, most) > 64 * die.len() + 1000
             || work.hold_cells(width.saturating_mul(rows)).is_err()
         {
             return Ok(None);
@@ -138,7 +138,8 @@ pub(super) fn paired(
 ) -> Result<Option<Spread>, DiceError> {
     // Defenders past the last attacker meet nobody.
     let met = defenders.min(attackers);
-    let Some(mut rows) = Rows::new((attackers + 1) * (met + 1), attackers, attack, scores, work)? else {
+    let Some(mut rows) = Rows::new((attackers + 1).saturating_mul(met + 1), attackers, attack, scores, work)?
+    else {
         return Ok(None);
     };
     let mut table = Binomials::default();

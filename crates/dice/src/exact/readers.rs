@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::plan::{Plan, StreamId};
+use super::spread::distance;
 use super::work::{Merge, Work};
 use crate::{DiceError, Spare, Value};
 
@@ -84,7 +85,7 @@ impl Reader {
         };
         let faces = [plan.faces(first, work)?, plan.faces(second, work)?].concat();
         let (least, most) = scores.bounds(faces.iter().copied());
-        let span = (most - least) as usize;
+        let span = distance(least, most);
         Ok(span <= 8 * faces.len() + 100 && span.saturating_mul(plan.most_dice(first)) <= 100_000)
     }
 

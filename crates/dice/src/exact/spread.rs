@@ -37,8 +37,13 @@ pub(super) fn add_scaled(into: &mut [f64], from: &[f64], by: f64) {
     }
 }
 
+/// How far apart two numbers are, or as far as a `usize` goes, which may have only 32 bits.
+pub(super) fn distance(a: i64, b: i64) -> usize {
+    usize::try_from(a.abs_diff(b)).unwrap_or(usize::MAX)
+}
+
 fn span(spread: &[(i64, f64)]) -> usize {
-    (spread[spread.len() - 1].0 - spread[0].0) as usize + 1
+    distance(spread[0].0, spread[spread.len() - 1].0).saturating_add(1)
 }
 
 /// The sum of two separate rolls.

@@ -144,3 +144,20 @@ fn a_roll_past_the_budget_is_sampled_and_says_so() {
 fn reals_that_differ_only_by_rounding_are_one_outcome() {
     assert_eq!(odds("d10 * 0.1 + d10 * 0.1").outcomes.len(), 19);
 }
+
+#[test]
+fn decimals_compare_as_they_are_written() {
+    for percent in 1..100 {
+        let share = f64::from(percent) / 100.0;
+        for roll in ["d100 <= X", "d100 < X + 1", "count(d100 <= X)", "not d100 > X", "1 - (d100 >= X + 1)"] {
+            let roll = roll.replace('X', &format!("100 * {percent}%"));
+            assert!((crate::mean(&roll) - share).abs() < 1e-12, "{roll}");
+        }
+    }
+    let spent = format!("(1{})", " - 0.1".repeat(10));
+    for truth in
+        ["X <= 0", "X == 0", "not X", "not X > 0", "if X then 0 else 1", "0.1 + 0.2 == 0.3", "1e-6 > 0"]
+    {
+        assert_eq!(crate::mean(&truth.replace('X', &spent)), 1.0, "{truth}");
+    }
+}
