@@ -12,9 +12,14 @@ mod tests {
     use serde_json::Value as Json;
 
     use super::SCHEMA;
-    use crate::document::parse_document;
-    use crate::plots::keys_of;
-    use crate::{cast, keys, lineup, read_text, sheet, sweep};
+    use crate::cast;
+    use crate::input::sheet;
+    use crate::input::toml::parse_document;
+    use crate::read_text;
+    use crate::setup::lineup;
+    use crate::study::plots::keys_of;
+    use crate::sweep;
+    use crate::sweep::keys;
 
     fn schema() -> Json {
         serde_json::from_str(SCHEMA).expect("the schema is JSON")

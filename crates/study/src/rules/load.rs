@@ -6,9 +6,9 @@ use std::sync::{Arc, OnceLock};
 
 use quintain_lang::{Diagnostic, Module, Source, Span};
 
-use crate::document::Node;
-use crate::files::{Files, name_beside};
-use crate::text::{fold, quoted, unknown};
+use crate::input::files::{Files, name_beside};
+use crate::input::text::{fold, quoted, unknown};
+use crate::input::toml::Node;
 
 /// Modules already parsed, by where they come from and what they are called.
 pub(super) type Parsed = HashMap<(Origin, String), Arc<Module>>;

@@ -9,8 +9,8 @@ use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
 use quintain_lang::{Diagnostic, ScenarioNames, link};
 
-use crate::document::Node;
-use crate::files::Files;
+use crate::input::files::Files;
+use crate::input::toml::Node;
 pub(crate) use load::built_in_modules;
 use load::{Loader, Parsed};
 pub(crate) use rulebook::{Rulebook, is_truth, is_word};

@@ -9,9 +9,9 @@ use quintain_lang::{Diagnostic, Purpose, Span};
 use quintain_results::format;
 
 use super::built_in_modules;
-use crate::document::{Data, Node};
+use crate::input::text::{did_you_mean, fold, quoted};
+use crate::input::toml::{Data, Node};
 use crate::limits;
-use crate::text::{did_you_mean, fold, quoted};
 
 pub(crate) struct Rulebook {
     pub program: Arc<Program>,

@@ -1,14 +1,16 @@
 //! The axes of a study, and the cells that crossing them gives.
 
+pub(crate) mod keys;
+pub(crate) mod overrides;
 mod range;
 mod read;
 
 use quintain_lang::{Diagnostic, Span};
 use quintain_results::{Type, Value, format};
 
-use crate::document::{Data, Node};
-use crate::keys::Key;
+use crate::input::toml::{Data, Node};
 use crate::limits;
+use crate::sweep::keys::Key;
 pub(crate) use range::Range;
 
 /// The last axis changes fastest.

@@ -2,8 +2,8 @@
 
 use quintain_lang::{Diagnostic, Span};
 
-use crate::document::{Data, Node};
-use crate::text::DASHES;
+use crate::input::text::DASHES;
+use crate::input::toml::{Data, Node};
 
 const MOST_DECIMALS: usize = 18;
 

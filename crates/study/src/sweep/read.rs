@@ -6,10 +6,10 @@ use quintain_lang::{Diagnostic, Span};
 
 use super::{Axis, Case, Choices, Range, Setting, Sweep};
 use crate::cast::Cast;
-use crate::document::{Data, Field, Node};
-use crate::keys::Key;
+use crate::input::text::quoted;
+use crate::input::toml::{Data, Field, Node};
 use crate::limits;
-use crate::text::quoted;
+use crate::sweep::keys::Key;
 
 impl Sweep {
     pub(crate) fn read(table: Option<&Node>, cast: &Cast) -> Result<Self, Diagnostic> {

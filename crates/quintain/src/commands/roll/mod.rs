@@ -12,7 +12,7 @@ use quintain_dice::{Odds, Sampling, Shape, Value, explain, odds};
 use quintain_lang::{Diagnostic, Source, Span, dice_term};
 use quintain_report::{Curve, Outcome, plot_rolls};
 use quintain_results::{Look, PlotKind};
-use quintain_study::stats::{mean_interval, wilson};
+use quintain_study::statistics::{mean_interval, wilson};
 
 use crate::atomic;
 use crate::error::{Error, Result};

@@ -1,0 +1,77 @@
+//! Which kind of study a scenario asks for, and the tables that follow from its summary.
+
+use quintain_lang::Diagnostic;
+use quintain_results::{Column, Kind, Results, Tables};
+
+use super::{precision, tournament, tune, worth};
+use crate::analyses::Analysis;
+use crate::analyses::fight::Fight;
+use crate::input::toml::Node;
+use crate::scenario::Scenario;
+use crate::statistics::variation;
+use crate::sweep::keys::FIGHT;
+pub(crate) use precision::most_fights;
+pub(crate) use tournament::{add_pairings, seed_of_pairing};
+
+/// The analysis of a scenario that has fights in it.
+pub(crate) fn analysis(scenario: &Scenario) -> Result<Box<dyn Analysis>, Diagnostic> {
+    let is_study = |name: &str| ["tournament", "tune", "worth"].contains(&name);
+    let mut headings = scenario.document.fields().iter().filter(|field| is_study(&field.name));
+    let heading = headings.next();
+    if let Some((first, second)) = heading.zip(headings.next()) {
+        return Err(Diagnostic::error(format!(
+            "this scenario has both [{}] and [{}]",
+            first.name, second.name
+        ))
+        .at(&second.at)
+        .help("one file is one study: move it to a scenario of its own"));
+    }
+    let fight = Fight::read(scenario)?;
+    match heading.map(|heading| (heading.name.as_str(), &heading.node)) {
+        Some(("tune", table)) => Ok(Box::new(tune::Tune::read(scenario, table, fight)?)),
+        Some(("worth", table)) => Ok(Box::new(worth::Worth::read(scenario, table, fight)?)),
+        Some(_) => precision::applied(scenario, tournament::Tournament::read(scenario, fight)?),
+        None => precision::applied(scenario, fight),
+    }
+}
+
+/// The tables that are worked out from the whole summary, with their columns and no rows.
+pub(crate) fn conclusions(scenario: &Scenario) -> Result<Tables, Diagnostic> {
+    let mut tables = Tables::new();
+    if scenario.document.get("tournament").is_some() {
+        tables = tournament::empty_tables();
+        crate::lint::check_columns(scenario, &tables)?;
+        for table in tables.values_mut() {
+            let axes = tournament::own_axes(scenario).into_iter();
+            table.columns.splice(0..0, axes.map(|axis| (axis.name.clone(), Column::empty(axis.holds))));
+        }
+    } else if scenario.sweep.axes.len() > 1 && scenario.document.get("timeline").is_none() {
+        tables.insert("variation".into(), variation::empty_table());
+    }
+    Ok(tables)
+}
+
+/// Adds the table `variation`, for a sweep that has one.
+pub(crate) fn add_variation(results: &mut Results) {
+    let axes: Vec<&str> = results.about.axes.iter().map(|axis| axis.name.as_str()).collect();
+    let Some(summary) = results.tables.get("summary").filter(|_| axes.len() > 1) else { return };
+    let figure = match results.about.kind {
+        Kind::Roll => Some("mean"),
+        Kind::Fight | Kind::Worth => Some("win_a"),
+        Kind::Tune => summary.names().nth(axes.len()),
+        _ => None,
+    };
+    if let Some(table) = figure.and_then(|figure| variation::table(summary, &axes, figure)) {
+        results.tables.insert("variation".into(), table);
+    }
+}
+
+/// Refuses a stray key under a study's heading, and says so if its place is under `[fight]`.
+pub(super) fn only_keys(table: &Node, known: &[&str]) -> Result<(), Diagnostic> {
+    match table.fields().iter().find(|field| FIGHT.contains(&field.name.as_str())) {
+        Some(stray) => Err(Diagnostic::error(format!("`{}` does not belong in this table", stray.name))
+            .at(&stray.at)
+            .help("move it under a [fight] heading")),
+        None => table.only_keys(known),
+    }
+}

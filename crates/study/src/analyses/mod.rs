@@ -1,0 +1,122 @@
+//! What every kind of study does with a cell, and how those that sample fights go about it.
+
+pub(crate) mod columns;
+pub(crate) mod fight;
+pub(crate) mod kinds;
+mod precision;
+pub(crate) mod progress;
+pub(crate) mod roll;
+pub(crate) mod timeline;
+mod tournament;
+mod tune;
+mod worth;
+
+use quintain_engine::{Compiled, Findings, Setup, Stop, Tally, Watch, solve};
+use quintain_lang::Diagnostic;
+use quintain_results::{About, Results, Tables};
+
+use crate::analyses::progress::Progress;
+use crate::scenario::Scenario;
+use crate::scenario::cell::Cell;
+
+/// What there is to say once every cell is done.
+#[derive(Clone, Debug, Default)]
+pub struct Verdict {
+    pub warnings: Vec<Diagnostic>,
+    /// Expectations that did not hold.
+    pub failures: Vec<Diagnostic>,
+}
+
+/// A kind of study. Its tables leave out the axes, which are put in front of each row for it.
+pub(crate) trait Analysis: Send + Sync {
+    /// Sets the kind of study, and whatever else it knows.
+    fn describe(&self, about: &mut About);
+
+    /// Every table that cells add rows to, with its columns and no rows.
+    fn tables(&self) -> Tables;
+
+    /// What a cell would play, to be checked beforehand. Building them shows which keys are read.
+    fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic>;
+
+    /// Whether a cell's fights may be played in several ranges and joined.
+    fn is_splittable(&self) -> bool {
+        false
+    }
+
+    fn is_done(&self, cell: &Cell, progress: &Progress) -> bool {
+        let wanted = cell.scenario.fights;
+        match progress {
+            Progress::Finished { fights, .. } => fights.is_none_or(|fights| fights == wanted),
+            Progress::Played { from, tally } => *from == 0 && tally.fights() == wanted,
+            _ => false,
+        }
+    }
+
+    /// Plays on to fight `until`, or does the whole cell. A stop leaves `progress` valid.
+    fn advance(&self, cell: &Cell, progress: &mut Progress, until: u64, watch: &Watch) -> Result<(), Stop>;
+
+    /// The rows of a cell that is done, but whose progress is not `Finished` with them already.
+    fn rows(&self, cell: &Cell, _progress: &Progress) -> Result<Tables, Diagnostic> {
+        Err(unfinished(cell))
+    }
+
+    /// Looks over the tables of all cells, and may add others.
+    fn finish(
+        &self,
+        _scenario: &Scenario,
+        _results: &mut Results,
+        _verdict: &mut Verdict,
+    ) -> Result<(), Diagnostic> {
+        Ok(())
+    }
+}
+
+pub(crate) fn unfinished(cell: &Cell) -> Diagnostic {
+    cell.locate(Diagnostic::error("a cell has not been played to its end"))
+        .help("run the study again to finish it")
+}
+
+/// Plays a setup on to fight `until`. One that is solved, or has no luck in it, is finished at once.
+pub(crate) fn play(
+    cell: &Cell,
+    setup: &Setup,
+    progress: &mut Progress,
+    until: u64,
+    watch: &Watch,
+    tabulate: impl FnOnce(&Findings) -> Tables,
+) -> Result<(), Stop> {
+    let finished = |findings: Findings| Progress::Finished {
+        fights: None,
+        tables: tabulate(&Findings { fights: None, ..findings }),
+    };
+    if cell.scenario.exact {
+        *progress = finished(solve(setup, watch)?);
+        return Ok(());
+    }
+    let (compiled, seed, wanted) = (Compiled::new(setup)?, cell.seed()?, cell.scenario.fights);
+    if !compiled.is_random() {
+        *progress = finished(compiled.run(seed, 0..1, watch)?.findings());
+        return Ok(());
+    }
+    let (from, played) = match &*progress {
+        Progress::Played { from, tally } if from + tally.fights() <= wanted => (*from, tally.fights()),
+        Progress::Fresh { from } | Progress::Played { from, .. } => (*from, 0),
+        _ => (0, 0),
+    };
+    let fights = from + played..until.min(wanted);
+    let more = if fights.is_empty() { Tally::default() } else { compiled.run(seed, fights, watch)? };
+    match progress {
+        Progress::Played { tally, .. } if played > 0 => tally.merge(&more),
+        _ if more.fights() == 0 => *progress = Progress::Fresh { from },
+        _ => *progress = Progress::Played { from, tally: more },
+    }
+    Ok(())
+}
+
+/// The findings of a cell whose fights have been played.
+pub(crate) fn findings(cell: &Cell, progress: &Progress) -> Result<Findings, Diagnostic> {
+    match progress {
+        Progress::Played { tally, .. } => Ok(tally.findings()),
+        _ => Err(unfinished(cell)),
+    }
+}

@@ -1,0 +1,195 @@
+//! A `[tournament]`: every ordered pair of entrants is a cell, on two axes added to the sweep.
+
+mod entrants;
+mod equilibrium;
+mod field;
+mod ratings;
+mod standings;
+mod tabulate;
+
+use std::collections::HashMap;
+
+use quintain_engine::{Setup, Stop, Watch};
+use quintain_lang::Diagnostic;
+use quintain_results::{About, Kind, Results, Tables};
+use sha2::{Digest, Sha256};
+
+use crate::analyses::fight::Fight;
+use crate::analyses::progress::Progress;
+use crate::analyses::{Analysis, Verdict, findings, play};
+use crate::cast::{Cast, PRICE};
+use crate::input::toml::Node;
+use crate::limits;
+use crate::scenario::Scenario;
+use crate::scenario::cell::Cell;
+use crate::setup::CellSetup;
+use crate::setup::lineup::Lineup;
+use crate::sweep::keys::Key;
+use crate::sweep::{Axis, Case, Choices, Setting, Sweep};
+use entrants::Entrant;
+pub(super) use tabulate::empty_tables;
+
+const SIDES: [&str; 2] = ["a", "b"];
+
+pub(super) struct Tournament {
+    fight: Fight,
+    entrants: HashMap<String, Entrant>,
+}
+
+/// Adds the axes `a` and `b`, if the scenario is a tournament.
+pub(crate) fn add_pairings(document: &Node, cast: &Cast, sweep: &mut Sweep) -> Result<(), Diagnostic> {
+    let Some(heading) = document.field("tournament") else { return Ok(()) };
+    let entrants = entrants::read(&heading.node, cast)?;
+    let sets_sides = |key: &str| ["a", "b", "waves"].contains(&key);
+    let written =
+        document.get("fight").into_iter().flat_map(Node::fields).find(|field| sets_sides(&field.name));
+    let swept =
+        sweep.settings().find(|setting| matches!(setting.key, Key::Study("fight", key) if sets_sides(key)));
+    let namesake = sweep.axes.iter().find(|axis| SIDES.contains(&axis.name.as_str()));
+    if let Some(at) = written
+        .map(|field| field.at.clone())
+        .or(swept.map(|set| set.at))
+        .or(namesake.map(|axis| axis.at.clone()))
+    {
+        let fault = Diagnostic::error("in a tournament the entrants take turns as sides `a` and `b`");
+        return Err(fault.at(&at).help("remove this, and list everyone under `entrants`"));
+    }
+    for side in SIDES {
+        let case = |entrant: &Entrant| {
+            let setting = Setting {
+                key: Key::Study("fight", side),
+                at: heading.at.clone(),
+                node: entrant.lineup.clone(),
+            };
+            Case { name: entrant.name.clone(), settings: vec![setting] }
+        };
+        sweep.axes.push(Axis::new(
+            side.into(),
+            &heading.at,
+            Choices::Cases(entrants.iter().map(case).collect()),
+        ));
+    }
+    Ok(())
+}
+
+/// The axes that the user sweeps.
+pub(super) fn own_axes(scenario: &Scenario) -> Vec<&Axis> {
+    scenario.sweep.axes.iter().filter(|axis| !SIDES.contains(&axis.name.as_str())).collect()
+}
+
+fn pairing(cell: &Cell) -> [String; 2] {
+    let (axes, values) = (&cell.scenario.sweep.axes, cell.axis_values());
+    SIDES
+        .map(|side| {
+            axes.iter().zip(&values).find(|(axis, _)| axis.name == side).map(|(_, name)| name.to_string())
+        })
+        .map(Option::unwrap_or_default)
+}
+
+/// Gives each pairing luck of its own, which the intervals of ratings count on. Other studies keep `seed`.
+pub(crate) fn seed_of_pairing(cell: &Cell, seed: u64) -> u64 {
+    if cell.scenario.document.get("tournament").is_none() {
+        return seed;
+    }
+    let [a, b] = pairing(cell);
+    let digest = Sha256::digest(format!("{seed}\0{a}\0{b}"));
+    digest.iter().take(8).fold(0, |seed, &byte| seed << 8 | u64::from(byte))
+}
+
+impl Tournament {
+    pub(super) fn read(scenario: &Scenario, fight: Fight) -> Result<Self, Diagnostic> {
+        let listed = scenario.document.get("tournament").map(|table| entrants::read(table, &scenario.cast));
+        let entrants =
+            listed.transpose()?.into_iter().flatten().map(|entrant| (entrant.name.clone(), entrant));
+        Ok(Self { fight, entrants: entrants.collect() })
+    }
+
+    fn equip(&self, cell: &Cell, lineup: &mut Lineup, name: &str) -> Result<(), Diagnostic> {
+        let more = self.entrants.get(name).map_or(&[][..], |entrant| &entrant.gear);
+        for entry in lineup.entries.iter_mut().filter(|_| !more.is_empty()) {
+            entry.gear = Some([&cell.gear(entry)?, more].concat());
+        }
+        Ok(())
+    }
+
+    fn set_up(&self, cell: &Cell) -> Result<CellSetup, Diagnostic> {
+        let (mut sides, [a, b]) = (self.fight.sides(cell)?, pairing(cell));
+        self.equip(cell, &mut sides.a, &a)?;
+        sides.waves.iter_mut().try_for_each(|wave| self.equip(cell, wave, &b))?;
+        self.fight.set_up(cell, &sides)
+    }
+
+    /// The price of a cell's side a and all that it carries. `None` if nothing of that has a price.
+    fn cost(&self, cell: &Cell) -> Result<Option<f64>, Diagnostic> {
+        let mut lineup = self.fight.sides(cell)?.a;
+        self.equip(cell, &mut lineup, &pairing(cell)[0])?;
+        let mut cost = None;
+        for entry in &lineup.entries {
+            let count = entry.count.as_ref().or(cell.character_key(entry.character, "count")?);
+            let count = count.map_or(Ok(1), |count| cell.whole(count, "count", 0..=limits::NAMES as u64))?;
+            let of_items = cell.gear(entry)?.into_iter().filter_map(|item| {
+                let swept =
+                    cell.setting(|key| matches!(key, Key::Item(it, stat) if *it == item && stat == PRICE));
+                swept.or(cell.scenario.cast.items[item].written.get(PRICE))
+            });
+            for price in of_items.chain(cell.character_key(entry.character, PRICE)?) {
+                *cost.get_or_insert(0.0) += count as f64 * cell.number(price, PRICE)?;
+            }
+        }
+        Ok(cost)
+    }
+}
+
+impl Analysis for Tournament {
+    fn describe(&self, about: &mut About) {
+        self.fight.describe(about);
+        (about.kind, about.sides) = (Kind::Tournament, SIDES.map(|side| format!("side {side}")));
+    }
+
+    fn tables(&self) -> Tables {
+        self.fight.tables()
+    }
+
+    fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic> {
+        self.cost(cell)?;
+        Ok(vec![self.set_up(cell)?.setup])
+    }
+
+    fn is_splittable(&self) -> bool {
+        self.fight.is_splittable()
+    }
+
+    fn advance(&self, cell: &Cell, progress: &mut Progress, until: u64, watch: &Watch) -> Result<(), Stop> {
+        let built = self.set_up(cell)?;
+        play(cell, &built.setup, progress, until, watch, |findings| self.fight.tabulate(&built, findings))
+    }
+
+    fn rows(&self, cell: &Cell, progress: &Progress) -> Result<Tables, Diagnostic> {
+        Ok(self.fight.tabulate(&self.set_up(cell)?, &findings(cell, progress)?))
+    }
+
+    fn finish(
+        &self,
+        scenario: &Scenario,
+        results: &mut Results,
+        verdict: &mut Verdict,
+    ) -> Result<(), Diagnostic> {
+        self.fight.finish(scenario, results, verdict)?;
+        let Some(summary) = results.tables.get("summary") else { return Ok(()) };
+        let axes: Vec<&str> = own_axes(scenario).iter().map(|axis| axis.name.as_str()).collect();
+        let mut tables = super::kinds::conclusions(scenario)?;
+        for (key, rows) in summary.groups(&axes) {
+            tabulate::add_round_robin(&mut tables, &key, summary, &rows, |row| {
+                self.cost(&scenario.cell(row as u64))
+            })?;
+        }
+        if tables["ratings"].rows() == 0 {
+            let warning =
+                Diagnostic::warning("there are no ratings, as `--set` leaves no two entrants on both sides");
+            verdict.warnings.push(warning.help("to narrow the field, set `tournament.entrants`"));
+        } else {
+            results.tables.extend(tables);
+        }
+        Ok(())
+    }
+}

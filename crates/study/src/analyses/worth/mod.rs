@@ -1,0 +1,172 @@
+//! A `[worth]` study: what each change adds to side a's win rate, and its price in another stat.
+
+mod change;
+mod paired;
+mod price;
+mod trial;
+
+use std::collections::HashSet;
+
+use quintain_engine::{Setup, Stop, Watch};
+use quintain_lang::{Diagnostic, Span};
+use quintain_results::{About, Estimate, Kind, Results, Tables, Type, Value};
+
+use super::columns::table_of;
+use super::kinds::only_keys;
+use crate::analyses::fight::Fight;
+use crate::analyses::progress::Progress;
+use crate::analyses::{Analysis, Verdict};
+use crate::input::text::quoted;
+use crate::input::toml::{Field, Node};
+use crate::limits;
+use crate::scenario::Scenario;
+use crate::scenario::cell::Cell;
+use crate::sweep::keys::Key;
+use change::{Change, Edit, Stat};
+
+const KEYS: [&str; 3] = ["raise", "changes", "price"];
+
+/// The name of the first row of each cell, from which the gains are measured.
+const UNCHANGED: &str = "as written";
+
+pub(super) struct Worth {
+    fight: Fight,
+    /// Empty for +1 to every number of the first character.
+    changes: Vec<Change>,
+    price: Option<Stat>,
+    at: Span,
+}
+
+impl Worth {
+    pub(super) fn read(scenario: &Scenario, table: &Node, fight: Fight) -> Result<Self, Diagnostic> {
+        only_keys(table, &KEYS)?;
+        let stat = |node: &Node| Stat::read(&node.text()?, &node.at, scenario);
+        let mut changes = Vec::new();
+        for node in table.get("raise").map_or(&[][..], Node::list) {
+            if !node.is_table() {
+                changes.push(Change::raising(&stat(node)?, 1));
+                continue;
+            }
+            for Field { name, at, node } in node.dotted_fields() {
+                changes.push(Change::raising(&Stat::read(&name, &at, scenario)?, amount(&node)?));
+            }
+        }
+        for field in table.get("changes").map_or(Ok(&[][..]), Node::entries)? {
+            changes.push(Change::read(field, scenario)?);
+        }
+        limits::within(changes.len(), limits::READINGS, "changes", &table.at)?;
+        let mut names = HashSet::from([UNCHANGED]);
+        if let Some(again) = changes.iter().find(|change| !names.insert(&change.name)) {
+            let fault = Diagnostic::error(format!("two rows would be called {}", quoted(&again.name)));
+            return Err(fault.at(&table.at).help("remove or rename one"));
+        }
+        for (change, edit) in
+            changes.iter().flat_map(|change| change.edits.iter().map(move |edit| (change, edit)))
+        {
+            match edit {
+                Edit::Set(setting) if matches!(setting.key, Key::Seed) => {
+                    let fault = Diagnostic::error("a change is measured on the same luck").at(&setting.at);
+                    return Err(fault.help("to try several seeds, sweep `seed`"));
+                }
+                Edit::Set(setting) => {
+                    scenario.require_read(setting, |cell| change.set_up(&fight, cell).map(drop))?
+                }
+                _ => {}
+            }
+        }
+        let price = match table.get("price") {
+            Some(node) if node.label() == "none" => None,
+            Some(node) => Some(stat(node)?),
+            None => Stat::read("hit_points", &table.at, scenario).ok(),
+        };
+        Ok(Self { fight, changes, price, at: table.at.clone() })
+    }
+
+    /// A cell's changes, after one that changes nothing.
+    fn changes(&self, cell: &Cell) -> Result<Vec<Change>, Diagnostic> {
+        let mut changes = vec![Change { name: UNCHANGED.into(), edits: Vec::new() }];
+        if self.changes.is_empty() {
+            let numbers = Stat::numbers(&changes[0].set_up(&self.fight, cell)?.setup, &self.at);
+            changes.extend(numbers.iter().map(|stat| Change::raising(stat, 1)));
+        }
+        changes.extend(self.changes.iter().cloned());
+        Ok(changes)
+    }
+}
+
+/// By how much a stat is raised.
+fn amount(node: &Node) -> Result<i64, Diagnostic> {
+    match node.number()? {
+        by if by.fract() == 0.0 && (1.0..=1e9).contains(&by.abs()) => Ok(by as i64),
+        _ => {
+            Err(node.expected("a whole number other than 0").help("for any other value, use [worth.changes]"))
+        }
+    }
+}
+
+impl Analysis for Worth {
+    fn describe(&self, about: &mut About) {
+        self.fight.describe(about);
+        about.kind = Kind::Worth;
+    }
+
+    fn tables(&self) -> Tables {
+        let text = Some(Type::Text);
+        let own = table_of(&[
+            ("change", text),
+            ("gain", None),
+            ("verdict", text),
+            ("worth", None),
+            ("priced_in", text),
+        ]);
+        let mut tables = self.fight.tables();
+        tables.entry("summary".into()).or_default().columns.splice(0..0, own.columns);
+        tables
+    }
+
+    fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic> {
+        let changes =
+            self.changes(cell)?.into_iter().chain(self.price.iter().map(|stat| Change::raising(stat, 1)));
+        changes.map(|change| Ok(change.set_up(&self.fight, cell)?.setup)).collect()
+    }
+
+    fn advance(&self, cell: &Cell, progress: &mut Progress, _until: u64, watch: &Watch) -> Result<(), Stop> {
+        let changes = self.changes(cell)?;
+        let mut tables = self.tables();
+        for (place, (change, found)) in changes.iter().zip(self.measure(cell, &changes, watch)?).enumerate() {
+            let mut row = vec![change.name.as_str().into()];
+            row.extend(Estimate::entries(found.gain).into_iter().chain([found.verdict().into()]));
+            row.extend(Estimate::entries(found.worth));
+            row.push(self.price.as_ref().map(|stat| stat.written.as_str()).into());
+            for (name, rows) in &found.tables {
+                let table = tables.entry(name.clone()).or_default();
+                if name == "summary" {
+                    let of_fight = rows.columns.iter().map(|(_, column)| column.get(0));
+                    table.push_row(row.drain(..).chain(of_fight).collect::<Vec<Value>>());
+                } else if place == 0 {
+                    table.append(rows);
+                }
+            }
+        }
+        *progress = Progress::Finished {
+            fights: Some(cell.scenario.fights).filter(|_| !cell.scenario.exact),
+            tables,
+        };
+        Ok(())
+    }
+
+    fn finish(
+        &self,
+        scenario: &Scenario,
+        results: &mut Results,
+        verdict: &mut Verdict,
+    ) -> Result<(), Diagnostic> {
+        // The warning about timeouts takes each row for a cell.
+        let unchanged = results
+            .tables
+            .get("summary")
+            .map(|rows| rows.filter(|row| rows.value("change", row) == UNCHANGED.into()));
+        let tables = Tables::from_iter(unchanged.map(|summary| ("summary".into(), summary)));
+        self.fight.finish(scenario, &mut Results { about: About::default(), tables }, verdict)
+    }
+}

@@ -1,0 +1,58 @@
+//! What the engine plays for one cell, and where the study's metrics and records are found in it.
+
+pub(crate) mod lineup;
+pub(crate) mod readouts;
+pub(crate) mod squads;
+
+use quintain_engine::{Band, Findings, Gauge, Play, Setup};
+use quintain_lang::Diagnostic;
+
+use crate::setup::lineup::Fielded;
+use crate::setup::readouts::Readout;
+use crate::setup::squads::SquadBuilder;
+
+pub(crate) struct CellSetup {
+    pub setup: Setup,
+    /// For each metric, its place among the setup's gauges, if this cell has it.
+    pub metrics: Vec<Option<usize>>,
+    /// For each record, its place among the setup's records, if this cell has it.
+    records: Vec<Option<usize>>,
+}
+
+impl CellSetup {
+    pub(crate) fn new(
+        builder: &SquadBuilder,
+        fielded: Fielded,
+        play: Play,
+        mut gauges: Vec<Gauge>,
+        metrics: &[Readout],
+        records: &[Readout],
+    ) -> Result<Self, Diagnostic> {
+        let read = |readouts: &[Readout], mut next: usize| {
+            let readings: Vec<_> =
+                readouts.iter().map(|readout| readout.reading(&builder.rulebook, &fielded)).collect();
+            let mut take_place = || {
+                next += 1;
+                next - 1
+            };
+            let places: Vec<_> =
+                readings.iter().map(|reading| reading.as_ref().map(|_| take_place())).collect();
+            (places, readings.into_iter().flatten().collect::<Vec<_>>())
+        };
+        let ((metrics, measured), (records, recorded)) = (read(metrics, gauges.len()), read(records, 0));
+        let values =
+            builder.values(&fielded.squads, measured.iter().chain(&recorded).map(|read| &read.formula))?;
+        gauges.extend(measured.into_iter().map(Gauge::Reading));
+        let program = builder.rulebook.program.clone();
+        Ok(Self {
+            setup: Setup { program, values, squads: fielded.squads, play, gauges, records: recorded },
+            metrics,
+            records,
+        })
+    }
+
+    /// For each of the study's records, its band at each step.
+    pub(crate) fn bands<'a>(&self, findings: &'a Findings) -> Vec<Option<&'a [Band]>> {
+        self.records.iter().map(|place| findings.records.get((*place)?).map(Vec::as_slice)).collect()
+    }
+}
