@@ -47,6 +47,8 @@ pub(super) struct Ledger<'a> {
     cells: Vec<Bits>,
     endings: BTreeMap<Ending, f64>,
     gauges: Vec<Source>,
+    /// For each gauge that is a reading, by value.
+    readings: Vec<Option<FxHashMap<u64, f64>>>,
     /// By record, then round, then value.
     records: Vec<Vec<FxHashMap<Bits, f64>>>,
 }
@@ -74,7 +76,12 @@ impl<'a> Ledger<'a> {
             _ => Source::Cells(Weighed::default()),
         });
         let (cells, records) = (vec![0; plan.cells.len()], vec![Vec::new(); setup.records.len()]);
-        Self { plan, cells, endings: BTreeMap::new(), gauges: gauges.collect(), records }
+        let readings = setup
+            .gauges
+            .iter()
+            .map(|gauge| matches!(gauge, Gauge::Reading(_)).then(FxHashMap::default))
+            .collect();
+        Self { plan, cells, endings: BTreeMap::new(), gauges: gauges.collect(), readings, records }
     }
 
     /// The cells that it reads of a finished fight.
@@ -121,13 +128,16 @@ impl<'a> Ledger<'a> {
             for (code, mass) in [(code, a), (code + A_FIRST, b)].into_iter().filter(|&(_, mass)| mass > 0.0) {
                 *self.endings.entry(verdict(code as usize, rounds)).or_default() += mass;
             }
-            for (source, cells) in self.gauges.iter_mut().zip(&self.plan.outputs.gauges) {
+            let gauges = self.gauges.iter_mut().zip(&mut self.readings);
+            for ((source, values), cells) in gauges.zip(&self.plan.outputs.gauges) {
                 if let Source::Cells(weighed) = source
                     && cells.defined.is_none_or(|defined| self.cells[defined as usize] != 0)
                 {
                     let (value, ty) =
                         (self.cells[cells.value as usize], self.plan.cells[cells.value as usize].ty);
-                    weighed.add(if ty == Ty::Real { real(value) } else { value as f64 }, a + b);
+                    let value = if ty == Ty::Real { real(value) + 0.0 } else { value as f64 };
+                    weighed.add(value, a + b);
+                    values.iter_mut().for_each(|values| *values.entry(value.to_bits()).or_default() += a + b);
                 }
             }
         }
@@ -152,7 +162,15 @@ impl<'a> Ledger<'a> {
             let Average { share, mean, sd } = weighed.average(whole);
             Band { share, mean, sd, outcomes }
         };
+        let outcomes = |values: &Option<FxHashMap<u64, f64>>| {
+            let mut outcomes: Vec<_> =
+                values.iter().flatten().map(|(&value, &mass)| (f64::from_bits(value), mass)).collect();
+            outcomes.sort_by(|left, right| left.0.total_cmp(&right.0));
+            let total: f64 = outcomes.iter().map(|(_, mass)| mass).sum();
+            outcomes.into_iter().map(|(value, mass)| (value, mass / total)).collect()
+        };
         Findings {
+            outcomes: self.readings.iter().map(outcomes).collect(),
             fights: None,
             endings: self.endings.iter().map(|(&ending, mass)| (ending, mass / whole)).collect(),
             gauges: self.gauges.iter().map(average).collect(),

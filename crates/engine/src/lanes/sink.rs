@@ -117,6 +117,16 @@ impl<T: Int> Stretch<'_, T> {
         let Batch { plan, scaled, .. } = self.all.batch;
         for (number, (&cells, &scaled)) in plan.outputs.gauges.iter().zip(*scaled).enumerate() {
             let GaugeCells { value, defined } = cells;
+            if tally.keeps_values(number) {
+                let mut seen: rustc_hash::FxHashMap<u64, u64> = Default::default();
+                for value in (0..self.fights).filter_map(|lane| self.gauge(cells, lane)) {
+                    *seen.entry((value + 0.0).to_bits().rotate_left(24)).or_default() += 1;
+                }
+                for (bits, count) in seen {
+                    tally.add_gauge(number, f64::from_bits(bits.rotate_right(24)), count);
+                }
+                continue;
+            }
             let (count, sum, squares) = match self.ty(value) {
                 Ty::Real if scaled => {
                     self.sums(self.reals(value), defined, |x| low_bits((x * LEFT_SCALE + 0.5).floor()) as i32)

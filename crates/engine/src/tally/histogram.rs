@@ -1,4 +1,4 @@
-//! The values that one record took after one round, in fixed buckets.
+//! The values that a metric took, or a record after one round, in fixed buckets.
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ pub(crate) struct Histogram {
 /// The least value in each bucket, and how many fell into it.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(from = "Vec<(f64, u64)>", into = "Vec<(f64, u64)>")]
-struct Buckets(FxHashMap<u64, (f64, u64)>);
+pub(super) struct Buckets(FxHashMap<u64, (f64, u64)>);
 
 impl Histogram {
     pub(crate) fn add(&mut self, value: f64, count: u64) {
@@ -32,20 +32,29 @@ impl Histogram {
 
     pub(super) fn merge(&mut self, other: &Self) {
         self.moments.merge(&other.moments);
-        other.buckets.0.values().for_each(|&(value, count)| self.buckets.add(value, count));
+        self.buckets.merge(&other.buckets);
     }
 
     pub(super) fn band(&self, fights: u64) -> Option<Band> {
         let average = self.moments.average(fights)?;
-        let counts = Vec::from(self.buckets.clone());
-        let total = counts.iter().map(|&(_, count)| count).sum::<u64>() as f64;
-        let outcomes = counts.into_iter().map(|(value, count)| (value, count as f64 / total)).collect();
+        let outcomes = self.buckets.outcomes();
         Some(Band { share: average.share, mean: average.mean, sd: average.sd, outcomes })
     }
 }
 
 impl Buckets {
-    fn add(&mut self, value: f64, count: u64) {
+    pub(super) fn merge(&mut self, other: &Self) {
+        other.0.values().for_each(|&(value, count)| self.add(value, count));
+    }
+
+    /// Ascending values, with shares that sum to 1.
+    pub(super) fn outcomes(&self) -> Vec<(f64, f64)> {
+        let counts = Vec::from(self.clone());
+        let total = counts.iter().map(|&(_, count)| count).sum::<u64>() as f64;
+        counts.into_iter().map(|(value, count)| (value, count as f64 / total)).collect()
+    }
+
+    pub(super) fn add(&mut self, value: f64, count: u64) {
         // Adding zero turns -0 into 0.
         let value = value + 0.0;
         let exact = value.abs() <= LARGEST_EXACT && f64::from(value as i32) == value;

@@ -6,7 +6,7 @@ mod sum;
 
 use serde::{Deserialize, Serialize};
 
-use self::histogram::Histogram;
+use self::histogram::{Buckets, Histogram};
 use self::moments::Moments;
 use crate::{Average, Ending, FightResult, Findings, Gauge, Setup};
 
@@ -20,6 +20,9 @@ pub struct Tally {
     endings: Vec<(Ending, u64)>,
     /// Each with how many of its units make 1.
     gauges: Vec<(Moments, f64)>,
+    /// For each gauge that is a reading, the values that it took.
+    #[serde(default)]
+    readings: Vec<Option<Buckets>>,
     /// By record, then by round.
     records: Vec<Vec<Histogram>>,
 }
@@ -30,6 +33,11 @@ impl Tally {
         Self {
             endings: Vec::new(),
             gauges: setup.gauges.iter().map(|gauge| (Moments::default(), scale(gauge))).collect(),
+            readings: setup
+                .gauges
+                .iter()
+                .map(|gauge| matches!(gauge, Gauge::Reading(_)).then(Buckets::default))
+                .collect(),
             records: vec![Vec::new(); setup.records.len()],
         }
     }
@@ -41,6 +49,19 @@ impl Tally {
             Ok(place) => self.endings[place].1 += count,
             Err(place) if count > 0 => self.endings.insert(place, (ending, count)),
             Err(_) => {}
+        }
+    }
+
+    /// Whether a gauge must be given value by value, to [`Self::add_gauge`], and not as sums.
+    pub(crate) fn keeps_values(&self, gauge: usize) -> bool {
+        self.readings.get(gauge).is_some_and(Option::is_some)
+    }
+
+    /// Adds `count` fights in which a gauge had this value, in the gauge's own units.
+    pub(crate) fn add_gauge(&mut self, gauge: usize, value: f64, count: u64) {
+        self.gauges[gauge].0.add(value, count);
+        if let Some(Some(buckets)) = self.readings.get_mut(gauge) {
+            buckets.add(value, count);
         }
     }
 
@@ -59,9 +80,10 @@ impl Tally {
 
     pub(crate) fn add_fight(&mut self, fight: &FightResult) {
         self.add_endings(fight.ending, 1);
-        for ((moments, scale), value) in self.gauges.iter_mut().zip(&fight.gauges) {
+        for (gauge, value) in fight.gauges.iter().enumerate() {
             if let Some(value) = *value {
-                moments.add_real(if *scale == 1.0 { value } else { (value * *scale).round() });
+                let scale = self.gauges[gauge].1;
+                self.add_gauge(gauge, if scale == 1.0 { value } else { (value * scale).round() }, 1);
             }
         }
     }
@@ -74,6 +96,10 @@ impl Tally {
                 Some((moments, _)) => moments.merge(&more.0),
                 None => self.gauges.push(more.clone()),
             }
+        }
+        self.readings.resize(self.readings.len().max(other.readings.len()), None);
+        for (buckets, more) in self.readings.iter_mut().zip(&other.readings) {
+            more.iter().for_each(|more| buckets.get_or_insert_default().merge(more));
         }
         self.records.resize(self.records.len().max(other.records.len()), Vec::new());
         for (record, rounds) in other.records.iter().enumerate() {
@@ -99,6 +125,11 @@ impl Tally {
             fights: Some(fights),
             endings,
             gauges: self.gauges.iter().map(average).collect(),
+            outcomes: self
+                .readings
+                .iter()
+                .map(|buckets| buckets.iter().flat_map(Buckets::outcomes).collect())
+                .collect(),
             records: self.records.iter().map(bands).collect(),
         }
     }

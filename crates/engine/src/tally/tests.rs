@@ -7,8 +7,12 @@ use super::*;
 use crate::Outcome;
 
 fn tally_of(values: &[f64]) -> Tally {
-    let mut tally =
-        Tally { endings: Vec::new(), gauges: vec![(Moments::default(), 1.0)], records: vec![Vec::new()] };
+    let mut tally = Tally {
+        endings: Vec::new(),
+        gauges: vec![(Moments::default(), 1.0)],
+        readings: vec![Some(Buckets::default())],
+        records: vec![Vec::new()],
+    };
     for &value in values {
         let ending = Ending { outcome: Outcome::Draw, first: None, rounds: value.to_bits() as u32 % 5 };
         tally.add_fight(&FightResult { ending, gauges: vec![Some(value)] });
@@ -79,4 +83,12 @@ fn percentiles_are_exact_for_whole_numbers_and_close_for_others() {
     let band = &tally_of(&real).findings().records[0][0];
     assert!((band.percentile(50.0) / 1.5 - 1.0).abs() < 1e-3);
     assert!(band.outcomes.len() <= 1024);
+}
+
+#[test]
+fn a_reading_keeps_the_share_of_each_of_its_values() {
+    assert_eq!(
+        tally_of(&[2.0, -0.0, 2.0, 0.5]).findings().outcomes,
+        [[(0.0, 0.25), (0.5, 0.25), (2.0, 0.5)]]
+    );
 }
