@@ -36,5 +36,3 @@ else:
 
 __all__ = ["Distribution", "Error", "Figure", "Result", "load", "roll", "run"]
 __version__: str = _native.VERSION
-
-_native.settle(_native.__file__)

@@ -5,7 +5,7 @@ from typing import Any, final
 
 from ._workers import Pool
 
-__all__ = ["VERSION", "Error", "Opened", "Rolled", "command_line", "load", "play_task", "run", "settle"]
+__all__ = ["VERSION", "Error", "Opened", "Rolled", "command_line", "load", "play_task", "run"]
 
 VERSION: str
 
@@ -35,4 +35,3 @@ def run(request: dict[str, object], pool: Pool | None, show: Callable[[float], N
 def load(folder: str | PathLike[str]) -> Opened: ...
 def play_task(task: bytes) -> bytes: ...
 def command_line(arguments: list[str]) -> int: ...
-def settle(library: str) -> None: ...

@@ -50,9 +50,9 @@ def run(
         raise refusal(
             f"`{scenario}` is a folder", "run its scenarios one by one, or open its results with `load`"
         )
+    source = {"json": as_json(scenario)} if isinstance(scenario, Mapping) else {"path": os.fsdecode(scenario)}
     request: dict[str, object] = {
-        "scenario": as_json(scenario) if isinstance(scenario, Mapping) else os.fsdecode(scenario),
-        "is_json": isinstance(scenario, Mapping),
+        "scenario": source,
         "set": as_overrides({} if set is None else set),
         "fights": whole_or_none("fights", fights, 1),
         "seed": whole_or_none("seed", seed, 0),

@@ -6,7 +6,7 @@ use std::time::Duration;
 use std::{panic, thread};
 
 use pyo3::prelude::*;
-use quintain::python::with_threads;
+use quintain_runner::{Error, with_threads};
 
 const GLANCE: Duration = Duration::from_millis(50);
 
@@ -16,7 +16,7 @@ pub(crate) fn wait_for<T: Send>(
     py: Python,
     threads: Option<usize>,
     glance: impl Fn(Python) -> PyResult<()> + Send,
-    work: impl FnOnce(&(dyn Fn() -> bool + Sync)) -> Result<T, quintain::Error> + Send,
+    work: impl FnOnce(&(dyn Fn() -> bool + Sync)) -> Result<T, Error> + Send,
 ) -> PyResult<T> {
     let stopped = &AtomicBool::new(false);
     let outcome = py.detach(move || {
@@ -37,9 +37,6 @@ pub(crate) fn wait_for<T: Send>(
 }
 
 /// The same for work that a limit keeps short, and that cannot be stopped.
-pub(crate) fn briefly<T: Send>(
-    py: Python,
-    work: impl FnOnce() -> Result<T, quintain::Error> + Send,
-) -> PyResult<T> {
+pub(crate) fn briefly<T: Send>(py: Python, work: impl FnOnce() -> Result<T, Error> + Send) -> PyResult<T> {
     py.detach(|| with_threads(None, work)).map_err(|error| crate::raised(py, &error))
 }

@@ -1,21 +1,40 @@
 //! Running a study, and opening a result folder.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
-use quintain::python::{self, Destination, Options, Scenario, Workers};
+use quintain_report::File;
+use quintain_results::Results;
+use quintain_runner::{Bar, Destination, Plan, stored};
+use quintain_study::{Options, Study};
+use quintain_world::Disk;
 
 use crate::patience::{briefly, wait_for};
 use crate::workers::Pool;
 
 #[derive(FromPyObject)]
+enum Scenario {
+    File {
+        #[pyo3(item)]
+        path: PathBuf,
+    },
+    /// The files that it names are looked for from the current folder.
+    Dictionary {
+        #[pyo3(item, from_py_with = parse_json)]
+        json: serde_json::Value,
+    },
+}
+
+fn parse_json(text: &Bound<PyAny>) -> PyResult<serde_json::Value> {
+    serde_json::from_str(&text.extract::<String>()?).map_err(|error| PyValueError::new_err(error.to_string()))
+}
+
+#[derive(FromPyObject)]
 #[pyo3(from_item_all)]
 pub(crate) struct Request {
-    /// A path, unless `is_json`.
-    scenario: PathBuf,
-    is_json: bool,
+    scenario: Scenario,
     set: Vec<String>,
     fights: Option<u64>,
     seed: Option<u64>,
@@ -32,34 +51,52 @@ pub(crate) fn run(
     pool: Option<Py<PyAny>>,
     show: Py<PyAny>,
 ) -> PyResult<Opened> {
-    let Request { scenario, is_json, set, fights, seed, exact, threads, folder, report } = request;
-    let scenario = if is_json {
-        let json = serde_json::from_str(&scenario.to_string_lossy());
-        Scenario::Dictionary(json.map_err(|error| PyValueError::new_err(error.to_string()))?)
-    } else {
-        Scenario::File(scenario)
-    };
-    let (options, destination) = (Options { set, fights, seed, exact }, Destination { folder, report });
+    let Request { scenario, set, fights, seed, exact, threads, folder, report } = request;
+    let options = Options { set, fights, seed, exact };
+    let destination = Destination { folder, report, build: crate::build(py)? };
     let (pool, done) = (pool.map(Pool), AtomicU64::new(0));
     let glance = |py: Python| show.call1(py, (f64::from_bits(done.load(Relaxed)),)).map(drop);
-    let opened = wait_for(py, threads, glance, |goes_on| {
-        let workers = pool.as_ref().map(|pool| pool as &dyn Workers);
-        python::run(&scenario, &options, &destination, workers, &|share| {
-            done.store(share.to_bits(), Relaxed);
+    wait_for(py, threads, glance, |goes_on| {
+        let study = match &scenario {
+            Scenario::File { path } => Study::load(path, &options)?,
+            Scenario::Dictionary { json } => Study::from_json("scenario", json, Path::new(""), &options)?,
+        };
+        let bar = Bar::new(&study.about().name);
+        let plan = pool.as_ref().map_or(Plan::Whole, |pool| Plan::HandedOut(pool));
+        let finished = quintain_runner::run(&study, &options, plan, &destination, &|pace| {
+            bar.show(pace);
+            done.store(pace.done.to_bits(), Relaxed);
             goes_on()
+        })?;
+        let warnings = study.warnings().iter().chain(&finished.warnings).chain(&finished.failures);
+        let is_table = |file: &PathBuf| file.extension() == Some("parquet".as_ref());
+        Ok(Opened {
+            warnings: warnings.map(ToString::to_string).collect(),
+            tables: finished.files.into_iter().filter(is_table).collect(),
+            results: finished.results,
+            folder: finished.folder,
         })
-    })?;
-    Ok(Opened { opened, folder: destination.folder })
+    })
 }
 
 #[pyfunction]
 pub(crate) fn load(py: Python, folder: PathBuf) -> PyResult<Opened> {
-    Ok(Opened { opened: briefly(py, || python::load(&folder))?, folder })
+    briefly(py, || {
+        let (results, warnings) = stored::load_for_report(&folder)?;
+        let warnings = warnings.iter().map(ToString::to_string).collect();
+        Ok(Opened { results, tables: stored::table_files(&folder)?, warnings, folder })
+    })
 }
 
+/// A result folder, as far as findings and figures need it.
 #[pyclass(frozen)]
 pub(crate) struct Opened {
-    opened: python::Opened,
+    results: Results,
+    /// The file of every table, however long.
+    tables: Vec<PathBuf>,
+    /// With the expectations that failed.
+    warnings: Vec<String>,
+    /// Where a font that has moved is looked for.
     folder: PathBuf,
 }
 
@@ -70,25 +107,26 @@ type Files = Vec<(String, Vec<u8>)>;
 impl Opened {
     #[getter]
     fn title(&self) -> &str {
-        &self.opened.results.about.title
+        &self.results.about.title
     }
 
     #[getter]
     fn tables(&self) -> Vec<PathBuf> {
-        self.opened.tables.clone()
+        self.tables.clone()
     }
 
     #[getter]
     fn warnings(&self) -> Vec<String> {
-        self.opened.warnings.clone()
+        self.warnings.clone()
     }
 
     fn findings(&self, py: Python) -> PyResult<Vec<String>> {
-        briefly(py, || Ok(python::findings(&self.opened.results)))
+        briefly(py, || Ok(quintain_report::findings(&self.results)))
     }
 
     fn figures(&self, py: Python) -> PyResult<(Files, Vec<String>)> {
-        let (files, warnings) = briefly(py, || python::figures(&self.opened.results, &self.folder))?;
-        Ok((files.into_iter().map(|file| (file.name, file.bytes)).collect(), warnings))
+        let report = briefly(py, || Ok(quintain_report::render(&self.results, &Disk, &self.folder)?))?;
+        let figures = report.files.into_iter().filter(File::is_figure);
+        Ok((figures.map(|file| (file.name, file.bytes)).collect(), report.warnings))
     }
 }

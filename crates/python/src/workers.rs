@@ -2,7 +2,7 @@
 
 use pyo3::prelude::*;
 use pyo3::pybacked::PyBackedBytes;
-use quintain::python::{self, Workers};
+use quintain_runner::Workers;
 
 use crate::patience::wait_for;
 
@@ -43,5 +43,5 @@ fn explained<T>(call: impl FnOnce(Python) -> PyResult<T>) -> Result<T, String> {
 /// On one thread, since it is the executor that decides how many tasks run side by side.
 #[pyfunction]
 pub(crate) fn play_task(py: Python, task: &[u8]) -> PyResult<Vec<u8>> {
-    wait_for(py, Some(1), |_| Ok(()), |goes_on| python::play_task(task, goes_on))
+    wait_for(py, Some(1), |_| Ok(()), |goes_on| quintain_runner::play_task(task, goes_on))
 }

@@ -1,12 +1,10 @@
 //! The public Rust API: run a scenario, or open a stored result.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
+use quintain_runner::{self as runner, Build, Destination, Plan, stored};
 use quintain_study::{Options, Study};
-
-use crate::error::Result;
-use crate::runner::{self, Destination, Plan};
-use crate::stored;
 
 /// A scenario to run, with the options of `quintain run`.
 #[derive(Clone, Debug)]
@@ -25,7 +23,7 @@ impl Run {
     }
 
     /// Changes one key, as `--set` does.
-    pub fn set(mut self, key: &str, value: impl std::fmt::Display) -> Self {
+    pub fn set(mut self, key: &str, value: impl fmt::Display) -> Self {
         self.options.set.push(format!("{key}={value}"));
         self
     }
@@ -63,8 +61,9 @@ impl Run {
     /// Runs into a folder, carrying on from whatever work is kept there.
     ///
     /// A failed `[[expect]]` is not an error: see [`Outcome::failures`].
-    pub fn run(&self, folder: impl Into<PathBuf>) -> Result<Outcome> {
-        let destination = Destination { folder: folder.into(), report: self.report };
+    pub fn run(&self, folder: impl Into<PathBuf>) -> Result<Outcome, Error> {
+        let destination =
+            Destination { folder: folder.into(), report: self.report, build: Build::of_this_program() };
         runner::with_threads(self.threads, || {
             let study = Study::load(&self.scenario, &self.options)?;
             let finished = runner::run(&study, &self.options, Plan::Whole, &destination, &|_| true)?;
@@ -79,6 +78,7 @@ impl Run {
                 files: finished.files,
             })
         })
+        .map_err(Error)
     }
 }
 
@@ -100,8 +100,8 @@ pub struct Results(quintain_results::Results);
 
 impl Results {
     /// Reads a folder that a run or a merge wrote.
-    pub fn load(folder: impl AsRef<Path>) -> Result<Self> {
-        stored::load(folder.as_ref()).map(Self)
+    pub fn load(folder: impl AsRef<Path>) -> Result<Self, Error> {
+        stored::load(folder.as_ref()).map(Self).map_err(Error)
     }
 
     /// The table with a row for each cell of the sweep.
@@ -146,3 +146,23 @@ impl<'a> Table<'a> {
         (value != quintain_results::Value::Null).then(|| value.to_string())
     }
 }
+
+/// Why a study was not run or a result not read. `Display` gives the command line's message.
+#[derive(Clone, Debug)]
+pub struct Error(runner::Error);
+
+impl Error {
+    /// What the command exits with: 1 for a failed expectation, 2 for bad input, 3 when something
+    /// could not be written, 130 when interrupted.
+    pub fn exit_code(&self) -> u8 {
+        self.0.exit_code()
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl std::error::Error for Error {}

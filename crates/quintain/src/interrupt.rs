@@ -9,7 +9,7 @@ pub(crate) fn listen() {
     // This fails only if a handler of ours is already in place.
     let _ = ctrlc::set_handler(|| {
         if REQUESTED.swap(true, Ordering::Relaxed) {
-            std::process::exit(crate::Error::interrupted().exit_code().into());
+            std::process::exit(quintain_runner::Error::interrupted().exit_code().into());
         }
     });
 }

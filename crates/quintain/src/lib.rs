@@ -26,20 +26,13 @@
 //! internal, and may change in any release.
 
 mod api;
-mod atomic;
 mod commands;
-mod error;
 mod interrupt;
 mod output;
-#[doc(hidden)]
-pub mod python;
-mod runner;
-mod stored;
 
-pub use api::{Outcome, Results, Run, Table};
+pub use api::{Error, Outcome, Results, Run, Table};
 #[doc(hidden)]
-pub use commands::command_line;
-pub use error::Error;
+pub use commands::{Host, command_line};
 
 /// The release. Saved work and shards are of no use to another.
-pub const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub const VERSION: &str = quintain_runner::VERSION;

@@ -7,5 +7,5 @@ use std::process::ExitCode;
 static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
 
 fn main() -> ExitCode {
-    ExitCode::from(quintain::command_line(std::env::args_os()))
+    ExitCode::from(quintain::command_line(std::env::args_os(), &quintain::Host::alone()))
 }

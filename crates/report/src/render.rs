@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use quintain_results::{Kind, Look, Results};
+use quintain_world::World;
 use rayon::prelude::*;
 
 use crate::content::{Content, Heading};
@@ -34,8 +35,8 @@ pub fn is_share(results: &Results, column: &str) -> bool {
     Names::of(results).unit(column) == Unit::Percent
 }
 
-/// Draws everything in memory. `folder` is searched for a font file that has moved.
-pub fn render(results: &Results, folder: &Path) -> Result<Report> {
+/// Draws everything in memory. Fonts come from `world`, where `folder` is searched for one that has moved.
+pub fn render(results: &Results, world: &dyn World, folder: &Path) -> Result<Report> {
     let look = &results.about.report;
     look.check().map_err(|fault| ReportError::new(fault.message, fault.help))?;
     let mut warnings = Vec::new();
@@ -44,7 +45,7 @@ pub fn render(results: &Results, folder: &Path) -> Result<Report> {
     let named: Vec<_> = content.figures.iter().map(|figure| (stems.take(&figure.name), figure)).collect();
 
     let draw_sheet = || {
-        let fonts = Fonts::load(look.font.as_deref(), folder)?;
+        let fonts = Fonts::load(look.font.as_deref(), world, folder)?;
         let scene = sheet(&fonts, look.theme.unwrap_or_default(), &heading, &content);
         let dpi = look.dpi.map(|dpi| dpi.min(MAX_SHEET_DPI));
         drawing("sheet".into(), &heading.title, &scene, &Look { dpi, ..Look::default() })
@@ -55,7 +56,7 @@ pub fn render(results: &Results, folder: &Path) -> Result<Report> {
             drawing(
                 stem,
                 &figure.title,
-                &lay_out(&Fonts::load(look.font.as_deref(), folder)?, figure, look)?,
+                &lay_out(&Fonts::load(look.font.as_deref(), world, folder)?, figure, look)?,
                 look,
             )
         });

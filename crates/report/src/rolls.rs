@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use quintain_results::{About, Look, Plot, PlotKind, Results, Table, Type, Value};
+use quintain_world::World;
 
 use crate::draw::{Fonts, lay_out};
 use crate::error::{ReportError, Result};
@@ -29,7 +30,13 @@ pub enum Format {
 }
 
 /// The file's bytes. `kind` is `Exactly`, `AtLeast` or `AtMost`.
-pub fn plot_rolls(curves: &[Curve], kind: PlotKind, format: Format, look: &Look) -> Result<Vec<u8>> {
+pub fn plot_rolls(
+    curves: &[Curve],
+    kind: PlotKind,
+    format: Format,
+    look: &Look,
+    world: &dyn World,
+) -> Result<Vec<u8>> {
     look.check().map_err(|fault| ReportError::new(fault.message, fault.help))?;
     let columns =
         [("roll", Type::Text), ("quantity", Type::Text), ("value", Type::Real), ("label", Type::Text)];
@@ -63,7 +70,7 @@ pub fn plot_rolls(curves: &[Curve], kind: PlotKind, format: Format, look: &Look)
     if let [only] = &names[..] {
         figure.title = format!("{only}: {}", crate::numbers::lowered(&figure.title));
     }
-    let scene = lay_out(&Fonts::load(look.font.as_deref(), Path::new("."))?, &figure, look)?;
+    let scene = lay_out(&Fonts::load(look.font.as_deref(), world, Path::new("."))?, &figure, look)?;
     let transparent = look.transparent.unwrap_or(false);
     let svg = scene.svg(&figure.title, transparent);
     match format {

@@ -71,7 +71,9 @@ mod tests {
     }
 
     fn is_valid(path: &Path) -> bool {
-        let document = read_text(path).and_then(|source| parse_document(&source)).expect("it is TOML");
+        let document = read_text(std::sync::Arc::new(quintain_world::Disk), path)
+            .and_then(|source| parse_document(&source))
+            .expect("it is TOML");
         fits(&document.to_json(), &schema(), &schema())
     }
 

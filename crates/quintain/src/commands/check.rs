@@ -1,13 +1,16 @@
 //! `quintain check`: finds mistakes without running.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use quintain_results::format;
+use quintain_runner::{self as runner, Result};
+use quintain_world::Disk;
 
+use super::failures::Failures;
 use super::overrides::Overrides;
-use super::search::{files_under, has_extension};
-use crate::error::{Failures, Result};
-use crate::{output, runner};
+use super::search::files_under;
+use crate::output;
 
 /// Find mistakes in scenarios and rule files without running them
 #[derive(clap::Args)]
@@ -36,11 +39,7 @@ pub(super) fn run(args: Args) -> Result<()> {
 }
 
 fn check(file: &Path, overrides: &Overrides) -> Result<String> {
-    if has_extension(file, "rules") {
-        quintain_study::check_rules(file)?.iter().for_each(output::tell);
-        return Ok(String::new());
-    }
-    let study = overrides.load(file)?;
-    study.check()?;
-    Ok(format!(", {}", format::plural(study.cells(), "cell")))
+    let checked = quintain_front::check::check(Arc::new(Disk), file, &overrides.options());
+    checked.warnings.iter().for_each(output::tell);
+    Ok(checked.outcome?.map_or(String::new(), |cells| format!(", {}", format::plural(cells, "cell"))))
 }

@@ -2,9 +2,9 @@
 
 use clap::CommandFactory;
 use clap_complete::Shell;
+use quintain_runner::Result;
 
 use super::CommandLine;
-use crate::error::Result;
 use crate::output;
 
 /// Print a script that gives your shell tab completion

@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use quintain_lang::Diagnostic;
 use quintain_results::format;
+use quintain_runner::{Bar, Destination, Error, Finished, Observer, Result};
 
-use crate::error::{Error, Result};
+use super::host::Host;
 use crate::interrupt;
-use crate::output::progress::Bar;
 use crate::output::{self, Format};
-use crate::runner::{Destination, Finished, Observer};
 
 #[derive(clap::Args)]
 pub(super) struct Delivery {
@@ -29,8 +28,8 @@ impl Delivery {
         self.threads.map(usize::from)
     }
 
-    pub(super) fn destination(&self, folder: PathBuf) -> Destination {
-        Destination { folder, report: !self.no_report }
+    pub(super) fn destination(&self, folder: PathBuf, host: &Host) -> Destination {
+        Destination { folder, report: !self.no_report, build: host.build }
     }
 }
 

@@ -3,13 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use quintain_results::{Kind, Results, Table, Value, format};
+use quintain_runner::stored::{self, SUMMARY};
+use quintain_runner::{self as runner, Error, Folder, Result};
 use quintain_study::Comparison;
 
-use crate::error::{Error, Result};
 use crate::output::grid::{self, Align};
 use crate::output::{self, Format};
-use crate::runner::{self, Folder};
-use crate::stored::{self, SUMMARY};
 
 /// More rows than this are counted instead of listed.
 const MOST_ROWS: usize = 40;

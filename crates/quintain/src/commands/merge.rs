@@ -3,10 +3,11 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use quintain_front::has_extension;
+use quintain_runner::{self as runner, Error, Result, shard};
+
 use super::delivery::{self, Delivery};
-use super::search::has_extension;
-use crate::error::{Error, Result};
-use crate::runner::{self, shard};
+use super::host::Host;
 use crate::{interrupt, output};
 
 /// Join the shards of a run into the results of the whole
@@ -22,14 +23,14 @@ pub(super) struct Args {
     delivery: Delivery,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(super) fn run(args: Args, host: &Host) -> Result<()> {
     let mut parts = Vec::new();
     for folder in &args.folders {
         parts.extend(shards_in(folder)?);
     }
     interrupt::listen();
     runner::with_threads(args.delivery.threads(), || {
-        let destination = args.delivery.destination(args.out.clone());
+        let destination = args.delivery.destination(args.out.clone(), host);
         let finished =
             delivery::observed("merge", &|| true, |observer| runner::merge(&parts, &destination, observer))?;
         output::summary::print(&finished, args.delivery.format)?;

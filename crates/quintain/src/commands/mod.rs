@@ -3,19 +3,22 @@
 use std::ffi::OsString;
 
 use clap::{Parser, Subcommand};
+use quintain_runner::Result;
 
-use crate::error::Result;
+pub use self::host::Host;
 use crate::output;
 
 mod check;
 mod completions;
 mod delivery;
 mod diff;
+mod failures;
+mod host;
 mod merge;
 mod new;
 mod overrides;
 mod report;
-pub(crate) mod roll;
+mod roll;
 mod rules;
 mod run;
 mod schema;
@@ -46,9 +49,9 @@ enum Command {
 }
 
 impl Command {
-    fn run(self) -> Result<()> {
+    fn run(self, host: &Host) -> Result<()> {
         match self {
-            Self::Run(args) => run::run(args),
+            Self::Run(args) => run::run(args, host),
             Self::Roll(args) => roll::run(args),
             Self::Trace(args) => trace::run(args),
             Self::Check(args) => check::run(args),
@@ -56,7 +59,7 @@ impl Command {
             Self::Rules(args) => rules::run(args),
             Self::Report(args) => report::run(args),
             Self::Diff(args) => diff::run(args),
-            Self::Merge(args) => merge::run(args),
+            Self::Merge(args) => merge::run(args, host),
             Self::Schema(args) => schema::run(args),
             Self::Completions(args) => completions::run(args),
         }
@@ -64,10 +67,10 @@ impl Command {
 }
 
 /// Runs the whole command line, the program's own name first, and returns the exit code.
-pub fn command_line(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) -> u8 {
+pub fn command_line(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>, host: &Host) -> u8 {
     let arguments = roll::shield_minus_signs(arguments.into_iter().map(Into::into).collect());
     let outcome = match CommandLine::try_parse_from(arguments) {
-        Ok(line) => line.command.run(),
+        Ok(line) => line.command.run(host),
         Err(usage) if usage.use_stderr() => {
             output::tell(usage.render());
             return 2;

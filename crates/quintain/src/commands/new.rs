@@ -2,9 +2,10 @@
 
 use std::path::PathBuf;
 
-use super::search::has_extension;
-use crate::error::Result;
-use crate::{atomic, output};
+use quintain_front::has_extension;
+use quintain_runner::{Result, atomic};
+
+use crate::output;
 
 /// Write a commented scenario to start from
 #[derive(clap::Args)]

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use quintain_runner::Result;
 use quintain_study::{Options, Study};
 
-use crate::error::Result;
 use crate::output;
 
 #[derive(clap::Args)]

@@ -2,9 +2,9 @@
 
 use std::path::PathBuf;
 
-use crate::error::Result;
-use crate::runner::{self, Folder};
-use crate::{output, stored};
+use quintain_runner::{self as runner, Folder, Result, stored};
+
+use crate::output;
 
 /// Redraw the figures and reports of a result folder, without simulating
 #[derive(clap::Args)]

@@ -1,6 +1,7 @@
 //! `quintain schema`: the JSON Schema of scenario files.
 
-use crate::error::Result;
+use quintain_runner::Result;
+
 use crate::output;
 
 /// Print the JSON Schema of scenarios, with which an editor completes and checks them

@@ -3,7 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::error::{Error, Result};
+use quintain_front::has_extension;
+use quintain_runner::{Error, Result};
 
 /// TOML files that belong to other tools.
 const NOT_SCENARIOS: [&str; 2] = ["Cargo.toml", "pyproject.toml"];
@@ -36,8 +37,4 @@ fn collect(folder: &Path, extensions: &[&str], files: &mut Vec<PathBuf>) -> Resu
         }
     }
     Ok(())
-}
-
-pub(super) fn has_extension(path: &Path, extension: &str) -> bool {
-    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(extension))
 }

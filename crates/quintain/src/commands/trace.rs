@@ -2,17 +2,13 @@
 
 use std::path::PathBuf;
 
-use quintain_engine::{Compiled, FightResult, Gauge, Line, Outcome, Play, Setup, Side, Stop};
-use quintain_results::format::count;
-use quintain_study::Study;
+use quintain_front::trace::{Line, Request, trace};
+use quintain_runner::Result;
 use unicode_width::UnicodeWidthStr;
 
 use super::overrides::Overrides;
-use crate::error::{Error, Result};
 use crate::output;
 
-/// How many fights are played at a time when looking for one.
-const SEARCH_STEP: u64 = 50_000;
 /// The rule responsible stands in a column, unless the line is wider than this.
 const WIDEST_ALIGNED: usize = 64;
 
@@ -36,26 +32,15 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let study = args.overrides.load(&args.scenario)?;
-    let (cell, cells) = (args.cell.unwrap_or(1) - 1, study.cells());
-    if cell >= cells {
-        return Err(Error::input(format!("there is no cell {}", cell + 1), format!("give 1 to {cells}")));
-    }
-    if args.cell.is_none() && cells > 1 {
+    if let (None, cells @ 2..) = (args.cell, study.cells()) {
         output::tell(format!(
             "This is the first of {cells} cells. Pick another with --cell N or --set KEY=VALUE."
         ));
     }
-    let (setup, seed) = (study.setup(cell)?, study.seed(cell));
-    let fight = match &args.find {
-        Some(words) => Wanted::read(words, &setup)?.find(&study, cell, &setup, args.fight - 1)?,
-        None => args.fight - 1,
-    };
-    let story = quintain_engine::trace(&setup, seed, fight)?;
-
-    let noun = if matches!(setup.play, Play::Timeline { .. }) { "Run" } else { "Fight" };
-    let place = if cells > 1 { format!(", {}", study.describe(cell)) } else { String::new() };
-    output::print(&format!("{noun} {}, seed {seed}{place}\n\n{}", fight + 1, layout(&story.lines)))?;
-    story.end.map(drop).map_err(Error::from)
+    let request = Request { cell: args.cell.unwrap_or(1) - 1, fight: args.fight - 1, find: args.find };
+    let trace = trace(&study, &request, &|_| true)?;
+    output::print(&format!("{}\n\n{}", trace.heading, layout(&trace.lines)))?;
+    trace.fault.map_or(Ok(()), |fault| Err(fault.into()))
 }
 
 fn layout(lines: &[Line]) -> String {
@@ -67,88 +52,4 @@ fn layout(lines: &[Line]) -> String {
         format!("{}\n", format!("{indent}{}{gap}   {}", line.text, line.source).trim_end())
     };
     lines.iter().map(one).collect()
-}
-
-/// How the fight that is looked for must end.
-struct Wanted {
-    outcome: Option<Outcome>,
-    /// The gauge of a named ending.
-    named: Option<usize>,
-    rounds: std::ops::RangeInclusive<u32>,
-}
-
-impl Wanted {
-    fn read(text: &str, setup: &Setup) -> Result<Self> {
-        let unclear = || {
-            let remedy = "write `a wins`, `b wins`, `NAME wins`, `draw`, `timeout` or an ending's name, or `by`, \
-                          `in` or `after` a round, or both: \"b wins by round 2\"";
-            Error::input(format!("cannot tell which fight `{text}` means"), remedy)
-        };
-        let lowered = text.to_lowercase();
-        let phrase = lowered.strip_prefix("a fight that").unwrap_or(&lowered).trim_end_matches('.');
-        let words: Vec<&str> = phrase.split_whitespace().collect();
-        let (how, rounds) = match words[..] {
-            [ref how @ .., when, "round" | "step", number]
-            | [ref how @ .., when, number, "rounds" | "steps"] => match (when, number.parse::<u32>()) {
-                ("by" | "within", Ok(round)) => (how, 0..=round),
-                ("in", Ok(round)) => (how, round..=round),
-                ("after", Ok(round)) => (how, round.saturating_add(1)..=u32::MAX),
-                _ => return Err(unclear()),
-            },
-            [] => return Err(unclear()),
-            _ => (&words[..], 0..=u32::MAX),
-        };
-        let named = ending_named(&how.join(" "), setup);
-        let outcome = match how {
-            _ if named.is_some() => None,
-            [] | ["ends"] => None,
-            ["draw"] | ["a", "draw"] => Some(Outcome::Draw),
-            ["timeout"] | ["a", "timeout"] => Some(Outcome::Timeout),
-            [name @ .., "wins"] => {
-                Some(Outcome::won_by(side_named(&name.join(" "), setup).ok_or_else(unclear)?))
-            }
-            _ => return Err(unclear()),
-        };
-        Ok(Self { outcome, named, rounds })
-    }
-
-    fn accepts(&self, FightResult { ending, gauges }: &FightResult) -> bool {
-        self.outcome.is_none_or(|outcome| outcome == ending.outcome)
-            && self.named.is_none_or(|gauge| gauges[gauge] == Some(1.0))
-            && self.rounds.contains(&ending.rounds)
-    }
-
-    fn find(&self, study: &Study, cell: u64, setup: &Setup, from: u64) -> Result<u64> {
-        let (compiled, end) = (Compiled::new(setup)?, study.fights());
-        for first in (from..end).step_by(SEARCH_STEP as usize) {
-            let fights = compiled.each(study.seed(cell), first..end.min(first + SEARCH_STEP));
-            let fights = fights.map_err(|stop| match stop {
-                Stop::Fault(fault) => fault.into(),
-                Stop::Interrupted => Error::interrupted(),
-            })?;
-            if let Some(found) = fights.iter().position(|fight| self.accepts(fight)) {
-                return Ok(first + found as u64);
-            }
-        }
-        let cause = format!("none of the {} fights looked at ends that way", count(end.saturating_sub(from)));
-        Err(Error::input(cause, "look through more with --fights N, or ask for less"))
-    }
-}
-
-fn ending_named(name: &str, setup: &Setup) -> Option<usize> {
-    let is_it = |gauge: &Gauge| matches!(gauge, Gauge::Ending(id) if setup.program.endings[*id].to_lowercase() == name);
-    setup.gauges.iter().position(is_it)
-}
-
-/// A character's name stands for its side, unless it fights on both.
-fn side_named(name: &str, setup: &Setup) -> Option<Side> {
-    match name.strip_prefix("side ").unwrap_or(name) {
-        "a" => Some(Side::A),
-        "b" => Some(Side::B),
-        _ => {
-            let mut sides =
-                setup.squads.iter().filter(|squad| squad.name.to_lowercase() == name).map(|squad| squad.side);
-            sides.next().filter(|&side| sides.all(|other| other == side))
-        }
-    }
 }

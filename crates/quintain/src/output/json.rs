@@ -22,7 +22,7 @@ pub(crate) fn line(value: &impl Serialize) -> String {
 }
 
 /// Prints an array with an item to a line.
-pub(crate) fn print_array(items: impl IntoIterator<Item = impl Serialize>) -> crate::error::Result<()> {
+pub(crate) fn print_array(items: impl IntoIterator<Item = impl Serialize>) -> quintain_runner::Result<()> {
     let mut array = Array::default();
     items.into_iter().try_for_each(|item| array.push(&item))?;
     array.close()
@@ -36,13 +36,13 @@ pub(super) struct Array {
 }
 
 impl Array {
-    pub(super) fn push(&mut self, item: &impl Serialize) -> crate::error::Result<()> {
+    pub(super) fn push(&mut self, item: &impl Serialize) -> quintain_runner::Result<()> {
         self.unprinted += if std::mem::replace(&mut self.is_open, true) { ",\n" } else { "[\n" };
         self.unprinted += &line(item);
         super::print_if_long(&mut self.unprinted)
     }
 
-    pub(super) fn close(self) -> crate::error::Result<()> {
+    pub(super) fn close(self) -> quintain_runner::Result<()> {
         super::print(&(self.unprinted + if self.is_open { "\n]\n" } else { "[]\n" }))
     }
 }

@@ -3,7 +3,6 @@
 pub(crate) mod csv;
 pub(crate) mod grid;
 pub(crate) mod json;
-pub(crate) mod progress;
 pub(crate) mod summary;
 pub(crate) mod table;
 
@@ -12,7 +11,7 @@ use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
 
-use crate::error::{Error, Result};
+use quintain_runner::{Error, Result};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub(crate) enum Format {

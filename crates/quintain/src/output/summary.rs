@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use quintain_results::{Column, Table};
+use quintain_runner::stored::{SUMMARY, StoredTable};
+use quintain_runner::{Finished, Result};
 
 use super::{Format, csv, json, table};
-use crate::error::Result;
-use crate::runner::Finished;
-use crate::stored::{SUMMARY, StoredTable};
 
 pub(crate) fn print(finished: &Finished, format: Format) -> Result<()> {
     let held = &finished.results.tables[SUMMARY];

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use quintain_report::{column_label, is_share};
 use quintain_results::{Kind, Results, Table, Value, format};
+use quintain_runner::Finished;
+use quintain_runner::stored::{SUMMARY, shard_of};
 
 use super::grid::{self, Align};
-use crate::runner::Finished;
-use crate::stored::{SUMMARY, shard_of};
 
 /// More rows than this are summed up instead of listed.
 const MOST_ROWS: usize = 60;

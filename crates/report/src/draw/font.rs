@@ -8,13 +8,14 @@ use std::rc::Rc;
 
 use harfrust::font::glyph::outline::{DrawMemory, DrawOptions, PathSink};
 use harfrust::{Buffer, Direction, Font, GlyphId, Script, ShapeOptions, ShapePlan, ShaperFont};
+use quintain_world::World;
 use unicode_bidi::ParagraphBidiInfo;
 
 use crate::error::{ReportError, Result};
 
 /// Outlines and widths are in thousandths of the font's size.
 pub(super) const EM: f64 = 1000.0;
-const MAX_FONT_BYTES: u64 = 64 << 20;
+const MAX_FONT_BYTES: usize = 64 << 20;
 
 /// One line of text, ready to draw.
 #[derive(Debug, Default)]
@@ -50,10 +51,10 @@ struct Face {
 
 impl Fonts {
     /// A font that is no longer at `path` is looked for in `folder`.
-    pub(crate) fn load(path: Option<&str>, folder: &Path) -> Result<Self> {
+    pub(crate) fn load(path: Option<&str>, world: &dyn World, folder: &Path) -> Result<Self> {
         let built_in = |bytes| Face::new(Font::new(bytes, 0).expect("DejaVu is a valid font"));
         Ok(Self {
-            own: path.map(|path| read(Path::new(path), folder)).transpose()?.map(Face::new),
+            own: path.map(|path| read(world, Path::new(path), folder)).transpose()?.map(Face::new),
             regular: built_in(dejavu::sans::regular()),
             bold: built_in(dejavu::sans::bold()),
             runs: RefCell::default(),
@@ -91,9 +92,9 @@ impl Fonts {
     }
 }
 
-fn read(path: &Path, folder: &Path) -> Result<Font> {
+fn read(world: &dyn World, path: &Path, folder: &Path) -> Result<Font> {
     let moved = folder.join(path.file_name().unwrap_or_default());
-    let Some(found) = [path, &moved].into_iter().find(|place| place.is_file()) else {
+    let Some(found) = [path, &moved].into_iter().find(|place| world.exists(place)) else {
         return Err(ReportError::new(
             format!("the font `{}` is not there", path.display()),
             format!("put it back, or copy it to `{}`", moved.display()),
@@ -103,10 +104,10 @@ fn read(path: &Path, folder: &Path) -> Result<Font> {
         let message = format!("cannot use the font `{}`: {why}", found.display());
         ReportError::new(message, "`font` takes a .ttf or .otf file; unpack a .woff or .zip first")
     };
-    if found.metadata().is_ok_and(|file| file.len() > MAX_FONT_BYTES) {
-        return Err(unusable("it is larger than 64 MB"));
-    }
-    let bytes = std::fs::read(found).map_err(|error| unusable(&error.to_string()))?;
+    let bytes = world.read(found, MAX_FONT_BYTES).map_err(|error| match error.kind() {
+        std::io::ErrorKind::FileTooLarge => unusable("it is larger than 64 MB"),
+        _ => unusable(&error.to_string()),
+    })?;
     let font = Font::new(bytes, 0).filter(|font| font.units_per_em() > 0 && font.num_glyphs() > 0);
     let drawable = |font: &Font| font.outline_glyphs().get(GlyphId::new(0)).is_some();
     font.filter(drawable).ok_or_else(|| unusable("it is not a TrueType or OpenType font with outlines"))

@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use quintain_report::{Curve, Format, Outcome, plot_rolls, render};
 use quintain_results::{Look, PlotKind, Results};
+use quintain_world::Disk;
 use serde_json::json;
 
 use crate::made_up::{fight, numbers, roll, timeline, with_plots, words};
@@ -113,15 +114,20 @@ fn a_font_is_used_and_is_still_found_in_the_result_folder_once_it_has_moved() {
     let with_font = |font| {
         with_plots(levels(), json!([{ "name": "own", "title": "iiii", "subtitle": "WWWW", "font": font }]))
     };
-    let report = render(&with_font("/gone/mono.ttf"), folder.path()).unwrap();
+    let report = render(&with_font("/gone/mono.ttf"), &Disk, folder.path()).unwrap();
     let ems: Vec<f64> = labels(text(&report, "own.svg"))
         .iter()
         .map(|one| (one.bounds[2] - one.bounds[0]) / one.size)
         .collect();
     assert!((ems[0] - ems[1]).abs() < 1e-9, "every letter of this font is as wide as any other");
-    let gone = render(&with_font("/gone/serif.ttf"), folder.path()).unwrap_err();
+    let gone = render(&with_font("/gone/serif.ttf"), &Disk, folder.path()).unwrap_err();
     assert!(gone.message.contains("serif.ttf` is not there") && gone.help.contains("copy it to"), "{gone:?}");
-    assert!(render(&with_font("broken.ttf"), folder.path()).unwrap_err().message.contains("not a TrueType"));
+    assert!(
+        render(&with_font("broken.ttf"), &Disk, folder.path())
+            .unwrap_err()
+            .message
+            .contains("not a TrueType")
+    );
 }
 
 #[test]
@@ -156,7 +162,7 @@ fn a_plot_that_cannot_be_drawn_names_itself_and_a_remedy() {
         (json!({ "y_range": [1, 0] }), "lower end first"),
     ];
     for (plot, help) in cases {
-        let error = render(&with_plots(levels(), json!([{}, plot])), ".".as_ref()).unwrap_err();
+        let error = render(&with_plots(levels(), json!([{}, plot])), &Disk, ".".as_ref()).unwrap_err();
         assert!(error.message.starts_with("[[plot]] number 2: ") && error.help.contains(help), "{error:?}");
     }
 }
@@ -186,7 +192,7 @@ fn rolls_share_one_plot_whether_numbers_or_words() {
         sampled: false,
     };
     let svg = |curves: &[Curve], kind| {
-        String::from_utf8(plot_rolls(curves, kind, Format::Svg, &Look::default()).unwrap()).unwrap()
+        String::from_utf8(plot_rolls(curves, kind, Format::Svg, &Look::default(), &Disk).unwrap()).unwrap()
     };
     let dice = svg(&[die(4), die(6)], PlotKind::AtLeast);
     assert_near(&heights(&dice, [("0%", 0.0), ("100%", 1.0)]), &[1.0, 0.75, 0.5, 0.25, 0.0, 0.0]);

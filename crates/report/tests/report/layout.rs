@@ -1,6 +1,7 @@
 //! Text neither overlaps nor runs off the page, however awkward it is.
 
 use quintain_report::{Report, render};
+use quintain_world::Disk;
 use serde_json::json;
 
 use crate::made_up::{fight, numbers, roll, timeline, with_plots, words};
@@ -134,7 +135,7 @@ fn flat_tiny_and_huge_values_all_get_an_axis() {
 #[test]
 fn a_plot_that_cannot_fit_its_size_says_so() {
     let plots = json!([{ "kind": "bar", "x": "hero", "width": "40mm", "height": "30mm" }]);
-    let error = render(&with_plots(awkward_study(), plots), ".".as_ref()).unwrap_err();
+    let error = render(&with_plots(awkward_study(), plots), &Disk, ".".as_ref()).unwrap_err();
     assert!(
         error.message.contains("holds too much for its size") && error.help.contains("`width`"),
         "{error:?}"

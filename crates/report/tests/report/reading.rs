@@ -5,10 +5,11 @@ use std::path::Path;
 
 use quintain_report::{Report, render};
 use quintain_results::Results;
+use quintain_world::Disk;
 
 /// With `QUINTAIN_FIGURES` set to a folder, each test's files are left there to be looked at.
 pub(crate) fn report(results: &Results) -> Report {
-    let report = render(results, Path::new(".")).unwrap();
+    let report = render(results, &Disk, Path::new(".")).unwrap();
     if let Some(folder) = std::env::var_os("QUINTAIN_FIGURES") {
         let folder = Path::new(&folder).join(std::thread::current().name().unwrap().replace("::", "-"));
         std::fs::create_dir_all(&folder).unwrap();

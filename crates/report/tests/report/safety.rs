@@ -2,6 +2,7 @@
 
 use quintain_report::{IndexEntry, index, render};
 use quintain_results::Results;
+use quintain_world::Disk;
 use resvg::usvg::roxmltree::Document;
 use serde_json::json;
 
@@ -72,6 +73,6 @@ fn every_file_has_a_plain_name_of_its_own() {
 #[test]
 fn a_plot_named_like_a_path_is_refused() {
     let error =
-        render(&with_plots(marked_up(), json!([{ "name": "../outside" }])), ".".as_ref()).unwrap_err();
+        render(&with_plots(marked_up(), json!([{ "name": "../outside" }])), &Disk, ".".as_ref()).unwrap_err();
     assert!(error.message.contains("cannot name a file"), "{error:?}");
 }

@@ -1,12 +1,12 @@
-//! The one place where files are read, from a folder or from a bundle in memory.
+//! The one place where files are read, from a world or from a bundle.
 
 use std::collections::BTreeMap;
-use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use quintain_lang::{Diagnostic, Source, Span};
+use quintain_world::{Memory, World};
 use serde::{Deserialize, Serialize};
 
 use crate::input::text::{self, did_you_mean};
@@ -23,6 +23,7 @@ pub struct Bundle {
 
 /// Gives each file the same content however often it is asked for, and remembers what was asked.
 pub(crate) struct Files {
+    world: Arc<dyn World>,
     /// `None` when everything must come from the bundle.
     folder: Option<PathBuf>,
     seen: Mutex<Seen>,
@@ -36,24 +37,29 @@ struct Seen {
 }
 
 /// Reads a text file in any encoding that editors save, within the limit on size.
-pub fn read_text(path: &Path) -> Result<Arc<Source>, Diagnostic> {
-    let files = Files::beside(path);
+pub fn read_text(world: Arc<dyn World>, path: &Path) -> Result<Arc<Source>, Diagnostic> {
+    let files = Files::beside(world, path);
     files.text(&files.scenario(), None)
 }
 
 impl Files {
-    pub(crate) fn beside(scenario: &Path) -> Self {
+    pub(crate) fn beside(world: Arc<dyn World>, scenario: &Path) -> Self {
         let (folder, name) = match (scenario.parent(), scenario.file_name()) {
             (Some(folder), Some(name)) => (folder, name),
             _ => (Path::new(""), scenario.as_os_str()),
         };
         let bundle = Bundle { scenario: name.to_string_lossy().into(), files: BTreeMap::new() };
-        Self::new(bundle, Some(folder))
+        Self::new(bundle, world, folder)
     }
 
-    /// Files that the bundle lacks are looked for in the folder, if there is one.
-    pub(crate) fn new(bundle: Bundle, folder: Option<&Path>) -> Self {
-        Self { folder: folder.map(Path::to_path_buf), seen: Mutex::new(Seen { bundle, paths: Vec::new() }) }
+    /// Files that the bundle lacks are looked for in the folder.
+    pub(crate) fn new(bundle: Bundle, world: Arc<dyn World>, folder: &Path) -> Self {
+        Self { world, folder: Some(folder.into()), ..Self::only(bundle) }
+    }
+
+    pub(crate) fn only(bundle: Bundle) -> Self {
+        let seen = Mutex::new(Seen { bundle, paths: Vec::new() });
+        Self { world: Arc::new(Memory::default()), folder: None, seen }
     }
 
     pub(crate) fn scenario(&self) -> String {
@@ -74,7 +80,7 @@ impl Files {
     }
 
     pub(crate) fn exists(&self, name: &str) -> bool {
-        self.folder.as_ref().is_some_and(|folder| folder.join(name).is_file())
+        self.folder.as_ref().is_some_and(|folder| self.world.exists(&folder.join(name)))
     }
 
     pub(crate) fn text(&self, name: &str, at: Option<&Span>) -> Result<Arc<Source>, Diagnostic> {
@@ -106,17 +112,13 @@ impl Files {
         let Some(path) = self.watch(name) else {
             return Err(self.unreadable(name, &io::ErrorKind::NotFound.into(), at));
         };
-        let mut bytes = Vec::new();
         // A pipe that a scenario names could keep us waiting for ever.
-        let opened = match fs::metadata(&path) {
-            Ok(found) if at.is_some() && !found.is_file() => Err(io::Error::other("it is not a plain file")),
-            _ => File::open(&path),
-        };
-        let read = opened.and_then(|file| file.take(most as u64 + 1).read_to_end(&mut bytes));
-        read.map_err(|error| self.unreadable(name, &error, at))?;
-        if bytes.len() > most {
-            return Err(self.too_big(name, most, at));
-        }
+        let plain = if at.is_some() { self.world.find(&path).map(drop) } else { Ok(()) };
+        let bytes =
+            plain.and_then(|()| self.world.read(&path, most)).map_err(|error| match error.kind() {
+                io::ErrorKind::FileTooLarge => self.too_big(name, most, at),
+                _ => self.unreadable(name, &error, at),
+            })?;
         self.seen().bundle.files.insert(name.into(), bytes.clone());
         Ok(bytes)
     }
@@ -124,7 +126,7 @@ impl Files {
     /// The full path of a file that only the report reads. A bundle has no use for it.
     pub(crate) fn locate(&self, name: &str, at: &Span) -> Result<String, Diagnostic> {
         let Some(path) = self.watch(name) else { return Ok(name.into()) };
-        let path = fs::metadata(&path).and_then(|_| std::path::absolute(&path));
+        let path = self.world.find(&path);
         path.map(|path| path.display().to_string()).map_err(|error| self.unreadable(name, &error, Some(at)))
     }
 
@@ -153,9 +155,7 @@ impl Files {
             return placed(fault, at).help("name a file that you may read");
         }
         let path = Path::new(&shown);
-        let folder = path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."));
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten().take(10_000);
-        let beside: Vec<String> = entries.map(|entry| entry.file_name().to_string_lossy().into()).collect();
+        let beside = self.world.list(path.parent().unwrap_or(path));
         let typed = path.file_name().unwrap_or_default().to_string_lossy();
         let stem = |name: &str| Path::new(name).file_stem().map(|stem| stem.to_ascii_lowercase());
         let alike = beside.iter().map(String::as_str).filter(|other| *other != typed);

@@ -51,9 +51,12 @@ impl Library {
 /// Finds the mistakes in a rule file by itself, and gives any warnings.
 ///
 /// A module may lean on others that a scenario supplies, so it also passes if it fits the usual ones.
-pub fn check_rules(path: &Path) -> Result<Vec<Diagnostic>, Diagnostic> {
+pub fn check_rules(
+    world: Arc<dyn quintain_world::World>,
+    path: &Path,
+) -> Result<Vec<Diagnostic>, Diagnostic> {
     const COMPANY: [&[&str]; 3] = [&["hit-points"], &["era", "hit-points"], &["d20", "hit-points"]];
-    let files = Files::beside(path);
+    let files = Files::beside(world, path);
     let source = files.text(&files.scenario(), None)?;
     let at = quintain_lang::Span { source, range: 0..0 };
     let library = Library::new(ScenarioNames::default());

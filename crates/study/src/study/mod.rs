@@ -9,6 +9,7 @@ use std::sync::Arc;
 use quintain_engine::{Setup, Stop, Watch};
 use quintain_lang::Diagnostic;
 use quintain_results::{About, Axis, Column, Kind, Results, Table, Tables};
+use quintain_world::{Disk, World};
 use rayon::prelude::*;
 
 use crate::analyses::kinds;
@@ -38,21 +39,26 @@ pub struct Study {
 
 /// The files that a scenario reads or tries to read, even if it has a mistake in it.
 pub fn watched_paths(scenario: &Path, options: &Options) -> Vec<PathBuf> {
-    let files = Arc::new(Files::beside(scenario));
+    let files = Arc::new(Files::beside(Arc::new(Disk), scenario));
     drop(Study::read(files.clone(), options));
     files.paths()
 }
 
 impl Study {
     /// Reads a scenario, and checks enough of its cells to meet every name and formula in it.
+    pub fn open(world: Arc<dyn World>, scenario: &Path, options: &Options) -> Result<Self, Diagnostic> {
+        Self::read(Arc::new(Files::beside(world, scenario)), options)
+    }
+
+    /// Opens a scenario on the disk.
     pub fn load(scenario: &Path, options: &Options) -> Result<Self, Diagnostic> {
-        Self::read(Arc::new(Files::beside(scenario)), options)
+        Self::open(Arc::new(Disk), scenario, options)
     }
 
     /// Takes the scenario's text, and looks for the files it names in `folder`.
     pub fn from_text(name: &str, text: &str, folder: &Path, options: &Options) -> Result<Self, Diagnostic> {
         let bundle = Bundle { scenario: name.into(), files: [(name.into(), text.into())].into() };
-        Self::read(Arc::new(Files::new(bundle, Some(folder))), options)
+        Self::read(Arc::new(Files::new(bundle, Arc::new(Disk), folder)), options)
     }
 
     pub fn from_json(
@@ -66,7 +72,7 @@ impl Study {
 
     /// Touches no disk.
     pub fn from_bundle(bundle: &Bundle, options: &Options) -> Result<Self, Diagnostic> {
-        Self::read(Arc::new(Files::new(bundle.clone(), None)), options)
+        Self::read(Arc::new(Files::only(bundle.clone())), options)
     }
 
     fn read(files: Arc<Files>, options: &Options) -> Result<Self, Diagnostic> {
@@ -102,7 +108,7 @@ impl Study {
         self.scenario.files.bundle()
     }
 
-    /// The files that were read from disk.
+    /// The files that were read from the world.
     pub fn paths(&self) -> Vec<PathBuf> {
         self.scenario.files.paths()
     }

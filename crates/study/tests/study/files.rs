@@ -85,7 +85,7 @@ fn a_bundle_carries_every_file_to_a_machine_without_them() {
     fs::write(&scenario, SCENARIO).expect("it is written");
     assert_eq!(watched_paths(&scenario, &Options::default()), [scenario.clone(), rules.clone()]);
     fs::write(&rules, COINS).expect("it is written");
-    assert!(check_rules(&rules).is_ok());
+    assert!(check_rules(std::sync::Arc::new(quintain_world::Disk), &rules).is_ok());
     let study = sound(Study::load(&scenario, &Options::default()));
     drop(folder);
     let copy = sound(Study::from_bundle(&study.bundle(), &Options::default()));

@@ -1,21 +1,16 @@
 //! `quintain roll`: the odds of dice expressions.
 
-mod data;
-pub(crate) mod python;
-mod rows;
 mod table;
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use quintain_dice::{Odds, Sampling, Shape, Value, explain, odds};
-use quintain_lang::{Diagnostic, Source, Span, dice_term};
-use quintain_report::{Curve, Outcome, plot_rolls};
-use quintain_results::{Look, PlotKind};
-use quintain_study::statistics::{mean_interval, wilson};
+use clap::builder::{PossibleValuesParser, TypedValueParser};
+use quintain_front::roll::{self, Answer, Sampling, View};
+use quintain_results::Look;
+use quintain_runner::{Error, Result, atomic};
+use quintain_world::Disk;
 
-use crate::atomic;
-use crate::error::{Error, Result};
 use crate::output::{self, Format};
 
 /// Show the odds of dice expressions, side by side
@@ -29,7 +24,7 @@ pub(super) struct Args {
     #[arg(required = true, value_name = "EXPRESSION")]
     expressions: Vec<String>,
     /// The chances to show; the first also gets the bars and the figure
-    #[arg(long, value_enum, value_delimiter = ',', value_name = "VIEW")]
+    #[arg(long, value_parser = views(), value_delimiter = ',', value_name = "VIEW")]
     show: Vec<View>,
     /// List every result, without gathering rare or numerous ones into ranges
     #[arg(long)]
@@ -51,57 +46,12 @@ pub(super) struct Args {
     seed: u64,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
-enum View {
-    Exactly,
-    AtLeast,
-    AtMost,
-}
-
-/// One expression, answered.
-struct Answer {
-    expression: String,
-    odds: Odds,
-    is_test: bool,
-    /// In plain words, if that was asked for.
-    steps: Option<Vec<String>>,
-}
-
-impl Answer {
-    fn to(expression: &str, sampling: Sampling, explained: bool) -> Result<Self> {
-        let expression =
-            expression.strip_prefix(' ').filter(|rest| rest.starts_with('-')).unwrap_or(expression);
-        let at = Span::whole(&Source::new("expression", expression));
-        let term = dice_term(&at, &[])?;
-        let odds = odds(&term, sampling).map_err(|error| Diagnostic::of_dice(&error, &at))?;
-        let is_test = term.shape(&[]) == Ok(Shape::Truth);
-        Ok(Self {
-            expression: expression.to_owned(),
-            odds,
-            is_test,
-            steps: explained.then(|| explain(&term)),
-        })
-    }
-
-    /// The 95% interval of a chance, if it was sampled.
-    fn interval(&self, chance: f64) -> Option<(f64, f64)> {
-        Some(wilson(chance, self.odds.rolls? as f64))
-    }
-
-    fn mean_interval(&self) -> Option<(f64, f64)> {
-        let rolls = self.odds.rolls? as f64;
-        Some(mean_interval(self.odds.mean()?, self.odds.sd()?, rolls))
-    }
-
-    fn curve(&self) -> Curve {
-        let outcome =
-            |value: &Value| value.number().map_or_else(|| Outcome::Label(value.to_string()), Outcome::Number);
-        Curve {
-            name: self.expression.clone(),
-            outcomes: self.odds.outcomes.iter().map(|(value, chance)| (outcome(value), *chance)).collect(),
-            sampled: self.odds.rolls.is_some(),
-        }
-    }
+fn views() -> impl TypedValueParser<Value = View> {
+    PossibleValuesParser::new(["exactly", "at-least", "at-most"]).map(|name| match name.as_str() {
+        "at-least" => View::AtLeast,
+        "at-most" => View::AtMost,
+        _ => View::Exactly,
+    })
 }
 
 /// Puts a space before each expression of a `roll` that opens with a minus, lest it be taken for a flag.
@@ -129,50 +79,40 @@ pub(super) fn run(args: Args) -> Result<()> {
         ));
     }
     let picture = args.plot.as_deref().map(picture_format).transpose()?;
-    let answer =
-        |text: &String| Answer::to(text, Sampling { seed: args.seed, rolls: args.rolls }, args.explain);
-    let answers = args.expressions.iter().map(answer).collect::<Result<Vec<_>>>()?;
-    let view = args.show.first().copied().unwrap_or(View::Exactly);
-    if args.show.iter().any(|view| *view != View::Exactly)
-        && let Some(answer) = answers.iter().find(|answer| answer.odds.mean().is_none())
-    {
-        return Err(Error::input(
-            format!("`{}` gives words or lists, which have no order", answer.expression),
-            "leave out `--show`, or give each result a number",
-        ));
-    }
+    let answer = |text: &String| {
+        let unshielded = text.strip_prefix(' ').filter(|rest| rest.starts_with('-')).unwrap_or(text);
+        Answer::to(unshielded, Sampling { seed: args.seed, rolls: args.rolls })
+    };
+    let answers = args.expressions.iter().map(answer).collect::<Result<Vec<_>, _>>()?;
+    roll::check_views(&answers, &args.show)?;
+    let explanations = answers.iter().filter(|_| args.explain).map(table::explanation);
     match args.format {
-        Format::Table => output::print(&table::render(&answers, &args.show, args.all))?,
-        Format::Json => data::print_json(&answers)?,
+        Format::Table => {
+            let listing = roll::listing(&answers, &args.show, args.all)?;
+            let table = table::render(&answers, &listing, !args.show.is_empty());
+            output::print(&explanations.chain([table]).collect::<String>())?;
+        }
+        Format::Json => output::json::print_array(answers.iter().map(|answer| answer.record(args.explain)))?,
         Format::Csv => {
-            answers.iter().filter_map(table::explanation).for_each(output::tell);
-            output::csv::print(&data::table(&answers))?;
+            explanations.for_each(output::tell);
+            output::csv::print(&roll::table(&answers))?;
         }
     }
-    args.plot.as_deref().zip(picture).map_or(Ok(()), |(path, format)| plot(&answers, view, path, format))
+    if let Some((path, format)) = args.plot.as_deref().zip(picture) {
+        let view = args.show.first().copied().unwrap_or(View::Exactly);
+        atomic::write(path, &roll::figure(&answers, view, format, &Look::default(), &Disk)?)?;
+        output::tell(format!("Figure: {}", path.display()));
+    }
+    Ok(())
 }
 
-fn picture_format(path: &Path) -> Result<quintain_report::Format> {
+fn picture_format(path: &Path) -> Result<roll::Format> {
     match path.extension().map(|ending| ending.to_ascii_lowercase()) {
-        Some(ending) if ending == "png" => Ok(quintain_report::Format::Png),
-        Some(ending) if ending == "svg" => Ok(quintain_report::Format::Svg),
+        Some(ending) if ending == "png" => Ok(roll::Format::Png),
+        Some(ending) if ending == "svg" => Ok(roll::Format::Svg),
         _ => Err(Error::input(
             format!("cannot tell what kind of picture `{}` is to be", path.display()),
             "end its name in .png or .svg",
         )),
     }
-}
-
-fn plot(answers: &[Answer], view: View, path: &Path, format: quintain_report::Format) -> Result<()> {
-    let kind = match view {
-        View::Exactly => PlotKind::Exactly,
-        View::AtLeast => PlotKind::AtLeast,
-        View::AtMost => PlotKind::AtMost,
-    };
-    let curves: Vec<Curve> = answers.iter().map(Answer::curve).collect();
-    let bytes = plot_rolls(&curves, kind, format, &Look::default())
-        .map_err(|error| Error::input(error.message, error.help))?;
-    atomic::write(path, &bytes)?;
-    output::tell(format!("Figure: {}", path.display()));
-    Ok(())
 }

@@ -3,9 +3,9 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
+use quintain_runner::{Result, Shard};
+
 use crate::commands::search::files_under;
-use crate::error::Result;
-use crate::runner::{Shard, default_folder, folder_name};
 
 pub(super) struct Jobs {
     pub(super) list: Vec<Job>,
@@ -66,4 +66,15 @@ fn unique(name: String, taken: &mut HashSet<String>) -> String {
         candidate = format!("{name}-{number}");
     }
     candidate
+}
+
+/// Where results go when no folder is named, each scenario's in a folder of its own.
+fn default_folder() -> PathBuf {
+    "reports".into()
+}
+
+/// A name as one step of a path, which neither climbs out of its folder nor hides in it.
+fn folder_name(name: &str) -> String {
+    let name = name.replace(|c: char| c.is_control() || "/\\:".contains(c), "_");
+    if name.is_empty() || name.starts_with('.') { format!("_{name}") } else { name }
 }

@@ -9,15 +9,16 @@ use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
 use quintain_report::IndexEntry;
+use quintain_runner::{self as runner, Finished, Plan, Result, Shard, Workers, atomic};
 use quintain_study::Options;
 
 use self::jobs::{Job, Jobs};
 use super::delivery::{self, Delivery};
+use super::failures::Failures;
+use super::host::Host;
 use super::overrides::{self, Overrides};
-use crate::error::{Failures, Result};
+use crate::interrupt;
 use crate::output::{self, Format};
-use crate::runner::{self, Finished, Plan, Shard, Workers};
-use crate::{atomic, interrupt};
 
 /// Run scenarios, print the results, and write tables, figures and reports
 #[derive(clap::Args)]
@@ -46,12 +47,12 @@ pub(super) struct Args {
     watch: bool,
 }
 
-pub(super) fn run(args: Args) -> Result<()> {
+pub(super) fn run(args: Args, host: &Host) -> Result<()> {
     let jobs = args.jobs()?;
-    let workers = args.scheduler.as_deref().map(scheduler::connect).transpose()?;
+    let workers = args.scheduler.as_deref().map(|address| scheduler::connect(address, host)).transpose()?;
     interrupt::listen();
     runner::with_threads(args.delivery.threads(), || {
-        let mut session = Session { args: &args, workers: workers.as_deref(), index: BTreeMap::new() };
+        let mut session = Session { args: &args, host, workers: workers.as_deref(), index: BTreeMap::new() };
         if args.watch { watch::for_ever(&mut session) } else { session.run(&jobs, &|_| true, &|| true) }
     })
 }
@@ -68,6 +69,7 @@ impl Args {
 
 struct Session<'a> {
     args: &'a Args,
+    host: &'a Host,
     workers: Option<&'a dyn Workers>,
     /// By the job's name. It outlives one pass, since `--watch` reruns only what changed.
     index: BTreeMap<String, IndexEntry>,
@@ -122,7 +124,7 @@ impl Session<'_> {
     fn run_one(&self, job: &Job, wanted: &(dyn Fn() -> bool + Sync)) -> Result<Finished> {
         let options = self.args.options();
         let study = overrides::load(&job.scenario, &options)?;
-        let destination = self.args.delivery.destination(job.out.clone());
+        let destination = self.args.delivery.destination(job.out.clone(), self.host);
         let plan =
             self.args.shard.map(Plan::Shard).or(self.workers.map(Plan::HandedOut)).unwrap_or(Plan::Whole);
         delivery::observed(&job.name, wanted, |observer| {

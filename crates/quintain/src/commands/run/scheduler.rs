@@ -2,16 +2,17 @@
 
 use std::process::{Command, Stdio};
 
-use crate::error::{Error, Result};
-use crate::python::{PACKAGE, Workers};
-use crate::{VERSION, interrupt};
+use quintain_runner::{Error, Result, VERSION, Workers};
+
+use crate::commands::host::Host;
+use crate::interrupt;
 
 /// Keeps the current folder, which may be a stranger's, out of Python's search for modules.
 const PRELUDE: &str = "import sys; sys.path[:] = filter(None, sys.path); import quintain";
 
-pub(super) fn connect(address: &str) -> Result<Box<dyn Workers>> {
-    let Some(package) = PACKAGE.get() else { return Err(hand_over()) };
-    (package.connect)(address).map_err(|cause| {
+pub(super) fn connect(address: &str, host: &Host) -> Result<Box<dyn Workers>> {
+    let Some(connect) = host.connect else { return Err(hand_over()) };
+    connect(address).map_err(|cause| {
         Error::input(
             format!("cannot use the Dask scheduler at {address}: {cause}"),
             "give the address that `dask scheduler` prints; `pip install \".[dask]\"` in Quintain's folder \

@@ -8,11 +8,11 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant, SystemTime};
 use std::{fs, thread};
 
+use quintain_runner::{Error, Result};
 use quintain_study::{Options, watched_paths};
 
 use super::Session;
 use super::jobs::Job;
-use crate::error::{Error, Result};
 use crate::{interrupt, output};
 
 const GLANCE: Duration = Duration::from_millis(150);

@@ -6,11 +6,11 @@ use std::fs::File;
 use quintain_results::{About, Table, Tables};
 use quintain_tables::Writer;
 
-use super::folder::Folder;
 use crate::error::Result;
+use crate::folder::Folder;
 use crate::stored::{SUMMARY, file_name, rows_held};
 
-pub(super) struct Store<'a> {
+pub(crate) struct Store<'a> {
     folder: &'a mut Folder,
     writers: BTreeMap<String, Writer<File>>,
     held: Tables,
@@ -20,7 +20,7 @@ pub(super) struct Store<'a> {
 }
 
 impl<'a> Store<'a> {
-    pub(super) fn new(folder: &'a mut Folder, empty: Tables, needed: Vec<&'a str>) -> Result<Self> {
+    pub(crate) fn new(folder: &'a mut Folder, empty: Tables, needed: Vec<&'a str>) -> Result<Self> {
         let mut store =
             Self { folder, writers: BTreeMap::new(), held: Tables::new(), needed, summary_rows: 0 };
         empty.iter().try_for_each(|(name, table)| store.open(name, table))?;
@@ -36,7 +36,7 @@ impl<'a> Store<'a> {
         Ok(())
     }
 
-    pub(super) fn append(&mut self, tables: &Tables) -> Result<()> {
+    pub(crate) fn append(&mut self, tables: &Tables) -> Result<()> {
         for ((name, rows), writer) in tables.iter().zip(self.writers.values_mut()) {
             writer.append(rows).map_err(|error| self.folder.failure(&file_name(name), &error))?;
             if name == SUMMARY {
@@ -61,16 +61,16 @@ impl<'a> Store<'a> {
     }
 
     /// The tables that were short enough to hold, and the summary or its first rows.
-    pub(super) fn take_held(&mut self) -> Tables {
+    pub(crate) fn take_held(&mut self) -> Tables {
         std::mem::take(&mut self.held)
     }
 
-    pub(super) fn summary_rows(&self) -> usize {
+    pub(crate) fn summary_rows(&self) -> usize {
         self.summary_rows
     }
 
     /// Closes the files, after adding one for each of `tables` that has none yet.
-    pub(super) fn finish(mut self, about: &About, tables: &Tables) -> Result<()> {
+    pub(crate) fn finish(mut self, about: &About, tables: &Tables) -> Result<()> {
         for (name, table) in tables {
             if !self.writers.contains_key(name) {
                 self.open(name, table)?;

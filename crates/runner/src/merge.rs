@@ -10,10 +10,11 @@ use std::path::{Path, PathBuf};
 use quintain_results::format;
 use quintain_study::{Progress, Study};
 
-use super::journal::{Journal, Record, unseal};
-use super::shard::{Header, Shard};
-use super::{Destination, Finished, Observer, Run};
 use crate::error::{Error, Result};
+use crate::journal::{Journal, Record, unseal};
+use crate::pace::Observer;
+use crate::run::{Destination, Finished, Run};
+use crate::shard::{Header, Shard};
 
 /// A finished shard's file.
 struct Part<'a>(&'a Path);
@@ -50,7 +51,7 @@ impl Part<'_> {
 }
 
 /// Gives the same tables as a run in one piece.
-pub(crate) fn merge(files: &[PathBuf], destination: &Destination, observer: &Observer) -> Result<Finished> {
+pub fn merge(files: &[PathBuf], destination: &Destination, observer: &Observer) -> Result<Finished> {
     let parts: Vec<_> = files.iter().map(|file| Part(file)).collect();
     let (header, in_order) = complete_set(&parts)?;
     let study = Study::from_bundle(&header.bundle, &header.options)?;

@@ -10,29 +10,29 @@ use std::str::FromStr;
 use quintain_study::{Bundle, Options, Study};
 use serde::{Deserialize, Serialize};
 
-use super::journal::{Journal, seal};
+use crate::journal::{Journal, seal};
 
-pub(crate) const EXTENSION: &str = "shard";
+pub const EXTENSION: &str = "shard";
 const MOST_SHARDS: u64 = 100_000;
 
 /// Part `index` of `count`, numbered from 1. It is written and parsed as `2/8`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub(crate) struct Shard {
-    pub(super) index: u64,
-    pub(super) count: u64,
+pub struct Shard {
+    pub(crate) index: u64,
+    pub(crate) count: u64,
 }
 
 impl Shard {
-    pub(super) const WHOLE: Self = Self { index: 1, count: 1 };
+    pub(crate) const WHOLE: Self = Self { index: 1, count: 1 };
 
     /// What its file, and by default its folder, is called.
-    pub(crate) fn name(self) -> String {
+    pub fn name(self) -> String {
         format!("shard-{}-of-{}", self.index, self.count)
     }
 
     /// Cells are dealt out in turn. When there are too few to go round, every cell's fights are.
-    pub(super) fn share(self, study: &Study) -> Share {
+    pub(crate) fn share(self, study: &Study) -> Share {
         let (first, fights) = (self.index - 1, study.fights());
         if study.cells() < self.count && study.is_splittable() && fights >= self.count {
             let cut = |part: u64| (u128::from(fights) * u128::from(part) / u128::from(self.count)) as u64;
@@ -87,43 +87,43 @@ impl From<Shard> for String {
 }
 
 /// The cells and fights that fall to one shard.
-pub(super) struct Share {
+pub(crate) struct Share {
     first: u64,
     stride: u64,
-    pub(super) cells: u64,
-    pub(super) fights: Range<u64>,
+    pub(crate) cells: u64,
+    pub(crate) fights: Range<u64>,
     /// Whether those are all the fights of its cells.
-    pub(super) whole_cells: bool,
+    pub(crate) whole_cells: bool,
 }
 
 impl Share {
-    pub(super) fn cell(&self, place: u64) -> u64 {
+    pub(crate) fn cell(&self, place: u64) -> u64 {
         self.first + place * self.stride
     }
 
-    pub(super) fn has(&self, cell: u64) -> bool {
+    pub(crate) fn has(&self, cell: u64) -> bool {
         cell % self.stride == self.first
     }
 
-    pub(super) fn fights_per_cell(&self) -> u64 {
+    pub(crate) fn fights_per_cell(&self) -> u64 {
         self.fights.end - self.fights.start
     }
 }
 
 /// All that a merge needs to know the study again, on a machine without the scenario.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Header {
+pub(crate) struct Header {
     /// Stays under this name in every release, so that any can say why it refuses another's shard.
-    pub(super) version: String,
-    pub(super) shard: Shard,
-    pub(super) fingerprint: String,
-    pub(super) fights: u64,
-    pub(super) options: Options,
-    pub(super) bundle: Bundle,
+    pub(crate) version: String,
+    pub(crate) shard: Shard,
+    pub(crate) fingerprint: String,
+    pub(crate) fights: u64,
+    pub(crate) options: Options,
+    pub(crate) bundle: Bundle,
 }
 
 /// Writes a finished shard.
-pub(super) fn write(
+pub(crate) fn write(
     sink: &mut impl Write,
     study: &Study,
     options: &Options,

@@ -18,7 +18,7 @@ enum Cause {
     Interrupted,
 }
 
-pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 impl Error {
     /// What the command exits with: 1 for a failed expectation, 2 for bad input, 3 when something
@@ -32,26 +32,26 @@ impl Error {
         }
     }
 
-    pub(crate) fn unmet(message: Diagnostic) -> Self {
+    pub fn unmet(message: Diagnostic) -> Self {
         Self(Cause::Unmet(message))
     }
 
-    pub(crate) fn input(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+    pub fn input(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Diagnostic::error(cause).help(remedy).into()
     }
 
-    pub(crate) fn refusal_to_write(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
+    pub fn refusal_to_write(cause: impl Into<String>, remedy: impl Into<String>) -> Self {
         Self(Cause::Write(Diagnostic::error(cause).help(remedy)))
     }
 
-    pub(crate) fn read(path: &Path, error: &io::Error) -> Self {
+    pub fn read(path: &Path, error: &io::Error) -> Self {
         Self::input(
             format!("cannot read {}: {}", path.display(), reason(error)),
             "check the spelling, and that you may read it",
         )
     }
 
-    pub(crate) fn write(path: &Path, error: &io::Error) -> Self {
+    pub fn write(path: &Path, error: &io::Error) -> Self {
         use io::ErrorKind::{FileTooLarge, QuotaExceeded, StorageFull};
         let remedy = match error.kind() {
             StorageFull | QuotaExceeded | FileTooLarge => "free some space, then give the same command again",
@@ -60,54 +60,24 @@ impl Error {
         Self::refusal_to_write(format!("cannot write {}: {}", path.display(), reason(error)), remedy)
     }
 
-    pub(crate) fn interrupted() -> Self {
+    pub fn interrupted() -> Self {
         Self(Cause::Interrupted)
     }
 
-    pub(crate) fn is_interruption(&self) -> bool {
+    /// The same kind of failure in other words.
+    pub fn retold(mut self, message: Diagnostic) -> Self {
+        if let Cause::Unmet(shown) | Cause::Input(shown) | Cause::Write(shown) = &mut self.0 {
+            *shown = message;
+        }
+        self
+    }
+
+    pub fn is_interruption(&self) -> bool {
         matches!(self.0, Cause::Interrupted)
     }
 
     pub(crate) fn is_bad_input(&self) -> bool {
         matches!(self.0, Cause::Input(_))
-    }
-}
-
-/// Lets a command go on past the files that fail, and end with the worst of their exit codes.
-pub(crate) struct Failures {
-    total: usize,
-    noun: &'static str,
-    errors: Vec<Error>,
-}
-
-impl Failures {
-    pub(crate) fn among(total: usize, noun: &'static str) -> Self {
-        Self { total, noun, errors: Vec::new() }
-    }
-
-    /// Counts an error, and shows it unless it will be the verdict. An interruption is passed on.
-    pub(crate) fn note<T>(&mut self, outcome: Result<T>) -> Result<Option<T>> {
-        match outcome {
-            Err(error) if !error.is_interruption() => {
-                if self.total > 1 {
-                    crate::output::tell(&error);
-                }
-                self.errors.push(error);
-                Ok(None)
-            }
-            outcome => outcome.map(Some),
-        }
-    }
-
-    pub(crate) fn verdict(self) -> Result<()> {
-        let message = format!("{} of {} {}s failed", self.errors.len(), self.total, self.noun);
-        let Some(mut worst) = self.errors.into_iter().max_by_key(Error::exit_code) else { return Ok(()) };
-        if let Cause::Unmet(shown) | Cause::Input(shown) | Cause::Write(shown) = &mut worst.0
-            && self.total > 1
-        {
-            *shown = Diagnostic::error(message);
-        }
-        Err(worst)
     }
 }
 

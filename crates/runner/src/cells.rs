@@ -8,10 +8,10 @@ use quintain_results::Tables;
 use quintain_study::{Progress, Study};
 use rayon::prelude::*;
 
-use super::journal::{Journal, Record};
-use super::pace::{Meter, Observer, Pace};
-use super::shard::Share;
 use crate::error::{Error, Result};
+use crate::journal::{Journal, Record};
+use crate::pace::{Meter, Observer, Pace};
+use crate::shard::Share;
 
 /// Fights before a cell's first checkpoint: the least until other cells have shown their speed, and
 /// never more than the most, since this one may be slower. Each checkpoint compiles the cell again.
@@ -24,7 +24,7 @@ const BATCH_VALUES: u64 = 1 << 18;
 /// So many cells share one set of tables, which takes longer to make than a cell's rows do.
 const CELLS_PER_TASK: usize = 4;
 
-pub(super) struct Player<'a> {
+pub(crate) struct Player<'a> {
     study: &'a Study,
     share: &'a Share,
     journal: &'a Journal,
@@ -36,7 +36,7 @@ pub(super) struct Player<'a> {
 }
 
 impl<'a> Player<'a> {
-    pub(super) fn new(
+    pub(crate) fn new(
         study: &'a Study,
         share: &'a Share,
         journal: &'a Journal,
@@ -57,7 +57,7 @@ impl<'a> Player<'a> {
     }
 
     /// Plays the whole share. One batch is stored while the next is played.
-    pub(super) fn play(&self, mut store: impl FnMut(Vec<Tables>) -> Result<()> + Send) -> Result<Pace> {
+    pub(crate) fn play(&self, mut store: impl FnMut(Vec<Tables>) -> Result<()> + Send) -> Result<Pace> {
         // Later cells may have far more rows than those so far, so a batch never grows huge.
         let [fewest, most] = [2, 256].map(|each| each * rayon::current_num_threads() as u64);
         let (mut next, mut size, mut rows) = (0, fewest, Vec::new());

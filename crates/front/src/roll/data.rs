@@ -6,11 +6,10 @@ use serde::Serialize;
 
 use super::Answer;
 use super::rows::Chances;
-use crate::error::Result;
-use crate::output;
 
+/// What `--format json` prints.
 #[derive(Serialize)]
-struct Roll<'a> {
+pub struct Record<'a> {
     expression: &'a str,
     method: &'static str,
     mean: Option<f64>,
@@ -18,7 +17,7 @@ struct Roll<'a> {
     #[serde(flatten)]
     sample: Option<Sample>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    explanation: Option<&'a [String]>,
+    explanation: Option<Vec<String>>,
     outcomes: Vec<Outcome>,
 }
 
@@ -48,26 +47,27 @@ fn json(value: &Value) -> serde_json::Value {
     }
 }
 
-pub(super) fn print_json(answers: &[Answer]) -> Result<()> {
-    output::json::print_array(answers.iter().map(|answer| {
-        let (odds, (mean_low, mean_high)) = (&answer.odds, answer.mean_interval().unzip());
+impl Answer {
+    pub fn record(&self, explained: bool) -> Record<'_> {
+        let (odds, (mean_low, mean_high)) = (&self.odds, self.mean_interval().unzip());
         let outcome = |(value, p): &(Value, f64)| {
-            let (p_low, p_high) = answer.interval(*p).unzip();
+            let (p_low, p_high) = self.interval(*p).unzip();
             Outcome { value: json(value), p: *p, p_low, p_high }
         };
-        Roll {
-            expression: &answer.expression,
+        Record {
+            expression: &self.expression,
             method: odds.method(),
             mean: odds.mean(),
             sd: odds.sd(),
             sample: odds.rolls.map(|rolls| Sample { rolls, mean_low, mean_high }),
-            explanation: answer.steps.as_deref(),
+            explanation: explained.then(|| self.steps()),
             outcomes: odds.outcomes.iter().map(outcome).collect(),
         }
-    }))
+    }
 }
 
-pub(super) fn table(answers: &[Answer]) -> Table {
+/// What `--format csv` prints.
+pub fn table(answers: &[Answer]) -> Table {
     let any_real = answers
         .iter()
         .flat_map(|answer| &answer.odds.outcomes)

@@ -7,32 +7,32 @@ use std::time::{Duration, Instant};
 use indicatif::{HumanDuration, ProgressBar, ProgressFinish, ProgressStyle};
 use quintain_results::format;
 
-use crate::runner::Pace;
+use crate::pace::Pace;
 
 const STEPS: u64 = 1000;
 /// The workers redraw the bar themselves, so that no thread has to wake for it.
 const REDRAW: Duration = Duration::from_millis(100);
 
 /// Clears itself away when dropped.
-pub(crate) struct Bar {
+pub struct Bar {
     bar: Option<ProgressBar>,
     started: Instant,
     drawn: Mutex<Instant>,
 }
 
 impl Bar {
-    pub(crate) fn new(name: &str) -> Self {
+    pub fn new(name: &str) -> Self {
         let bar = io::stderr().is_terminal().then(|| {
             let style = ProgressStyle::with_template("{prefix:.bold} {wide_bar} {percent:>3}%  {msg}");
             ProgressBar::new(STEPS)
                 .with_style(style.expect("the template is sound"))
-                .with_prefix(super::harmless(name).replace('\n', " "))
+                .with_prefix(name.replace(char::is_control, " "))
                 .with_finish(ProgressFinish::AndClear)
         });
         Self { bar, started: Instant::now(), drawn: Mutex::new(Instant::now()) }
     }
 
-    pub(crate) fn show(&self, pace: Pace) {
+    pub fn show(&self, pace: Pace) {
         let Some(bar) = &self.bar else { return };
         let Ok(mut drawn) = self.drawn.try_lock() else { return };
         if drawn.elapsed() >= REDRAW || pace.done >= 1.0 && bar.position() > 0 {

@@ -9,14 +9,14 @@ use tempfile::NamedTempFile;
 use crate::error::{Error, Result};
 
 /// Writes a file, in place of any that is there.
-pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     draft(path, bytes)
         .and_then(|draft| Ok(draft.persist(path).map(drop)?))
         .map_err(|error| Error::write(path, &error))
 }
 
 /// Writes new files, unless any of them exists already.
-pub(crate) fn create_all(files: &[(&Path, &str)]) -> Result<()> {
+pub fn create_all(files: &[(&Path, &str)]) -> Result<()> {
     if let Some((path, _)) = files.iter().find(|(path, _)| path.symlink_metadata().is_ok()) {
         return Err(Error::input(format!("{} exists already", path.display()), "choose another name"));
     }

@@ -11,7 +11,7 @@ use crate::error::{Error, Result};
 
 /// The study, as a worker needs it.
 #[derive(Serialize, Deserialize)]
-pub(super) struct Brief {
+pub(crate) struct Brief {
     bundle: Bundle,
     options: Options,
     fingerprint: String,
@@ -19,26 +19,26 @@ pub(super) struct Brief {
 
 /// Some of a cell's fights, or the whole of a cell that cannot be split.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Piece {
-    pub(super) cell: u64,
-    pub(super) fights: Range<u64>,
+pub(crate) struct Piece {
+    pub(crate) cell: u64,
+    pub(crate) fights: Range<u64>,
 }
 
 /// What came of each piece, up to the first that met a fault in the rules and so has no progress.
-pub(super) type Answer = Vec<(Piece, Option<Progress>)>;
+pub(crate) type Answer = Vec<(Piece, Option<Progress>)>;
 
 impl Brief {
-    pub(super) fn of(study: &Study, options: &Options) -> Self {
+    pub(crate) fn of(study: &Study, options: &Options) -> Self {
         Self { bundle: study.bundle(), options: options.clone(), fingerprint: study.fingerprint().into() }
     }
 
-    pub(super) fn task(&self, pieces: &[Piece]) -> Vec<u8> {
+    pub(crate) fn task(&self, pieces: &[Piece]) -> Vec<u8> {
         pack(&(self, pieces))
     }
 }
 
 impl Piece {
-    pub(super) fn play(&self, study: &Study, watch: &Watch) -> Result<Progress, Stop> {
+    pub(crate) fn play(&self, study: &Study, watch: &Watch) -> Result<Progress, Stop> {
         let mut progress = Progress::starting_at(self.fights.start);
         let until = if study.is_splittable() { self.fights.end } else { u64::MAX };
         study.advance(self.cell, &mut progress, until, watch).map(|()| progress)
@@ -70,7 +70,7 @@ fn pack(message: &impl Serialize) -> Vec<u8> {
     postcard::to_stdvec(message).expect("tasks and answers are plain data")
 }
 
-pub(super) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
+pub(crate) fn unpack<T: DeserializeOwned>(bytes: &[u8]) -> Result<T> {
     postcard::from_bytes(bytes).map_err(|_| other_build())
 }
 

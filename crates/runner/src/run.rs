@@ -1,55 +1,62 @@
 //! Runs a study into a folder: cells to journal, rows to Parquet, then the report.
 
-mod cells;
-mod folder;
-mod journal;
-mod merge;
-mod pace;
-pub(crate) mod shard;
-mod store;
-mod task;
-mod workers;
-
 use std::io::BufWriter;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use quintain_lang::Diagnostic;
 use quintain_results::Results;
 use quintain_study::{Options, Study};
+use quintain_world::Disk;
 
-pub(crate) use self::folder::Folder;
-pub(crate) use self::merge::merge;
-pub(crate) use self::pace::{Observer, Pace};
-pub(crate) use self::shard::Shard;
-pub use self::task::play_task;
-pub use self::workers::Workers;
-use self::{cells::Player, journal::Journal, store::Store};
+use crate::cells::Player;
 use crate::error::{Error, Result};
-use crate::python::PACKAGE;
-use crate::stored;
+use crate::folder::Folder;
+use crate::journal::Journal;
+use crate::pace::{Observer, Pace};
+use crate::shard::{self, Shard};
+use crate::store::Store;
+use crate::workers::Workers;
+use crate::{stored, workers};
 
 pub struct Destination {
     pub folder: PathBuf,
     /// Whether to draw figures and write documents besides the tables.
     pub report: bool,
+    /// Work that another build has left in the folder is not carried on.
+    pub build: Build,
+}
+
+/// Tells apart the builds between two releases, which share a version number but need not share their
+/// random draws. It is the size of the file that holds this code.
+#[derive(Clone, Copy)]
+pub struct Build(u64);
+
+impl Build {
+    pub fn of_library(file: &Path) -> Self {
+        Self(file.metadata().map_or(0, |file| file.len()))
+    }
+
+    pub fn of_this_program() -> Self {
+        Self::of_library(&std::env::current_exe().unwrap_or_default())
+    }
 }
 
 /// What a run has left in its folder.
-pub(crate) struct Finished {
+pub struct Finished {
     /// Without the tables that are too long to hold, and perhaps with only the summary's first rows.
-    pub(crate) results: Results,
-    pub(crate) summary_rows: usize,
-    pub(crate) folder: PathBuf,
-    pub(crate) files: Vec<PathBuf>,
-    pub(crate) warnings: Vec<Diagnostic>,
+    pub results: Results,
+    pub summary_rows: usize,
+    pub folder: PathBuf,
+    pub files: Vec<PathBuf>,
+    pub warnings: Vec<Diagnostic>,
     /// The expectations that failed.
-    pub(crate) failures: Vec<Diagnostic>,
-    pub(crate) pace: Pace,
+    pub failures: Vec<Diagnostic>,
+    pub pace: Pace,
 }
 
 /// What part of a study is played, and where.
 #[derive(Clone, Copy)]
-pub(crate) enum Plan<'a> {
+pub enum Plan<'a> {
     Whole,
     Shard(Shard),
     /// The whole, by others.
@@ -57,7 +64,7 @@ pub(crate) enum Plan<'a> {
 }
 
 /// Runs what earlier runs into the folder have left undone.
-pub(crate) fn run(
+pub fn run(
     study: &Study,
     options: &Options,
     plan: Plan,
@@ -69,17 +76,6 @@ pub(crate) fn run(
     let Plan::HandedOut(workers) = plan else { return run.finish(options, observer) };
     let pace = workers::hand_out(study, options, &run.journal, workers, observer)?;
     Ok(Finished { pace, ..run.finish(options, &|_| observer(pace))? })
-}
-
-/// Where results go when no folder is named, each scenario's in a folder of its own.
-pub(crate) fn default_folder() -> PathBuf {
-    "reports".into()
-}
-
-/// A name as one step of a path, which neither climbs out of its folder nor hides in it.
-pub(crate) fn folder_name(name: &str) -> String {
-    let name = name.replace(|c: char| c.is_control() || "/\\:".contains(c), "_");
-    if name.is_empty() || name.starts_with('.') { format!("_{name}") } else { name }
 }
 
 /// Does the work on so many threads, or on one for each core.
@@ -94,27 +90,39 @@ pub fn with_threads<T: Send>(threads: Option<usize>, work: impl FnOnce() -> Resu
     .install(work)
 }
 
-struct Run<'a> {
+pub(crate) struct Run<'a> {
     study: &'a Study,
     share: shard::Share,
     /// The shard to write a file for, if this is not the whole run.
     handed_on: Option<Shard>,
     report: bool,
     folder: Folder,
-    journal: Journal,
+    pub(crate) journal: Journal,
+    /// Opens the name of every journal that is of the same study, release and build.
+    journal_prefix: String,
     journal_path: PathBuf,
 }
 
 impl<'a> Run<'a> {
-    fn begin(study: &'a Study, shard: Shard, destination: &Destination) -> Result<Self> {
+    pub(crate) fn begin(study: &'a Study, shard: Shard, destination: &Destination) -> Result<Self> {
         let share = shard.share(study);
         let folder = Folder::open(&destination.folder)?;
-        let journal_path = folder.journal(&format!("{}-{}", journal_prefix(study), share.fights.start));
+        let journal_prefix = format!("{}-{}-{}", study.fingerprint(), crate::VERSION, destination.build.0);
+        let journal_path = folder.journal(&format!("{journal_prefix}-{}", share.fights.start));
         let journal = Journal::open(&journal_path, share.fights_per_cell())?;
-        Ok(Self { study, share, handed_on: None, report: destination.report, folder, journal, journal_path })
+        Ok(Self {
+            study,
+            share,
+            handed_on: None,
+            report: destination.report,
+            folder,
+            journal,
+            journal_prefix,
+            journal_path,
+        })
     }
 
-    fn finish(mut self, options: &Options, observer: &Observer) -> Result<Finished> {
+    pub(crate) fn finish(mut self, options: &Options, observer: &Observer) -> Result<Finished> {
         let study = self.study;
         let is_first_try = self.journal.fights().is_empty();
         let mut store = Store::new(&mut self.folder, study.tables(), study.tables_to_conclude())?;
@@ -152,7 +160,7 @@ impl<'a> Run<'a> {
         }
         // Shards may share a folder with each other and with their merge.
         let files = self.folder.commit(|name| !name.ends_with(shard::EXTENSION))?;
-        self.folder.forget_journals_but(&journal_prefix(study));
+        self.folder.forget_journals_but(&self.journal_prefix);
         Ok(Finished {
             results,
             summary_rows,
@@ -166,21 +174,13 @@ impl<'a> Run<'a> {
 }
 
 /// Writes tables that are all in memory.
-pub(crate) fn stage_tables(results: &Results, folder: &mut Folder) -> Result<()> {
+pub fn stage_tables(results: &Results, folder: &mut Folder) -> Result<()> {
     Store::new(folder, Default::default(), Vec::new())?.finish(&results.about, &results.tables)
 }
 
 /// Draws the figures and documents, and returns the warnings.
-pub(crate) fn stage_report(results: &Results, folder: &mut Folder) -> Result<Vec<Diagnostic>> {
-    let report = quintain_report::render(results, folder.path())?;
+pub fn stage_report(results: &Results, folder: &mut Folder) -> Result<Vec<Diagnostic>> {
+    let report = quintain_report::render(results, &Disk, folder.path())?;
     report.files.iter().try_for_each(|file| folder.write(&file.name, &file.bytes))?;
     Ok(report.warnings.into_iter().map(Diagnostic::warning).collect())
-}
-
-/// Work is reused only for the same study and release. The program's size tells apart the builds
-/// between two releases, which share a version number but need not share their random draws.
-fn journal_prefix(study: &Study) -> String {
-    let program = PACKAGE.get().map_or_else(std::env::current_exe, |package| Ok(package.library.clone()));
-    let build = program.and_then(std::fs::metadata).map_or(0, |program| program.len());
-    format!("{}-{}-{build}", study.fingerprint(), crate::VERSION)
 }

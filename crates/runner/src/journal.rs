@@ -19,43 +19,43 @@ const SLACK: u64 = 1 << 22;
 
 /// One cell's progress as a line: `CHECKSUM CELL FIGHTS PROGRESS`. The last is packed and
 /// compressed, and then put in base64 so that a line break always ends a record.
-pub(super) struct Record {
-    pub(super) cell: u64,
+pub(crate) struct Record {
+    pub(crate) cell: u64,
     fights: u64,
-    pub(super) line: String,
+    pub(crate) line: String,
 }
 
 impl Record {
-    pub(super) fn new(cell: u64, progress: &Progress) -> Self {
+    pub(crate) fn new(cell: u64, progress: &Progress) -> Self {
         let fights = progress.fights();
         let packed = postcard::to_stdvec(progress).expect("progress is plain data");
         let packed = BASE64.encode(Encoder::new().compress_vec(&packed).expect("one cell is under 4 GB"));
         Self { cell, fights, line: seal(&format!("{cell} {fights} {packed}")) }
     }
 
-    pub(super) fn parse(line: Vec<u8>) -> Option<Self> {
+    pub(crate) fn parse(line: Vec<u8>) -> Option<Self> {
         let line = String::from_utf8(line).ok()?;
         let mut words = unseal(&line)?.split(' ');
         Some(Self { cell: words.next()?.parse().ok()?, fights: words.next()?.parse().ok()?, line })
     }
 
-    pub(super) fn progress(&self) -> Option<Progress> {
+    pub(crate) fn progress(&self) -> Option<Progress> {
         let packed = BASE64.decode(self.line.trim_end().split(' ').nth(3)?).ok()?;
         postcard::from_bytes(&Decoder::new().decompress_vec(&packed).ok()?).ok()
     }
 }
 
 /// A text as a line that opens with its checksum.
-pub(super) fn seal(text: &str) -> String {
+pub(crate) fn seal(text: &str) -> String {
     format!("{:08x} {text}\n", crc32fast::hash(text.as_bytes()))
 }
 
-pub(super) fn unseal(line: &str) -> Option<&str> {
+pub(crate) fn unseal(line: &str) -> Option<&str> {
     let (checksum, text) = line.strip_suffix('\n')?.split_once(' ')?;
     (u32::from_str_radix(checksum, 16).ok()? == crc32fast::hash(text.as_bytes())).then_some(text)
 }
 
-pub(super) struct Journal {
+pub(crate) struct Journal {
     path: PathBuf,
     /// Records of more fights than this are of no use to the present run.
     most_fights: u64,
@@ -78,7 +78,7 @@ struct Place {
 }
 
 impl Journal {
-    pub(super) fn open(path: &Path, most_fights: u64) -> Result<Self> {
+    pub(crate) fn open(path: &Path, most_fights: u64) -> Result<Self> {
         let open = || {
             let file = File::options().read(true).write(true).create(true).truncate(false).open(path)?;
             Pages::scan(file, most_fights)
@@ -100,11 +100,11 @@ impl Journal {
     }
 
     /// How many fights are on record, for each cell that has a record.
-    pub(super) fn fights(&self) -> Vec<(u64, u64)> {
+    pub(crate) fn fights(&self) -> Vec<(u64, u64)> {
         self.pages().best.iter().map(|(&cell, place)| (cell, place.fights)).collect()
     }
 
-    pub(super) fn recall(&self, cell: u64) -> Option<Record> {
+    pub(crate) fn recall(&self, cell: u64) -> Option<Record> {
         let line = {
             let mut pages = self.pages();
             let place = *pages.best.get(&cell)?;
@@ -113,11 +113,11 @@ impl Journal {
         Record::parse(line)
     }
 
-    pub(super) fn progress(&self, cell: u64) -> Option<Progress> {
+    pub(crate) fn progress(&self, cell: u64) -> Option<Progress> {
         self.recall(cell)?.progress()
     }
 
-    pub(super) fn keep(&self, record: &Record) -> Result<()> {
+    pub(crate) fn keep(&self, record: &Record) -> Result<()> {
         let mut pages = self.pages();
         let end = pages.end;
         let written =

@@ -4,10 +4,10 @@ use std::collections::BTreeMap;
 
 use quintain_study::{Options, Progress, Study};
 
-use super::journal::{Journal, Record};
-use super::pace::{Meter, Observer, Pace};
-use super::task::{Answer, Brief, Piece, unpack};
 use crate::error::{Error, Result};
+use crate::journal::{Journal, Record};
+use crate::pace::{Meter, Observer, Pace};
+use crate::task::{Answer, Brief, Piece, unpack};
 
 /// A study is cut into about this many tasks, as far as the next three limits allow.
 const TASKS: u64 = 256;
@@ -20,7 +20,7 @@ const MOST_PIECES: usize = 500;
 const MOST_OUT: usize = 4096;
 const MOST_BYTES_OUT: usize = 1 << 28;
 
-/// Something that has tasks turned into answers by [`super::play_task`], in any order.
+/// Something that has tasks turned into answers by [`crate::play_task`], in any order.
 pub trait Workers: Send + Sync {
     /// Hands these tasks over, waits a moment, and returns the answers that have come since the last call.
     fn exchange(&self, tasks: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, String>;
@@ -30,7 +30,7 @@ pub trait Workers: Send + Sync {
 }
 
 /// Has every cell played to its end.
-pub(super) fn hand_out(
+pub(crate) fn hand_out(
     study: &Study,
     options: &Options,
     journal: &Journal,

@@ -9,22 +9,22 @@ use quintain_tables::{Reader, Unreadable};
 
 use crate::error::{Error, Result};
 
-pub(crate) const SUMMARY: &str = "summary";
+pub const SUMMARY: &str = "summary";
 /// Opens the override that marks a shard's tables as only part of a run.
-pub(crate) const SHARD_MARK: &str = "--shard=";
+pub const SHARD_MARK: &str = "--shard=";
 
-pub(crate) fn file_name(table: &str) -> String {
+pub fn file_name(table: &str) -> String {
     format!("{table}.parquet")
 }
 
 /// How many rows of a table are held in memory, at 16 bytes a value.
-pub(crate) fn rows_held(table: &str, columns: usize) -> usize {
+pub fn rows_held(table: &str, columns: usize) -> usize {
     let values = if table == SUMMARY { 10_000_000 } else { 2_500_000 };
     (values / columns.max(1)).min(quintain_report::MAX_ROWS)
 }
 
 /// If a summary of so many rows is held only in part, ends that part on a whole cell and gives the warning.
-pub(crate) fn cut_short(results: &mut Results, rows: usize) -> Option<Diagnostic> {
+pub fn cut_short(results: &mut Results, rows: usize) -> Option<Diagnostic> {
     let summary = results.tables.get_mut(SUMMARY).filter(|summary| summary.rows() < rows)?;
     let last = summary.rows().checked_sub(1)?;
     let is_in_last_cell = |row| {
@@ -47,29 +47,29 @@ pub(crate) fn cut_short(results: &mut Results, rows: usize) -> Option<Diagnostic
 }
 
 /// One stored table, not yet read.
-pub(crate) struct StoredTable {
+pub struct StoredTable {
     path: PathBuf,
     reader: Reader,
 }
 
 impl StoredTable {
-    pub(crate) fn open(folder: &Path, table: &str) -> Result<Self> {
+    pub fn open(folder: &Path, table: &str) -> Result<Self> {
         let path = folder.join(file_name(table));
         let file = File::open(&path).map_err(|error| Error::read(&path, &error))?;
         let reader = Reader::new(file).map_err(|why| unreadable(&path, why))?;
         Ok(Self { path, reader })
     }
 
-    pub(crate) fn about(&self) -> &About {
+    pub fn about(&self) -> &About {
         self.reader.about()
     }
 
-    pub(crate) fn first(&self, rows: usize) -> Result<Table> {
+    pub fn first(&self, rows: usize) -> Result<Table> {
         self.reader.read(0..rows).map_err(|why| unreadable(&self.path, why))
     }
 
     /// Every row, some thousands at a time.
-    pub(crate) fn pieces(&self) -> impl Iterator<Item = Result<Table>> {
+    pub fn pieces(&self) -> impl Iterator<Item = Result<Table>> {
         const ROWS: usize = 20_000;
         let read = |start| self.reader.read(start..start + ROWS).map_err(|why| unreadable(&self.path, why));
         (0..self.reader.rows()).step_by(ROWS).map(read)
@@ -81,12 +81,12 @@ fn unreadable(path: &Path, why: Unreadable) -> Error {
 }
 
 /// Every table of a run, in full.
-pub(crate) fn load(folder: &Path) -> Result<Results> {
+pub fn load(folder: &Path) -> Result<Results> {
     load_some(folder, |_| true)
 }
 
 /// The tables of a run that are wanted, in full.
-pub(crate) fn load_some(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Results> {
+pub fn load_some(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Result<Results> {
     let (about, mut stored) = open(folder)?;
     stored.retain(|(name, _)| is_wanted(name));
     let tables = stored.into_iter().map(|(name, table)| Ok((name, table.first(usize::MAX)?)));
@@ -94,7 +94,7 @@ pub(crate) fn load_some(folder: &Path, is_wanted: impl Fn(&str) -> bool) -> Resu
 }
 
 /// As much of a run as a report is drawn from, with a warning if the summary is too long to hold.
-pub(crate) fn load_for_report(folder: &Path) -> Result<(Results, Option<Diagnostic>)> {
+pub fn load_for_report(folder: &Path) -> Result<(Results, Option<Diagnostic>)> {
     let (about, stored) = open(folder)?;
     let (mut tables, mut summary_rows) = (Tables::new(), 0);
     for (name, table) in stored {
@@ -112,12 +112,12 @@ pub(crate) fn load_for_report(folder: &Path) -> Result<(Results, Option<Diagnost
 }
 
 /// The file of each of a run's tables.
-pub(crate) fn table_files(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn table_files(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(open(folder)?.1.into_iter().map(|(_, table)| table.path).collect())
 }
 
 /// The summary of a whole run.
-pub(crate) fn open_summary(folder: &Path) -> Result<StoredTable> {
+pub fn open_summary(folder: &Path) -> Result<StoredTable> {
     if !folder.join(file_name(SUMMARY)).is_file() {
         let cause = if folder.is_dir() { "holds no summary.parquet" } else { "is not a folder" };
         let cause = format!("{} {cause}", folder.display());
@@ -131,7 +131,7 @@ pub(crate) fn open_summary(folder: &Path) -> Result<StoredTable> {
     Ok(summary)
 }
 
-pub(crate) fn shard_of(about: &About) -> Option<&str> {
+pub fn shard_of(about: &About) -> Option<&str> {
     about.overrides.iter().find_map(|entry| entry.strip_prefix(SHARD_MARK))
 }
 

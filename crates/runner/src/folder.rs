@@ -15,7 +15,7 @@ const STAGE: &str = ".quintain-stage";
 /// Waiting for the disk would slow a short run, and a power cut costs such a run next to nothing.
 const WORTH_SYNCING: Duration = Duration::from_secs(5);
 
-pub(crate) struct Folder {
+pub struct Folder {
     path: PathBuf,
     staged: Vec<String>,
     opened: Instant,
@@ -23,7 +23,7 @@ pub(crate) struct Folder {
 }
 
 impl Folder {
-    pub(crate) fn open(path: &Path) -> Result<Self> {
+    pub fn open(path: &Path) -> Result<Self> {
         let failed = |error| Error::write(path, &error);
         if path.exists() && !path.is_dir() {
             return Err(Error::refusal_to_write(
@@ -51,17 +51,17 @@ impl Folder {
         Ok(Self { path: path.into(), staged: Vec::new(), opened: Instant::now(), _lock: lock })
     }
 
-    pub(crate) fn path(&self) -> &Path {
+    pub fn path(&self) -> &Path {
         &self.path
     }
 
     /// Where the journal of this name belongs.
-    pub(super) fn journal(&self, name: &str) -> PathBuf {
+    pub(crate) fn journal(&self, name: &str) -> PathBuf {
         self.path.join(STATE).join(format!("{name}.journal"))
     }
 
     /// Deletes every journal whose name does not start so.
-    pub(super) fn forget_journals_but(&self, prefix: &str) {
+    pub(crate) fn forget_journals_but(&self, prefix: &str) {
         for entry in fs::read_dir(self.path.join(STATE)).into_iter().flatten().flatten() {
             let name = entry.file_name().to_string_lossy().into_owned();
             if name.ends_with(".journal") && !name.starts_with(prefix) {
@@ -71,7 +71,7 @@ impl Folder {
     }
 
     /// Opens a file that [`Self::commit`] will put in place.
-    pub(super) fn create(&mut self, name: &str) -> Result<File> {
+    pub(crate) fn create(&mut self, name: &str) -> Result<File> {
         if !is_plain(name) {
             let cause = format!("cannot write a file called `{name}` into {}", self.path.display());
             return Err(Error::refusal_to_write(cause, "use a name without slashes"));
@@ -80,17 +80,17 @@ impl Folder {
         File::create_new(self.on_stage(name)).map_err(|error| self.failure(name, &error))
     }
 
-    pub(crate) fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
+    pub fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
         self.create(name)?.write_all(bytes).map_err(|error| self.failure(name, &error))
     }
 
-    pub(super) fn failure(&self, name: &str, error: &io::Error) -> Error {
+    pub(crate) fn failure(&self, name: &str, error: &io::Error) -> Error {
         Error::write(&self.path.join(name), error)
     }
 
     /// Puts the staged files in place and lists them. Of the files that earlier runs left and this
     /// one did not make, those that `is_stale` picks are deleted.
-    pub(crate) fn commit(&mut self, is_stale: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
+    pub fn commit(&mut self, is_stale: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
         let staged = std::mem::take(&mut self.staged);
         for name in &staged {
             if self.path.join(name).is_dir() {

@@ -6,19 +6,19 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 const PARTS: u64 = 1 << 20;
 
 /// Is told how far a run has come, often and from any thread. Returning `false` stops the run.
-pub(crate) type Observer<'a> = dyn Fn(Pace) -> bool + Sync + 'a;
+pub type Observer<'a> = dyn Fn(Pace) -> bool + Sync + 'a;
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pace {
+pub struct Pace {
     /// The share of the work that is done, from 0 to 1.
-    pub(crate) done: f64,
+    pub done: f64,
     /// The share that earlier runs had done.
-    pub(crate) kept: f64,
+    pub kept: f64,
     /// Fights played by this run.
-    pub(crate) fights: u64,
+    pub fights: u64,
 }
 
-pub(super) struct Meter<'a> {
+pub(crate) struct Meter<'a> {
     observer: &'a Observer<'a>,
     cells: u64,
     fights_per_cell: u64,
@@ -30,7 +30,7 @@ pub(super) struct Meter<'a> {
 
 impl<'a> Meter<'a> {
     /// `kept` gives the fights of each cell that an earlier run worked on.
-    pub(super) fn new(
+    pub(crate) fn new(
         observer: &'a Observer<'a>,
         cells: u64,
         fights_per_cell: u64,
@@ -47,25 +47,25 @@ impl<'a> Meter<'a> {
     }
 
     /// Counts `more` fights of a cell that had played `before`, and says whether to go on.
-    pub(super) fn played(&self, before: u64, more: u64) -> bool {
+    pub(crate) fn played(&self, before: u64, more: u64) -> bool {
         self.fights.fetch_add(more, Relaxed);
         self.parts.fetch_add(self.parts_of(before + more) - self.parts_of(before), Relaxed);
         self.goes_on()
     }
 
     /// Counts a cell as done, though it may have needed fewer fights than its share.
-    pub(super) fn finished(&self, fights: u64) {
+    pub(crate) fn finished(&self, fights: u64) {
         self.parts.fetch_add(PARTS - self.parts_of(fights), Relaxed);
     }
 
-    pub(super) fn goes_on(&self) -> bool {
+    pub(crate) fn goes_on(&self) -> bool {
         if !self.stopped.load(Relaxed) && !(self.observer)(self.pace()) {
             self.stopped.store(true, Relaxed);
         }
         !self.stopped.load(Relaxed)
     }
 
-    pub(super) fn pace(&self) -> Pace {
+    pub(crate) fn pace(&self) -> Pace {
         let share = |parts: u64| (parts as f64 / PARTS as f64 / self.cells.max(1) as f64).min(1.0);
         Pace {
             done: share(self.kept_parts + self.parts.load(Relaxed)),
