@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use quintain_results::PlotFault;
+
 /// Bad input: a plot that the tables cannot fill, or a font that cannot be read.
 #[derive(Clone, Debug, PartialEq)]
 pub struct ReportError {
@@ -29,6 +31,12 @@ impl ReportError {
             }
         };
         Self { message, help }
+    }
+}
+
+impl From<PlotFault> for ReportError {
+    fn from(fault: PlotFault) -> Self {
+        Self::new(fault.message, fault.help)
     }
 }
 

@@ -1,14 +1,16 @@
 //! Figures and documents, drawn from a study's tables. Internal to Quintain.
 //!
 //! `choose` and `findings` turn tables into `Content`, which says nothing of layout. `draw` lays its
-//! figures out and renders them, and `document` sets it as Markdown and HTML.
+//! figures out for plotters to draw, and `document` sets it as Markdown and HTML.
 
 mod balance;
 mod choose;
 mod content;
 mod document;
+mod draft;
 mod draw;
 mod error;
+mod escape;
 mod figure;
 mod findings;
 mod frame;
@@ -19,8 +21,11 @@ mod rolls;
 mod tables;
 
 pub use document::{IndexEntry, index};
+pub use draft::{Draft, Text, TextTable, findings};
+pub use draw::Drawing;
 pub use error::ReportError;
-pub use render::{column_label, findings, is_share, render};
+pub use figure::Mark;
+pub use render::{column_label, is_share, render};
 pub use rolls::{Curve, Format, Outcome, plot_rolls};
 
 /// The longest table worth loading for a report. Any but the summary may be left out.

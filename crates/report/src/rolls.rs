@@ -5,7 +5,8 @@ use std::path::Path;
 use quintain_results::{About, Look, Plot, PlotKind, Results, Table, Type, Value};
 use quintain_world::World;
 
-use crate::draw::{Fonts, lay_out};
+use crate::content::{Content, Heading};
+use crate::draft::Draft;
 use crate::error::{ReportError, Result};
 
 /// One expression's distribution.
@@ -37,44 +38,49 @@ pub fn plot_rolls(
     look: &Look,
     world: &dyn World,
 ) -> Result<Vec<u8>> {
-    look.check().map_err(|fault| ReportError::new(fault.message, fault.help))?;
-    let columns =
-        [("roll", Type::Text), ("quantity", Type::Text), ("value", Type::Real), ("label", Type::Text)];
-    let mut table = Table::with_columns(
-        columns.into_iter().chain(["p", "at_least", "at_most"].map(|name| (name, Type::Real))),
-    );
-    let name = |curve: &Curve| format!("{}{}", curve.name, if curve.sampled { " (sampled)" } else { "" });
-    let mut names: Vec<String> = Vec::new();
-    for curve in curves {
-        if names.contains(&name(curve)) {
-            continue;
-        }
-        names.push(name(curve));
-        let roll = Value::from(name(curve).as_str());
-        let mut below = 0.0;
-        for (outcome, chance) in &curve.outcomes {
-            let (value, label) = match outcome {
-                Outcome::Number(number) => (Value::Real(*number), Value::Null),
-                Outcome::Label(label) => (Value::Null, label.as_str().into()),
-            };
-            let chances =
-                [*chance, 1.0 - below, below + chance].map(|chance| Value::Real(chance.clamp(0.0, 1.0)));
-            table.push_row([roll.clone(), "value".into(), value, label].into_iter().chain(chances));
-            below += chance;
-        }
-    }
-    let results = Results { about: About::default(), tables: [("distribution".into(), table)].into() };
-    let plot = Plot { kind: Some(kind), series: vec!["roll".into()], ..Plot::default() };
-    let mut figure = crate::choose::figure(&results, &plot, look)?
-        .ok_or_else(|| ReportError::new("there is nothing to plot", "give at least one expression"))?;
-    if let [only] = &names[..] {
-        figure.title = format!("{only}: {}", crate::numbers::lowered(&figure.title));
-    }
-    let scene = lay_out(&Fonts::load(look.font.as_deref(), world, Path::new("."))?, &figure, look)?;
-    let transparent = look.transparent.unwrap_or(false);
-    let svg = scene.svg(&figure.title, transparent);
+    let draft = Draft::of_rolls(curves, kind, look)?;
+    let drawing = draft.draw(0, &Look::default(), world, Path::new("."))?.swap_remove(0);
     match format {
-        Format::Png => scene.png(&svg, look.dpi.unwrap_or(Look::DPI), transparent),
-        Format::Svg => Ok(svg.into_bytes()),
+        Format::Png => drawing.png(),
+        Format::Svg => Ok(drawing.svg.into_bytes()),
+    }
+}
+
+impl Draft {
+    /// One figure of all the curves, and nothing else. `kind` is `Exactly`, `AtLeast` or `AtMost`.
+    pub fn of_rolls(curves: &[Curve], kind: PlotKind, look: &Look) -> Result<Self> {
+        let columns =
+            [("roll", Type::Text), ("quantity", Type::Text), ("value", Type::Real), ("label", Type::Text)];
+        let mut table = Table::with_columns(
+            columns.into_iter().chain(["p", "at_least", "at_most"].map(|name| (name, Type::Real))),
+        );
+        let name = |curve: &Curve| format!("{}{}", curve.name, if curve.sampled { " (sampled)" } else { "" });
+        let mut names: Vec<String> = Vec::new();
+        for curve in curves {
+            if names.contains(&name(curve)) {
+                continue;
+            }
+            names.push(name(curve));
+            let roll = Value::from(name(curve).as_str());
+            let mut below = 0.0;
+            for (outcome, chance) in &curve.outcomes {
+                let (value, label) = match outcome {
+                    Outcome::Number(number) => (Value::Real(*number), Value::Null),
+                    Outcome::Label(label) => (Value::Null, label.as_str().into()),
+                };
+                let chances =
+                    [*chance, 1.0 - below, below + chance].map(|chance| Value::Real(chance.clamp(0.0, 1.0)));
+                table.push_row([roll.clone(), "value".into(), value, label].into_iter().chain(chances));
+                below += chance;
+            }
+        }
+        let results = Results { about: About::default(), tables: [("distribution".into(), table)].into() };
+        let plot = Plot { kind: Some(kind), series: vec!["roll".into()], ..Plot::default() };
+        let mut figure = crate::choose::figure(&results, &plot, look)?
+            .ok_or_else(|| ReportError::new("there is nothing to plot", "give at least one expression"))?;
+        if let [only] = &names[..] {
+            figure.title = format!("{only}: {}", crate::numbers::lowered(&figure.title));
+        }
+        Ok(Self::new(Heading::of(&results), Content { figures: vec![figure], ..Content::default() }, look))
     }
 }

@@ -135,6 +135,7 @@ impl Moves<'_> {
             names.into_iter().chain(self.ends(row)).chain([difference]).collect()
         };
         Listing {
+            keys: 1,
             header: ["Where", "Figure", "Old", "New", "Difference"].map(String::from).into(),
             rows: moved.rows.iter().take(MAX_LISTED).map(entries).collect(),
             note: format!(

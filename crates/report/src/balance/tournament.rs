@@ -225,6 +225,7 @@ fn cost_figure(sweep: &Sweep, ratings: &Frame) -> Option<Figure> {
     let spot = |&row: &usize| {
         let frontier = ratings.table.value("frontier", row) == true.into();
         Some(Spot {
+            series: 0,
             x: ratings.number("cost", row)?,
             y: ratings.estimate("rating", row)?,
             label: sweep.entry(ratings, "entrant", row),
@@ -237,7 +238,7 @@ fn cost_figure(sweep: &Sweep, ratings: &Frame) -> Option<Figure> {
         .map(|(title, field)| Panel { title, marks: field.rows.iter().filter_map(spot).collect() });
     let [x, y] =
         ["cost", "rating"].map(|column| Scale::new(capitalised(&sweep.names.column(column)), Unit::Number));
-    let chart = Chart::Scatter(Scatter { x, y, panels: panels.collect() });
+    let chart = Chart::Scatter(Scatter { x, y, panels: panels.collect(), ..Scatter::default() });
     let subtitle = format!(
         "Each step up the line buys a clear gain in strength.{}{}",
         whiskers(ratings, "rating"),

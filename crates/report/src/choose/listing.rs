@@ -31,6 +31,7 @@ pub(crate) fn flat(names: &Names, frame: &Frame, keys: &[String], measures: &[(S
             .collect(),
         rows: rows.iter().enumerate().map(row).collect(),
         note: cut_note(frame.rows.len()),
+        keys: keys.len(),
     }
 }
 
@@ -80,6 +81,7 @@ pub(crate) fn crossed(
         header: down.iter().map(|name| names.column(name)).chain(heads.iter().map(heading)).collect(),
         rows,
         note,
+        keys: down.len(),
     }
 }
 

@@ -29,7 +29,7 @@ pub(crate) fn figures(results: &Results, warnings: &mut Vec<String>) -> Result<V
     for (place, plot) in about.plots.iter().enumerate() {
         let which = format!("[[plot]] number {}", place + 1);
         let look = plot.look(&about.report);
-        let checked = plot.check(&about.report).map_err(|fault| ReportError::new(fault.message, fault.help));
+        let checked = plot.check(&about.report).map_err(ReportError::from);
         match checked.and_then(|()| figure(results, plot, &look)) {
             Ok(Some(figure)) => figures.push(Figure { look: Some(look), ..figure }),
             Ok(None) => {

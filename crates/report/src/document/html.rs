@@ -4,7 +4,7 @@ use base64::Engine;
 use base64::prelude::BASE64_STANDARD;
 
 use super::Document;
-use super::escape::markup as text;
+use crate::escape::markup as text;
 use crate::figure::Listing;
 
 /// Wraps a page's body. Its policy forbids the browser to fetch anything.
@@ -43,8 +43,8 @@ pub(crate) fn html(document: &Document) -> String {
     if !drawings.is_empty() {
         body += "<h2>Figures</h2>\n";
     }
-    for (figure, drawing) in content.figures.iter().zip(*drawings) {
-        let (title, image) = (text(&figure.title), BASE64_STANDARD.encode(&drawing.svg));
+    for drawing in *drawings {
+        let (title, image) = (text(&drawing.title), BASE64_STANDARD.encode(&drawing.svg));
         body +=
             &format!("<figure><img alt=\"{title}\" src=\"data:image/svg+xml;base64,{image}\"></figure>\n");
     }

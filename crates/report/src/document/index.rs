@@ -2,12 +2,13 @@
 
 use quintain_results::{Results, Table};
 
-use super::escape::{Stems, link, markdown, markup};
 use super::html::{page, paragraph};
+use crate::File;
 use crate::content::Heading;
+use crate::draft::compose;
+use crate::draft::findings;
+use crate::escape::{Stems, link, markdown, markup};
 use crate::numbers::capitalised;
-use crate::render::compose;
-use crate::{File, findings};
 
 const TITLE: &str = "Studies";
 const MOST_FINDINGS: usize = 4;

@@ -1,7 +1,7 @@
 //! report.md, which shows the PNG files beside it.
 
 use super::Document;
-use super::escape::{link, markdown as text};
+use crate::escape::{link, markdown as text};
 use crate::figure::Listing;
 
 pub(crate) fn markdown(document: &Document) -> String {
@@ -16,8 +16,8 @@ pub(crate) fn markdown(document: &Document) -> String {
     if !drawings.is_empty() {
         parts.push("## Figures".into());
     }
-    for (figure, drawing) in content.figures.iter().zip(*drawings) {
-        parts.push(format!("![{}]({}.png)", text(&figure.title), link(&drawing.stem)));
+    for drawing in *drawings {
+        parts.push(format!("![{}]({}.png)", text(&drawing.title), link(&drawing.name)));
     }
     for (title, listing) in &content.tables {
         parts.extend([format!("## {}", text(title)), table(listing), text(&listing.note)]);

@@ -1,13 +1,14 @@
 //! A study on one page: title, question, key numbers, findings, figures and a footnote.
 
-use quintain_results::Theme;
+use std::rc::Rc;
 
-use super::font::Fonts;
-use super::page::MARGIN as FIGURE_MARGIN;
-use super::scene::{Scene, TOP_LEFT};
-use super::text::{BODY, Block, NOTE, TITLE, Type, most};
-use super::theme::{GRID, INK, MUTED, Pen, Stroke};
-use super::{Room, fit};
+use quintain_results::{Look, Theme};
+
+use super::canvas::text::{BODY, Block, NOTE, TITLE, Type, most};
+use super::canvas::{Fonts, GRID, INK, MUTED, Pen, Scene, TOP_LEFT};
+use super::charts::{MARGIN as FIGURE_MARGIN, Picture, accent};
+use super::drawing::Drawing;
+use super::pages::{Room, noted};
 use crate::content::{Content, Heading};
 use crate::figure::{Chart, Figure};
 
@@ -20,17 +21,19 @@ const INNER: f64 = WIDTH - 2.0 * MARGIN;
 const FINDINGS_END: f64 = 350.0;
 const MOST_FIGURES: usize = 8;
 const LEAST_FIGURE: f64 = 130.0;
+/// The sheet is for reading, so a dpi meant for a small figure is not spent on it.
+const MAX_DPI: u32 = 600;
 
 struct Sheet<'a> {
-    fonts: &'a Fonts,
+    fonts: &'a Rc<Fonts>,
     theme: Theme,
     scene: Scene,
     top: f64,
 }
 
-pub(crate) fn sheet(fonts: &Fonts, theme: Theme, heading: &Heading, content: &Content) -> Scene {
-    let mut sheet =
-        Sheet { fonts, theme, scene: Scene { width: WIDTH, ..Scene::default() }, top: MARGIN - 6.0 };
+pub(crate) fn sheet(fonts: Fonts, look: &Look, heading: &Heading, content: &Content) -> Drawing {
+    let (fonts, theme) = (&Rc::new(fonts), look.theme.unwrap_or_default());
+    let mut sheet = Sheet { fonts, theme, scene: Scene::new(WIDTH, 0.0), top: MARGIN - 6.0 };
     sheet.paragraph(&fonts.wrap(&heading.title, Type { size: 18.0, ..TITLE }, INNER, 3), 3.0);
     sheet.paragraph(&fonts.wrap(&heading.question, Type { size: 10.5, ..NOTE }, INNER, 4), 3.0);
     sheet.rule(Pen::solid(INK, 0.9));
@@ -54,7 +57,9 @@ pub(crate) fn sheet(fonts: &Fonts, theme: Theme, heading: &Heading, content: &Co
     );
     sheet.rule(Pen::solid(GRID, 0.6));
     sheet.paragraph(&footnote, 0.0);
-    Scene { height: sheet.top + MARGIN - 6.0, ..sheet.scene }
+    sheet.scene.height = sheet.top + MARGIN - 6.0;
+    let look = Look { dpi: look.dpi.map(|dpi| dpi.min(MAX_DPI)), ..Look::default() };
+    Drawing::new(Picture { scene: sheet.scene, targets: Vec::new() }, &heading.title, None, &look)
 }
 
 impl Sheet<'_> {
@@ -74,7 +79,7 @@ impl Sheet<'_> {
             return;
         }
         let slot = INNER / numbers.len().max(3) as f64;
-        let colour = Stroke::of(self.theme, 0).pen.colour;
+        let colour = accent(self.theme);
         let set = |size: f64, lines: usize| -> Vec<Block> {
             let style = Type { size, colour, bold: true };
             numbers.iter().map(|(_, number)| self.fonts.wrap(number, style, slot - 10.0, lines)).collect()
@@ -124,7 +129,8 @@ impl Sheet<'_> {
             let least_zoom = if first { 0.45 } else { 0.8 };
             let scenes =
                 pair.or(modest.flatten()).or_else(|| self.abreast(&[figure], full, room, least_zoom));
-            let scenes = scenes.unwrap_or_default();
+            let scenes =
+                scenes.or_else(|| self.start_of(first.then_some(figure)?, full, room)).unwrap_or_default();
             rest = &rest[scenes.len().max(1)..];
             let height = most(scenes.iter().map(|scene| scene.height + 5.0));
             for (place, scene) in scenes.into_iter().enumerate() {
@@ -138,10 +144,24 @@ impl Sheet<'_> {
         }
     }
 
+    fn room(&self, width: f64, least_zoom: f64) -> Room<'_> {
+        let (fonts, theme) = (self.fonts, self.theme);
+        Room { fonts, theme, width, height: None, tallest: f64::INFINITY, zoom: 0.95, least_zoom }
+    }
+
+    /// As much as there is room for, of a figure too long for any sheet.
+    fn start_of(&self, figure: &Figure, width: f64, height: f64) -> Option<Vec<Scene>> {
+        let (figure, room) =
+            (noted(figure.with_shared_scales(), "Continued in the report."), self.room(width, 0.8));
+        let (zoom, size) = Room { tallest: height - 5.0, ..room }.capacity(&figure)?;
+        let part = figure.part(0..size.panels, 0..size.rows, 0..size.columns);
+        Some(vec![Room { zoom, tallest: height, ..room }.fit(&part)?.scene])
+    }
+
     fn abreast(&self, figures: &[&Figure], width: f64, room: f64, least_zoom: f64) -> Option<Vec<Scene>> {
         let lay_out = |height: Option<f64>| -> Option<Vec<Scene>> {
-            let room = Room { width, height, zoom: 0.95, least_zoom };
-            figures.iter().map(|figure| fit(self.fonts, self.theme, figure, room)).collect()
+            let room = Room { height, ..self.room(width, least_zoom) };
+            figures.iter().map(|figure| Some(room.fit(figure)?.scene)).collect()
         };
         let natural = lay_out(None)?;
         match most(natural.iter().map(|scene| scene.height)) {

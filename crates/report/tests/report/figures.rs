@@ -22,7 +22,7 @@ fn heights(svg: &str, ticks: [(&str, f64); 2]) -> Vec<f64> {
         (tick.bounds[1].midpoint(tick.bounds[3]), value)
     });
     let curves = svg.lines().filter(|line| line.contains("stroke=\"#0072B2\" stroke-width=\"52\""));
-    let points = between(curves.max_by_key(|line| line.len()).unwrap(), "points=\"", " \"").split(' ');
+    let points = between(curves.max_by_key(|line| line.len()).unwrap(), "points=\"", "\"").split(' ');
     points
         .map(|point| {
             v0 + (point.split_once(',').unwrap().1.parse::<f64>().unwrap() - y0) / (y1 - y0) * (v1 - v0)
@@ -93,9 +93,10 @@ fn the_print_theme_has_no_colour_and_a_dash_for_each_series() {
                 .all(|[red, green, blue, _]| red == green && green == blue)
         );
     }
-    let lines: Vec<&str> = text(&report, "print.svg").lines().collect();
-    let dashed = lines.windows(2).filter(|pair| pair[0].contains("dasharray") && pair[1].contains("#000000"));
-    assert_eq!(dashed.map(|pair| pair[0]).collect::<BTreeSet<_>>().len(), 2, "one of the three is solid");
+    let lines = text(&report, "print.svg").lines();
+    let dashed = lines.filter(|line| line.contains("dasharray") && line.contains("#000000"));
+    let dashes: BTreeSet<_> = dashed.map(|line| between(line, "dasharray=\"", "\"")).collect();
+    assert_eq!(dashes.len(), 2, "one of the three is solid");
 }
 
 #[test]

@@ -102,7 +102,7 @@ fn the_legend_lies_above_all_the_data() {
     let curves =
         svg.lines().filter(|line| line.starts_with("<polyline") && line.contains("stroke-width=\"52\""));
     let curves: Vec<Vec<&str>> =
-        curves.map(|line| between(line, "points=\"", " \"").split(' ').collect()).collect();
+        curves.map(|line| between(line, "points=\"", "\"").split(' ').collect()).collect();
     let data: Vec<_> = curves.iter().filter(|points| points.len() == 6).collect();
     assert_eq!(data.len(), 12);
     let heights =

@@ -5,5 +5,6 @@ mod figures;
 mod findings;
 mod layout;
 mod made_up;
+mod marks;
 mod reading;
 mod safety;

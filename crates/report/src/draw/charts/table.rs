@@ -1,37 +1,36 @@
 //! A table set as a book sets it: three rules, no boxes, and numbers flush right.
 
+use plotters::style::BLACK;
+
 use super::page::{MARGIN, Page};
-use super::scene::Rect;
-use super::text::{BODY, Block, HEADING, NOTE, most};
-use super::theme::{Colour, INK, Pen};
+use crate::draw::canvas::text::{BODY, Block, HEADING, NOTE, most};
+use crate::draw::canvas::{INK, Pen, Rect};
 use crate::figure::Listing;
 
 const PAD: f64 = 5.0;
-/// A longer table is cut short here, and is whole in the documents.
-const MAX_ROWS: usize = 60;
 
 pub(super) fn draw(page: &mut Page, listing: &Listing) -> Option<()> {
-    let fonts = page.fonts;
-    let rows = &listing.rows[..listing.rows.len().min(MAX_ROWS)];
+    let (fonts, rows) = (page.fonts.clone(), &listing.rows);
+    let numeric: Vec<bool> = (0..listing.header.len()).map(|column| listing.is_numeric(column)).collect();
     let widths = widths(page, listing)?;
     let right = MARGIN + widths.iter().map(|width| width + 2.0 * PAD).sum::<f64>();
     let rule = |page: &mut Page, width: f64| {
-        page.scene.path(vec![(MARGIN, page.top), (right, page.top)], Pen::solid(INK, width));
+        page.scene().path(vec![(MARGIN, page.top), (right, page.top)], Pen::solid(INK, width));
     };
     let row = |page: &mut Page, blocks: Vec<Block>, down: f64, shaded: bool| {
         let height = most(blocks.iter().map(Block::height)) + 4.5;
         if shaded {
-            page.scene.area(
+            page.scene().area(
                 Rect::between((MARGIN, page.top), (right, page.top + height)).corners(),
-                Colour(0),
+                BLACK,
                 0.05,
             );
         }
         let mut left = MARGIN + PAD;
         for (column, (block, width)) in blocks.iter().zip(&widths).enumerate() {
-            let across = if listing.is_numeric(column) { 1.0 } else { 0.0 };
+            let across = if numeric[column] { 1.0 } else { 0.0 };
             let at = (left + across * width, page.top + 2.25 + down * (height - 4.5));
-            page.scene.write(block, at, (across, down));
+            page.scene().write(block, at, (across, down));
             left += width + 2.0 * PAD;
         }
         page.top += height;
@@ -48,20 +47,16 @@ pub(super) fn draw(page: &mut Page, listing: &Listing) -> Option<()> {
     }
     rule(page, 0.8);
     page.top += 3.0;
-    let mut note = listing.note.clone();
-    if rows.len() < listing.rows.len() {
-        note = format!("The first {} of {} rows. {note}", rows.len(), listing.rows.len());
-    }
-    page.paragraph(&fonts.wrap(&note, NOTE, page.inner_width(), 4), 0.0);
+    page.paragraph(&fonts.wrap(&listing.note, NOTE, page.inner_width(), 4), 0.0);
     Some(())
 }
 
 /// Each column gets what its numbers and longest words need, then a share of what is left.
 fn widths(page: &Page, listing: &Listing) -> Option<Vec<f64>> {
     const LONGEST_WORD: f64 = 90.0;
-    let fonts = page.fonts;
+    let fonts = &page.fonts;
     let need = |(column, name): (usize, &String)| {
-        let entries = listing.rows.iter().take(MAX_ROWS).filter_map(|row| row.get(column));
+        let entries = listing.rows.iter().filter_map(|row| row.get(column));
         let texts: Vec<_> =
             entries.map(|entry| (entry.text.as_str(), BODY)).chain([(name.as_str(), HEADING)]).collect();
         let words =

@@ -1,15 +1,23 @@
 //! Bars that run across the page: grouped with intervals, or stacked.
 
-use quintain_results::Estimate;
+use std::collections::HashSet;
 
-use super::axes::{AXIS_PEN, GRID_PEN, GUIDE_PEN};
-use super::axis::{Axis, Extent};
+use plotters::element::Rectangle;
+use plotters::style::Color;
+
+use super::axis::Axis;
+use super::elements::Whisker;
+use super::extent::Extent;
+use super::graph::{Graph, Mesh};
 use super::page::{MARGIN, Page};
-use super::scene::{CENTRE, LEFT, RIGHT, Rect};
-use super::text::{Block, HEADING, LEADING, SMALL, Type, VALUE, most};
-use super::theme::{Fill, INK, Pen};
-use crate::figure::{Bar, Bars, Panel};
+use super::theme::{AXIS_PEN, Fill, GRID_PEN, GUIDE_PEN};
+use crate::draw::canvas::text::{Block, HEADING, LEADING, SMALL, Type, VALUE, most};
+use crate::draw::canvas::{CENTRE, INK, LEFT, Pen, RIGHT, Rect, contrast, coordinate};
+use crate::figure::{Bar, Bars, Datum, Panel};
 
+const NAME_GAP: f64 = 6.0;
+/// The grid lines run this far below the last bar.
+const FOOT: f64 = 2.0;
 const LABEL_GAP: f64 = 3.0;
 const LABEL_HEIGHT: f64 = VALUE.size * LEADING;
 
@@ -23,14 +31,14 @@ struct Span<'a> {
 }
 
 pub(super) fn draw(page: &mut Page, bars: &Bars) -> Option<()> {
-    let (fonts, theme) = (page.fonts, page.theme);
-    page.legend(&bars.legend, 11.0, |scene, series, key| scene.bar(key, Fill::of(theme, series)));
+    let (fonts, theme) = (&page.fonts.clone(), page.theme);
+    page.legend(&bars.legend, 11.0, |page, series, key| {
+        let (fill, corners) = (Fill::of(theme, series), [(key.left, key.top), (key.right, key.bottom)]);
+        page.draw(fill.brush, &Rectangle::new(corners.map(coordinate), fill.colour.filled()))
+    })?;
     let shared = |panel: &Panel<Bar>| {
-        let marks = &panel.marks;
-        marks
-            .iter()
-            .enumerate()
-            .any(|(at, bar)| marks[..at].iter().any(|other| other.category == bar.category))
+        let mut seen = HashSet::new();
+        panel.marks.iter().any(|bar| !seen.insert(bar.category))
     };
     let grouped = !bars.stacked && bars.panels.iter().any(shared);
     let spans: Vec<Vec<Span>> = bars.panels.iter().map(|panel| spans(page, bars, panel, grouped)).collect();
@@ -40,14 +48,16 @@ pub(super) fn draw(page: &mut Page, bars: &Bars) -> Option<()> {
         true => [span.from, span.to],
         false => [span.bar.estimate.low, span.bar.estimate.high],
     });
-    let extent =
-        Extent::of(ends).capped(&bars.value, all().map(|span| span.to)).with(0.0).grounded(bars.value.guide);
+    let extent = Extent::of(ends.chain(bars.value.shared()))
+        .capped(&bars.value, all().map(|span| span.to))
+        .with(0.0)
+        .grounded(bars.value.guide);
 
     let name_room = page.inner_width() * if bars.panels.len() > 1 { 0.27 } else { 0.36 };
     let names: Vec<_> =
         bars.categories.names.iter().map(|name| fonts.wrap(name, SMALL, name_room, 3)).collect();
     let heading = fonts.wrap(&bars.categories.label, HEADING, name_room, 3);
-    let gutter = most(names.iter().chain([&heading]).map(Block::width)) + 6.0;
+    let gutter = most(names.iter().chain([&heading]).map(Block::width)) + NAME_GAP;
     let columns = page.columns(bars.panels.len(), MARGIN + gutter, 95.0, 14.0)?;
     let rough = Axis::along(fonts, &bars.value, extent, true, columns.width);
     // Each bar's label must fit between its end and the panel's edge.
@@ -62,7 +72,7 @@ pub(super) fn draw(page: &mut Page, bars: &Bars) -> Option<()> {
     let (pad_left, pad_right) = (pad(true), pad(false).max(rough.overhang() - 3.0));
     let length =
         Some(columns.width - pad_left - pad_right).filter(|&length| length >= columns.width * 0.4)?;
-    let axis = Axis::along(fonts, &bars.value, extent, true, length);
+    let axis = Axis { inset: (pad_left, pad_right), ..Axis::along(fonts, &bars.value, extent, true, length) };
 
     let grid = page.grid(columns, &bars.panels, axis.height(), &bars.value.label);
     let count = names.len().max(1) as f64;
@@ -84,61 +94,59 @@ pub(super) fn draw(page: &mut Page, bars: &Bars) -> Option<()> {
     let thick = ((row - (row * 0.25).min(6.0)) / lanes).min(20.0);
     let frames = page.place(&grid, height);
 
-    let scene = &mut page.scene;
+    let ticks = names.into_iter().enumerate().map(|(row, name)| (row as f64, name)).collect();
+    let rows = Axis { reversed: true, inset: (FOOT, 0.0), ..Axis::named(&bars.categories.names, ticks) };
+    let y = |span: &Span| span.bar.category as f64 + (span.lane as f64 - (lanes - 1.0) / 2.0) * thick / row;
+    let half = (thick / 2.0 - if lanes > 1.0 { 0.4 } else { 0.0 }) / row;
+
     for (place, (spans, &frame)) in spans.iter().zip(&frames).enumerate() {
-        let inner = Rect { left: frame.left + pad_left, right: frame.right - pad_right, ..frame };
-        let x = |value: f64| axis.x(value.clamp(axis.low, axis.high), inner);
-        let middle = |category: usize| frame.top + (category as f64 + 0.5) * row;
-        let y = |span: &Span| middle(span.bar.category) + (span.lane as f64 - (lanes - 1.0) / 2.0) * thick;
+        let mut graph = Graph::new(page, Rect { bottom: frame.bottom + FOOT, ..frame }, &axis, &rows)?;
         if place == 0 {
-            scene.write(&heading, (frame.left - 6.0, frame.top - 2.0), (1.0, 1.0));
+            page.scene().write(&heading, (frame.left - NAME_GAP, frame.top - 2.0), (1.0, 1.0));
         }
-        if place % columns.count == 0 {
-            names
-                .iter()
-                .enumerate()
-                .for_each(|(at, name)| scene.write(name, (frame.left - 6.0, middle(at)), RIGHT));
-        }
-        axis.label_foot(scene, inner);
+        graph
+            .mesh_up(Mesh { labels: (place % columns.count == 0).then_some(NAME_GAP), ..Mesh::default() })?;
+        // The values come first, for the grid lines to pass behind them.
         for span in spans.iter().filter(|_| thick >= LABEL_HEIGHT || lanes == 1.0) {
-            let (fill, estimate) = (Fill::of(theme, span.bar.series), span.bar.estimate);
-            if !bars.stacked && span.to < 0.0 {
-                scene.write(&span.label, (x(estimate.low) - LABEL_GAP, y(span)), RIGHT);
-            } else if !bars.stacked {
-                scene.write(&span.label, (x(estimate.high) + LABEL_GAP, y(span)), LEFT);
-            } else if (x(span.to) - x(span.from)).abs() > span.label.width() + 3.0 && fill.hatch == 0.0 {
-                let label =
-                    Block { style: Type { colour: fill.colour.contrast(), ..VALUE }, ..span.label.clone() };
-                scene.write(&label, (x(span.from).midpoint(x(span.to)), y(span)), CENTRE);
-            }
+            label(&mut graph, span, y(span), bars.stacked.then(|| Fill::of(theme, span.bar.series)))?;
         }
-        for (value, _) in axis.ticks.iter().filter(|tick| Some(tick.0) != bars.value.guide) {
-            scene.rule_down(x(*value), frame.top, frame.bottom + 2.0, GRID_PEN);
-        }
+        graph.mesh_along(Mesh { grid: Some(GRID_PEN), line: None, labels: Some(FOOT) })?;
         for span in spans {
-            let (y, half) = (y(span), thick / 2.0 - if lanes > 1.0 { 0.4 } else { 0.0 });
-            let fill = Fill::of(theme, span.bar.series);
-            scene.bar(Rect::between((x(span.from), y - half), (x(span.to), y + half)), fill);
-            if !bars.stacked {
-                scene.whisker(
-                    (x(span.bar.estimate.low), y),
-                    (x(span.bar.estimate.high), y),
-                    Pen::solid(INK, 0.7),
-                );
-            }
+            let (y, &Bar { category, series, estimate, .. }) = (y(span), span.bar);
+            let corners = [(span.from, y - half), (span.to, y + half)];
+            graph.bar(corners, Fill::of(theme, series))?;
+            let whisker =
+                Whisker { ends: [(estimate.low, y), (estimate.high, y)], pen: Pen::solid(INK, 0.7) };
+            graph.series((!bars.stacked).then_some(whisker))?;
+            let datum = Datum { panel: place, series, x: 0.0, row: category, estimate };
+            graph.target(Rect::between(graph.at(corners[0]), graph.at(corners[1])), datum);
         }
         if let Some(guide) = bars.value.guide.filter(|&guide| axis.holds(guide) && guide != 0.0) {
-            scene.rule_down(x(guide), frame.top, frame.bottom + 2.0, GUIDE_PEN);
+            graph.rule_down(guide, GUIDE_PEN)?;
         }
-        scene.path(vec![(x(0.0), frame.top), (x(0.0), frame.bottom + 2.0)], AXIS_PEN);
+        graph.rule_down(0.0, AXIS_PEN)?;
     }
     Some(())
 }
 
+/// Beyond the bar's end or, in a stack, within its `fill` if it can be read there.
+fn label(graph: &mut Graph, span: &Span, y: f64, fill: Option<Fill>) -> Option<()> {
+    let (estimate, length) = (span.bar.estimate, graph.at((span.to, y)).0 - graph.at((span.from, y)).0);
+    match fill {
+        None if span.to < 0.0 => graph.label(&span.label, (estimate.low, y), (-LABEL_GAP, 0.0), RIGHT),
+        None => graph.label(&span.label, (estimate.high, y), (LABEL_GAP, 0.0), LEFT),
+        Some(fill) if length.abs() > span.label.width() + 3.0 && fill.brush.hatch == 0.0 => {
+            let label =
+                Block { style: Type { colour: contrast(fill.colour), ..VALUE }, ..span.label.clone() };
+            graph.label(&label, (span.from, y), (length / 2.0, 0.0), CENTRE)
+        }
+        Some(_) => Some(()),
+    }
+}
+
 fn spans<'a>(page: &Page, bars: &Bars, panel: &'a Panel<Bar>, grouped: bool) -> Vec<Span<'a>> {
     let unit = bars.value.unit;
-    let all = bars.panels.iter().flat_map(|panel| &panel.marks);
-    let decimals = unit.shared_decimals(all.map(|bar| Estimate::exact(bar.estimate.value)));
+    let decimals = bars.decimals();
     let mut stacks = vec![[0.0; 2]; bars.categories.names.len()];
     let drawable = |bar: &&Bar| bar.estimate.value.is_finite() && bar.category < bars.categories.names.len();
     let span = |bar: &'a Bar| {

@@ -2,30 +2,33 @@
 
 use std::rc::Rc;
 
+use plotters::style::RGBColor;
+
 use super::font::{EM, Fonts, Run};
-use super::theme::{Colour, INK, MUTED};
+use super::ink::{INK, MUTED};
+use crate::escape::printable;
 
 /// The height of a line, as a multiple of the font's size.
-pub(super) const LEADING: f64 = 1.25;
+pub(crate) const LEADING: f64 = 1.25;
 /// More than any figure has room for, so that absurd text costs little.
 const MAX_LETTERS: usize = 1200;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Type {
+pub(crate) struct Type {
     pub size: f64,
     pub bold: bool,
-    pub colour: Colour,
+    pub colour: RGBColor,
 }
 
-pub(super) const TITLE: Type = Type { size: 10.5, bold: true, colour: INK };
-pub(super) const BODY: Type = Type { size: 8.0, bold: false, colour: INK };
-pub(super) const SMALL: Type = Type { size: 7.5, ..BODY };
-pub(super) const HEADING: Type = Type { bold: true, ..SMALL };
-pub(super) const NOTE: Type = Type { colour: MUTED, ..SMALL };
-pub(super) const VALUE: Type = Type { size: 7.0, ..BODY };
+pub(crate) const TITLE: Type = Type { size: 10.5, bold: true, colour: INK };
+pub(crate) const BODY: Type = Type { size: 8.0, bold: false, colour: INK };
+pub(crate) const SMALL: Type = Type { size: 7.5, ..BODY };
+pub(crate) const HEADING: Type = Type { bold: true, ..SMALL };
+pub(crate) const NOTE: Type = Type { colour: MUTED, ..SMALL };
+pub(crate) const VALUE: Type = Type { size: 7.0, ..BODY };
 
 #[derive(Clone, Debug)]
-pub(super) struct Block {
+pub(crate) struct Block {
     pub lines: Vec<Rc<Run>>,
     pub style: Type,
     /// Whether a word had to be split, or the end left off.
@@ -33,40 +36,37 @@ pub(super) struct Block {
 }
 
 impl Block {
-    pub(super) fn width(&self) -> f64 {
+    pub(crate) fn width(&self) -> f64 {
         most(self.lines.iter().map(|line| line.width * self.style.size / EM))
     }
 
-    pub(super) fn height(&self) -> f64 {
+    pub(crate) fn height(&self) -> f64 {
         self.lines.len() as f64 * self.style.size * LEADING
     }
 
+    /// Its lines, each on a line of its own, as the back end takes them.
+    pub(crate) fn text(&self) -> String {
+        self.lines.iter().map(|line| line.text.as_str()).collect::<Vec<_>>().join("\n")
+    }
+
     /// Its height and a gap, or nothing if it is empty.
-    pub(super) fn height_with(&self, gap: f64) -> f64 {
+    pub(crate) fn height_with(&self, gap: f64) -> f64 {
         if self.lines.is_empty() { 0.0 } else { self.height() + gap }
     }
 }
 
 /// The greatest of some lengths, or 0.
-pub(super) fn most(lengths: impl IntoIterator<Item = f64>) -> f64 {
+pub(crate) fn most(lengths: impl IntoIterator<Item = f64>) -> f64 {
     lengths.into_iter().fold(0.0, f64::max)
 }
 
-/// One line of printable text, with single spaces.
-pub(crate) fn printable(text: &str) -> String {
-    let unprintable =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{fffe}' | '\u{ffff}');
-    let words = text.split(|c| c == ' ' || unprintable(c)).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ")
-}
-
 impl Fonts {
-    pub(super) fn line(&self, text: &str, style: Type) -> Block {
+    pub(crate) fn line(&self, text: &str, style: Type) -> Block {
         self.wrap(text, style, f64::INFINITY, 1)
     }
 
     /// Breaks at spaces and hyphens. What does not fit in `max_lines` gives way to an ellipsis.
-    pub(super) fn wrap(&self, text: &str, style: Type, width: f64, max_lines: usize) -> Block {
+    pub(crate) fn wrap(&self, text: &str, style: Type, width: f64, max_lines: usize) -> Block {
         let text: String = printable(text).chars().take(MAX_LETTERS).collect();
         let fits =
             |line: &str| self.shape(line.trim_end(), style.bold).width * style.size / EM <= width + 1e-6;

@@ -6,49 +6,35 @@ use quintain_results::Look;
 use resvg::tiny_skia::{Color, Pixmap, PremultipliedColorU8, Transform};
 use resvg::usvg;
 
-use super::scene::{Scene, Shape};
+use super::scene::Point;
 use crate::error::{ReportError, Result};
 
 /// Red, green, blue and alpha, premultiplied.
 type Pixel = [u8; 4];
+/// The rest of the palette is left for edges.
+const MAX_FILLS: usize = 160;
 
-impl Scene {
-    /// `svg` is this scene's own.
-    pub(crate) fn png(&self, svg: &str, dpi: u32, transparent: bool) -> Result<Vec<u8>> {
-        let pixels = |points: f64| (points / 72.0 * f64::from(dpi)).round().max(1.0);
-        let (width, height) = (pixels(self.width), pixels(self.height));
-        if width * height > Look::MAX_PIXELS {
-            return Err(ReportError::new(
-                format!("a figure of {width} by {height} pixels is over the limit of 72 million"),
-                "lower `dpi` or the size; the SVG file is sharp at any size",
-            ));
-        }
-        let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers::default())
-            .expect("a scene's SVG is well formed");
-        let mut pixmap = Pixmap::new(width as u32, height as u32).expect("the size is within limits");
-        if !transparent {
-            pixmap.fill(Color::WHITE);
-        }
-        let scale =
-            Transform::from_scale(width as f32 / tree.size().width(), height as f32 / tree.size().height());
-        resvg::render(&tree, scale, &mut pixmap.as_mut());
-        Ok(encode(&pixmap, self.fills(), dpi, transparent).expect("encoding into memory cannot fail"))
+/// `size` is in points. The palette keeps `fills` exactly, and approximates only edges.
+pub(crate) fn png(svg: &str, size: Point, fills: &[[u8; 3]], dpi: u32, transparent: bool) -> Result<Vec<u8>> {
+    let pixels = |points: f64| (points / 72.0 * f64::from(dpi)).round().max(1.0);
+    let (width, height) = (pixels(size.0), pixels(size.1));
+    if width * height > Look::MAX_PIXELS {
+        return Err(ReportError::new(
+            format!("a figure of {width} by {height} pixels is over the limit of 72 million"),
+            "lower `dpi` or the size; the SVG file is sharp at any size",
+        ));
     }
-
-    /// The colours that fill whole areas. The palette keeps them exactly, and approximates only edges.
-    fn fills(&self) -> Vec<Pixel> {
-        let mut fills = Vec::new();
-        for shape in &self.shapes {
-            if let Shape::Area { colour, opacity: 1.0, .. } = shape {
-                let [red, green, blue] = colour.channels();
-                fills.push([red, green, blue, u8::MAX]);
-            }
-        }
-        fills.sort_unstable();
-        fills.dedup();
-        fills.truncate(160);
-        fills
+    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &usvg::Resolvers::default())
+        .expect("a scene's SVG is well formed");
+    let mut pixmap = Pixmap::new(width as u32, height as u32).expect("the size is within limits");
+    if !transparent {
+        pixmap.fill(Color::WHITE);
     }
+    let scale =
+        Transform::from_scale(width as f32 / tree.size().width(), height as f32 / tree.size().height());
+    resvg::render(&tree, scale, &mut pixmap.as_mut());
+    let fills = fills.iter().take(MAX_FILLS).map(|&[red, green, blue]| [red, green, blue, u8::MAX]).collect();
+    Ok(encode(&pixmap, fills, dpi, transparent).expect("encoding into memory cannot fail"))
 }
 
 fn encode(

@@ -1,5 +1,11 @@
 //! What a figure shows, with nothing about where it goes on the page.
 
+mod marks;
+mod parts;
+
+pub use marks::Mark;
+pub(crate) use marks::{Cells, Datum};
+pub(crate) use parts::Size;
 use quintain_results::{Estimate, Look};
 
 use crate::numbers::Unit;
@@ -14,6 +20,7 @@ pub(crate) struct Figure {
     pub chart: Chart,
     /// `None` takes the report's look.
     pub look: Option<Look>,
+    pub cells: Cells,
 }
 
 #[derive(Clone, Debug)]
@@ -38,6 +45,12 @@ pub(crate) struct Scale {
     pub names: Vec<String>,
     /// Runs downwards or leftwards, as ranks do.
     pub reversed: bool,
+    /// Of the values printed beside marks. `None` suits them to the data.
+    pub decimals: Option<usize>,
+    /// What its intervals are, if not 95% intervals: "Middle 90%".
+    pub band: Option<&'static str>,
+    /// The lowest and highest value on any of the figure's pages, which each page must have room for.
+    pub span: Option<[f64; 2]>,
 }
 
 /// One of a figure's small multiples. A lone panel has no title.
@@ -121,6 +134,7 @@ pub(crate) struct Tile {
 pub(crate) struct Scatter {
     pub x: Scale,
     pub y: Scale,
+    pub legend: Legend,
     pub panels: Vec<Panel<Spot>>,
 }
 
@@ -128,6 +142,7 @@ pub(crate) struct Scatter {
 pub(crate) struct Spot {
     pub x: f64,
     pub y: Estimate,
+    pub series: usize,
     /// Left off where there is no room; the frontier's labels are placed first.
     pub label: String,
     /// Those on the frontier are filled, and joined by a line.
@@ -138,6 +153,8 @@ pub(crate) struct Spot {
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Listing {
     pub header: Vec<String>,
+    /// How many columns say which row this is. A table too wide for a page repeats them, or the first.
+    pub keys: usize,
     pub rows: Vec<Vec<Entry>>,
     /// Under the table: what was left out, or what ± means.
     pub note: String,
@@ -152,13 +169,51 @@ pub(crate) struct Entry {
 
 impl Figure {
     pub(crate) fn new(name: impl Into<String>, title: impl Into<String>, chart: Chart) -> Self {
-        Self { name: name.into(), title: title.into(), subtitle: String::new(), chart, look: None }
+        Self {
+            name: name.into(),
+            title: title.into(),
+            subtitle: String::new(),
+            chart,
+            look: None,
+            cells: Cells::default(),
+        }
     }
 }
 
 impl Scale {
     pub(crate) fn new(label: impl Into<String>, unit: Unit) -> Self {
         Self { label: label.into(), unit, ..Self::default() }
+    }
+
+    pub(crate) fn shared(&self) -> impl Iterator<Item = f64> {
+        self.span.into_iter().flatten()
+    }
+
+    fn decimals_for(&self, values: impl Iterator<Item = f64>) -> usize {
+        let finite = values.filter(|value| value.is_finite());
+        self.decimals.unwrap_or_else(|| self.unit.shared_decimals(finite.map(Estimate::exact)))
+    }
+}
+
+fn marks<T>(panels: &[Panel<T>]) -> impl Iterator<Item = &T> {
+    panels.iter().flat_map(|panel| &panel.marks)
+}
+
+impl Bars {
+    pub(crate) fn decimals(&self) -> usize {
+        self.value.decimals_for(marks(&self.panels).map(|bar| bar.estimate.value))
+    }
+}
+
+impl Heat {
+    pub(crate) fn decimals(&self) -> usize {
+        self.value.decimals_for(marks(&self.panels).map(|tile| tile.value))
+    }
+}
+
+impl Spot {
+    pub(crate) fn at(&self) -> (f64, f64) {
+        (self.x, self.y.value)
     }
 }
 

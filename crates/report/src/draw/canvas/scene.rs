@@ -1,15 +1,18 @@
 //! Shapes and text placed on a page, in points from its top left corner.
 
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use super::font::{EM, Run};
-use super::text::{Block, LEADING, Type};
-use super::theme::{Colour, Pen};
+use plotters::style::RGBColor;
 
-pub(super) type Point = (f64, f64);
+use super::font::{EM, Run};
+use super::ink::Pen;
+use super::text::{Block, LEADING, Type};
+
+pub(crate) type Point = (f64, f64);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Rect {
+pub(crate) struct Rect {
     pub left: f64,
     pub top: f64,
     pub right: f64,
@@ -18,9 +21,22 @@ pub(super) struct Rect {
 
 #[derive(Clone, Debug)]
 pub(super) enum Shape {
-    Path { points: Vec<Point>, pen: Pen },
-    Area { points: Vec<Point>, colour: Colour, opacity: f64 },
-    Disc { centre: Point, radius: f64, colour: Colour },
+    Path {
+        points: Vec<Point>,
+        pen: Pen,
+    },
+    Area {
+        points: Vec<Point>,
+        colour: RGBColor,
+        opacity: f64,
+    },
+    /// It is filled, unless `ring` gives the width of its line.
+    Circle {
+        centre: Point,
+        radius: f64,
+        colour: RGBColor,
+        ring: Option<f64>,
+    },
 }
 
 /// One line of text.
@@ -35,63 +51,67 @@ pub(super) struct Label {
 
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scene {
-    pub(super) width: f64,
-    pub(super) height: f64,
+    pub(crate) width: f64,
+    pub(crate) height: f64,
     pub(super) shapes: Vec<Shape>,
     /// Drawn over the shapes.
     pub(super) labels: Vec<Label>,
 }
 
 /// Which point of a block is put at a place, as shares of its width and height.
-pub(super) type Anchor = (f64, f64);
-pub(super) const TOP_LEFT: Anchor = (0.0, 0.0);
-pub(super) const TOP: Anchor = (0.5, 0.0);
-pub(super) const LEFT: Anchor = (0.0, 0.5);
-pub(super) const CENTRE: Anchor = (0.5, 0.5);
-pub(super) const RIGHT: Anchor = (1.0, 0.5);
+pub(crate) type Anchor = (f64, f64);
+pub(crate) const TOP_LEFT: Anchor = (0.0, 0.0);
+pub(crate) const TOP: Anchor = (0.5, 0.0);
+pub(crate) const LEFT: Anchor = (0.0, 0.5);
+pub(crate) const CENTRE: Anchor = (0.5, 0.5);
+pub(crate) const RIGHT: Anchor = (1.0, 0.5);
 
 impl Rect {
     /// From any two opposite corners.
-    pub(super) fn between((x1, y1): Point, (x2, y2): Point) -> Self {
+    pub(crate) fn between((x1, y1): Point, (x2, y2): Point) -> Self {
         Self { left: x1.min(x2), top: y1.min(y2), right: x1.max(x2), bottom: y1.max(y2) }
     }
 
-    pub(super) fn at((x, y): Point, (across, down): Anchor, width: f64, height: f64) -> Self {
+    pub(crate) fn at((x, y): Point, (across, down): Anchor, width: f64, height: f64) -> Self {
         let (left, top) = (x - across * width, y - down * height);
         Self { left, top, right: left + width, bottom: top + height }
     }
 
-    pub(super) fn width(self) -> f64 {
+    pub(crate) fn width(self) -> f64 {
         self.right - self.left
     }
 
-    pub(super) fn height(self) -> f64 {
+    pub(crate) fn height(self) -> f64 {
         self.bottom - self.top
     }
 
-    pub(super) fn centre(self) -> Point {
+    pub(crate) fn centre(self) -> Point {
         (self.left.midpoint(self.right), self.top.midpoint(self.bottom))
     }
 
-    pub(super) fn grown(self, by: f64) -> Self {
+    pub(crate) fn grown(self, by: f64) -> Self {
         Self { left: self.left - by, top: self.top - by, right: self.right + by, bottom: self.bottom + by }
     }
 
-    pub(super) fn overlaps(self, other: Self) -> bool {
+    pub(crate) fn overlaps(self, other: Self) -> bool {
         self.left < other.right
             && other.left < self.right
             && self.top < other.bottom
             && other.top < self.bottom
     }
 
-    pub(super) fn holds(self, other: Self) -> bool {
+    pub(crate) fn holds(self, other: Self) -> bool {
         self.left <= other.left
             && other.right <= self.right
             && self.top <= other.top
             && other.bottom <= self.bottom
     }
 
-    pub(super) fn corners(self) -> Vec<Point> {
+    pub(crate) fn outline(self) -> Vec<Point> {
+        [self.corners(), vec![(self.left, self.top)]].concat()
+    }
+
+    pub(crate) fn corners(self) -> Vec<Point> {
         vec![
             (self.left, self.top),
             (self.right, self.top),
@@ -103,7 +123,7 @@ impl Rect {
 
 impl Label {
     /// Where its baseline starts.
-    pub(super) fn origin(&self) -> Point {
+    pub(crate) fn origin(&self) -> Point {
         let ascent = self.style.size * 0.98;
         match self.upright {
             false => (self.bounds.left, self.bounds.top + ascent),
@@ -113,29 +133,38 @@ impl Label {
 }
 
 impl Scene {
-    pub(super) fn path(&mut self, points: Vec<Point>, pen: Pen) {
+    pub(crate) fn new(width: f64, height: f64) -> Self {
+        Self { width, height, ..Self::default() }
+    }
+
+    pub(crate) fn path(&mut self, points: Vec<Point>, pen: Pen) {
         if points.len() > 1 {
             self.shapes.push(Shape::Path { points, pen });
         }
     }
 
-    pub(super) fn outline(&mut self, mut points: Vec<Point>, pen: Pen) {
-        points.extend(points.first().copied());
-        self.path(points, pen);
-    }
-
-    pub(super) fn area(&mut self, points: Vec<Point>, colour: Colour, opacity: f64) {
+    pub(crate) fn area(&mut self, points: Vec<Point>, colour: RGBColor, opacity: f64) {
         if points.len() > 2 {
             self.shapes.push(Shape::Area { points, colour, opacity });
         }
     }
 
-    pub(super) fn rect(&mut self, rect: Rect, colour: Colour) {
-        self.area(rect.corners(), colour, 1.0);
+    /// An upright line that passes behind any text already written.
+    pub(super) fn rule_down(&mut self, x: f64, mut top: f64, bottom: f64, pen: Pen) {
+        let line = Rect::between((x, top), (x, bottom)).grown(1.0);
+        let mut gaps: Vec<Rect> = self.labels.iter().map(|label| label.bounds).collect();
+        gaps.retain(|gap| gap.overlaps(line));
+        gaps.sort_by(|a, b| a.top.total_cmp(&b.top));
+        for (stop, resume) in gaps.iter().map(|gap| (gap.top, gap.bottom)).chain([(bottom, bottom)]) {
+            if stop.min(bottom) - top > 1.5 {
+                self.path(vec![(x, top), (x, stop.min(bottom))], pen);
+            }
+            top = top.max(resume);
+        }
     }
 
     /// The lines are aligned as the block is anchored: left, centre or right.
-    pub(super) fn write(&mut self, block: &Block, at: Point, anchor: Anchor) {
+    pub(crate) fn write(&mut self, block: &Block, at: Point, anchor: Anchor) {
         let (leading, top) = (block.style.size * LEADING, at.1 - anchor.1 * block.height());
         for (row, run) in block.lines.iter().enumerate() {
             let width = run.width * block.style.size / EM;
@@ -145,7 +174,7 @@ impl Scene {
     }
 
     /// Turns the block to read upwards. `anchor` is a point of the turned block.
-    pub(super) fn write_up(&mut self, block: &Block, at: Point, anchor: Anchor) {
+    pub(crate) fn write_up(&mut self, block: &Block, at: Point, anchor: Anchor) {
         let (leading, left) = (block.style.size * LEADING, at.0 - anchor.0 * block.height());
         for (row, run) in block.lines.iter().enumerate() {
             let length = run.width * block.style.size / EM;
@@ -155,7 +184,7 @@ impl Scene {
     }
 
     /// Adds another scene, enlarged by `zoom`, with its corner at `corner`.
-    pub(super) fn place(&mut self, other: Self, corner: Point, zoom: f64) {
+    pub(crate) fn place(&mut self, other: Self, corner: Point, zoom: f64) {
         let moved = |(x, y): Point| (corner.0 + x * zoom, corner.1 + y * zoom);
         let all_moved = |points: Vec<Point>| points.into_iter().map(moved).collect();
         self.shapes.extend(other.shapes.into_iter().map(|shape| match shape {
@@ -165,8 +194,9 @@ impl Scene {
             Shape::Area { points, colour, opacity } => {
                 Shape::Area { points: all_moved(points), colour, opacity }
             }
-            Shape::Disc { centre, radius, colour } => {
-                Shape::Disc { centre: moved(centre), radius: radius * zoom, colour }
+            Shape::Circle { centre, radius, colour, ring } => {
+                let ring = ring.map(|width| width * zoom);
+                Shape::Circle { centre: moved(centre), radius: radius * zoom, colour, ring }
             }
         }));
         self.labels.extend(other.labels.into_iter().map(|label| {
@@ -181,14 +211,23 @@ impl Scene {
         self.labels.iter().flat_map(|label| label.run.missing.chars())
     }
 
-    /// The first text that runs off the page or into other text.
-    pub(super) fn clash(&self) -> Option<&Label> {
-        let page = Rect::between((0.0, 0.0), (self.width, self.height));
-        let inked = |label: &Label| label.bounds.grown(-0.01);
-        let clashes = |&(place, label): &(usize, &Label)| {
-            !page.holds(inked(label))
-                || self.labels[..place].iter().any(|other| other.bounds.overlaps(inked(label)))
+    /// The colours that fill whole areas.
+    pub(crate) fn fills(&self) -> Vec<[u8; 3]> {
+        let fill = |shape: &Shape| match *shape {
+            Shape::Area { colour: RGBColor(red, green, blue), opacity: 1.0, .. } => Some([red, green, blue]),
+            _ => None,
         };
-        self.labels.iter().enumerate().find(clashes).map(|(_, label)| label)
+        self.shapes.iter().filter_map(fill).collect::<BTreeSet<_>>().into_iter().collect()
+    }
+
+    /// Whether any text runs off the page or into other text.
+    pub(crate) fn has_clash(&self) -> bool {
+        let page = Rect::between((0.0, 0.0), (self.width, self.height));
+        let mut inked: Vec<Rect> = self.labels.iter().map(|label| label.bounds.grown(-0.01)).collect();
+        inked.sort_by(|a, b| a.top.total_cmp(&b.top));
+        inked.iter().enumerate().any(|(place, &text)| {
+            let mut beside = inked[place + 1..].iter().take_while(|other| other.top < text.bottom);
+            !page.holds(text) || beside.any(|other| other.overlaps(text))
+        })
     }
 }

@@ -19,7 +19,7 @@ const MAX_FONT_BYTES: usize = 64 << 20;
 
 /// One line of text, ready to draw.
 #[derive(Debug, Default)]
-pub(super) struct Run {
+pub(crate) struct Run {
     pub text: String,
     pub glyphs: Vec<Glyph>,
     pub width: f64,
@@ -28,7 +28,7 @@ pub(super) struct Run {
 }
 
 #[derive(Debug)]
-pub(super) struct Glyph {
+pub(crate) struct Glyph {
     /// SVG path data.
     pub outline: Rc<str>,
     pub x: f64,
@@ -61,7 +61,7 @@ impl Fonts {
         })
     }
 
-    pub(super) fn shape(&self, text: &str, bold: bool) -> Rc<Run> {
+    pub(crate) fn shape(&self, text: &str, bold: bool) -> Rc<Run> {
         let mut runs = self.runs.borrow_mut();
         runs.entry((text.into(), bold)).or_insert_with(|| Rc::new(self.shape_anew(text, bold))).clone()
     }

@@ -1,30 +1,31 @@
 //! Heat maps, with a colour key above and each tile's value where it fits.
 
+use plotters::element::Rectangle;
+use plotters::style::{Color, RGBColor};
 use quintain_results::Estimate;
 
-use super::axes::AXIS_PEN;
-use super::axis::{Axis, Extent, are_numbers};
+use super::axis::{Axis, are_numbers};
+use super::extent::Extent;
+use super::graph::{Graph, Mesh};
 use super::page::{MARGIN, Page};
-use super::scene::{CENTRE, Rect, TOP_LEFT};
-use super::text::{Block, HEADING, LEADING, SMALL, Type, VALUE, most};
-use super::theme::Colour;
-use crate::figure::Heat;
+use super::theme::{AXIS_PEN, HEAT_SHADES, heat_colours};
+use crate::draw::canvas::text::{Block, HEADING, LEADING, SMALL, Type, VALUE, most};
+use crate::draw::canvas::{CENTRE, Rect, TOP_LEFT, contrast};
+use crate::figure::{Datum, Heat};
 use crate::numbers::Unit;
 
-const KEY_SHADES: u32 = 49;
-
 pub(super) fn draw(page: &mut Page, heat: &Heat) -> Option<()> {
-    let (fonts, theme) = (page.fonts, page.theme);
+    let (fonts, theme) = (&page.fonts.clone(), page.theme);
     let tiles = || heat.panels.iter().flat_map(|panel| &panel.marks).filter(|tile| tile.value.is_finite());
-    let mut extent = Extent::of(tiles().map(|tile| tile.value));
+    let mut extent = Extent::of(tiles().map(|tile| tile.value).chain(heat.value.shared()));
     if let Some(guide) = heat.value.guide {
         let reach = (guide - extent.low).max(extent.high - guide);
         extent = Extent::of([guide - reach, guide + reach]);
     }
     let key_width = (page.inner_width() - 24.0).min(170.0);
     let shades = Axis::along(fonts, &heat.value, extent, heat.value.guide.is_none(), key_width);
-    let colour = |share: f64| Colour::heat(theme, heat.value.guide.is_some(), share);
-    key(page, heat, &shades, key_width, colour);
+    let colour = heat_colours(theme, heat.value.guide.is_some());
+    key(page, heat, &shades, key_width, &colour)?;
 
     let (across, down) = (heat.columns.names.len().max(1) as f64, heat.rows.names.len().max(1) as f64);
     let name_room = page.inner_width() * 0.28;
@@ -57,7 +58,7 @@ pub(super) fn draw(page: &mut Page, heat: &Heat) -> Option<()> {
     });
     let width = columns.width - overhang.max(0.0);
     let (tile_width, tile_height) = (width / across, height / down);
-    let most_decimals = heat.value.unit.shared_decimals(tiles().map(|tile| Estimate::exact(tile.value)));
+    let most_decimals = heat.decimals();
     let text = |value: f64, decimals: usize| fonts.line(&tile_text(heat.value.unit, value, decimals), VALUE);
     let fits = |&decimals: &usize| {
         tile_height > VALUE.size * LEADING
@@ -66,23 +67,24 @@ pub(super) fn draw(page: &mut Page, heat: &Heat) -> Option<()> {
     let decimals = [most_decimals, most_decimals.saturating_sub(1)].into_iter().find(fits);
     // Small tiles overlap a little, since abutting ones show a seam.
     let bleed = if tile_width.min(tile_height) > 9.0 { -0.35 } else { 0.2 };
+    let (half_across, half_down) = (0.5 + bleed / tile_width, 0.5 + bleed / tile_height);
 
-    let scene = &mut page.scene;
     for (place, (panel, &frame)) in heat.panels.iter().zip(&frames).enumerate() {
-        let frame = Rect { right: frame.left + width, ..frame };
+        let mut graph = Graph::new(page, Rect { right: frame.left + width, ..frame }, &x, &y)?;
         for tile in panel.marks.iter().filter(|tile| tile.value.is_finite()) {
-            let centre = (x.x(tile.column as f64, frame), y.y(tile.row as f64, frame));
-            let fill = colour(shades.share(tile.value));
-            scene.rect(Rect::at(centre, CENTRE, tile_width, tile_height).grown(bleed), fill);
+            let ((x, y), fill) = ((tile.column as f64, tile.row as f64), colour(shades.share(tile.value)));
+            let corners = [(x - half_across, y - half_down), (x + half_across, y + half_down)];
+            graph.series([Rectangle::new(corners, fill.filled())])?;
             if let Some(decimals) = decimals {
-                let style = Type { colour: fill.contrast(), ..VALUE };
-                scene.write(&Block { style, ..text(tile.value, decimals) }, centre, CENTRE);
+                let style = Type { colour: contrast(fill), ..VALUE };
+                graph.label(&Block { style, ..text(tile.value, decimals) }, (x, y), (0.0, 0.0), CENTRE)?;
             }
+            let datum =
+                Datum { panel: place, series: 0, x, row: tile.row, estimate: Estimate::exact(tile.value) };
+            graph.target(Rect::at(graph.at((x, y)), CENTRE, tile_width, tile_height), datum);
         }
-        x.label_foot(scene, frame);
-        if place % columns.count == 0 {
-            y.label_side(scene, frame);
-        }
+        graph.mesh_along(Mesh::LABELS)?;
+        graph.mesh_up(if place % columns.count == 0 { Mesh::LABELS } else { Mesh::default() })?;
     }
     Some(())
 }
@@ -99,27 +101,31 @@ fn tile_text(unit: Unit, value: f64, decimals: usize) -> String {
     }
 }
 
-fn key(page: &mut Page, heat: &Heat, shades: &Axis, width: f64, colour: impl Fn(f64) -> Colour) {
+fn key(
+    page: &mut Page,
+    heat: &Heat,
+    shades: &Axis,
+    width: f64,
+    colour: impl Fn(f64) -> RGBColor,
+) -> Option<()> {
     let title = page.fonts.wrap(&heat.value.label, HEADING, page.inner_width(), 2);
     let mut left = MARGIN + (shades.overhang() - 3.0).max(0.0);
     if title.width() + 12.0 + width + shades.overhang() <= page.inner_width() {
-        page.scene.write(&title, (MARGIN, page.top - 1.0), TOP_LEFT);
+        page.scene().write(&title, (MARGIN, page.top - 1.0), TOP_LEFT);
         left = MARGIN + title.width() + 12.0;
     } else {
         page.paragraph(&title, 2.0);
     }
     let key = Rect::at((left, page.top), TOP_LEFT, width, 7.0);
-    for shade in 0..KEY_SHADES {
-        let share = f64::from(shade) / f64::from(KEY_SHADES);
-        page.scene.rect(
-            Rect { left: key.left + share * width, ..key },
-            colour(share + 0.5 / f64::from(KEY_SHADES)),
-        );
-    }
-    for (value, _) in &shades.ticks {
-        let x = shades.x(*value, key);
-        page.scene.path(vec![(x, key.bottom), (x, key.bottom + 2.0)], AXIS_PEN);
-    }
-    shades.label_foot(&mut page.scene, key);
+    let mut graph = Graph::new(page, key, shades, &Axis { high: 1.0, ..Axis::default() })?;
+    // Each shade runs to the end, under the next, since abutting ones show a seam.
+    graph.series((0..HEAT_SHADES).map(|shade| {
+        let share = f64::from(shade) / f64::from(HEAT_SHADES);
+        let corners = [(shades.low + share * (shades.high - shades.low), 0.0), (shades.high, 1.0)];
+        Rectangle::new(corners, colour(share + 0.5 / f64::from(HEAT_SHADES)).filled())
+    }))?;
+    graph.mesh_along(Mesh { line: Some(AXIS_PEN), ..Mesh::LABELS })?;
+    drop(graph);
     page.top = key.bottom + shades.height() + 5.0;
+    Some(())
 }

@@ -1,23 +1,32 @@
 //! What every figure shares: its title, legend, axis labels and grid of panels.
 
+use std::cell::{RefCell, RefMut};
+use std::rc::Rc;
+
+use plotters::coord::Shift;
+use plotters::drawing::DrawingArea;
+use plotters::element::{Drawable, PointCollection};
+use plotters_backend::BackendCoord;
 use quintain_results::Theme;
 
-use super::font::Fonts;
-use super::scene::{CENTRE, LEFT, Point, Rect, Scene, TOP, TOP_LEFT};
-use super::text::{BODY, Block, HEADING, LEADING, NOTE, SMALL, TITLE, most};
-use crate::figure::{Figure, Legend, Panel};
+use crate::draw::canvas::text::{BODY, Block, HEADING, LEADING, NOTE, SMALL, TITLE, most};
+use crate::draw::canvas::{Brush, CENTRE, Canvas, Fonts, LEFT, Point, Rect, Scene, TOP, TOP_LEFT};
+use crate::figure::{Datum, Figure, Legend, Panel};
 
-pub(super) const MARGIN: f64 = 6.0;
+pub(crate) const MARGIN: f64 = 6.0;
 const SWATCH_GAP: f64 = 4.0;
 const LEGEND_GAP: f64 = 11.0;
 const ROW_GAP: f64 = 9.0;
 const LEAST_PANEL: f64 = 30.0;
 
 /// A figure being laid out from the top down. A step that returns `None` has run out of room.
-pub(super) struct Page<'a> {
-    pub fonts: &'a Fonts,
+pub(super) struct Page {
+    pub fonts: Rc<Fonts>,
     pub theme: Theme,
-    pub scene: Scene,
+    canvas: Rc<RefCell<Canvas>>,
+    /// Where each datum was drawn.
+    targets: RefCell<Vec<(Rect, Datum)>>,
+    width: f64,
     /// Where the next thing goes.
     pub top: f64,
     /// `None` lets the figure be as high as suits it.
@@ -42,17 +51,55 @@ pub(super) struct Grid {
     foot: f64,
 }
 
-impl<'a> Page<'a> {
-    pub(super) fn new(fonts: &'a Fonts, theme: Theme, width: f64, height: Option<f64>) -> Self {
-        Self { fonts, theme, scene: Scene { width, ..Scene::default() }, top: MARGIN, fixed_height: height }
+impl Page {
+    pub(super) fn new(fonts: &Rc<Fonts>, theme: Theme, width: f64, fixed_height: Option<f64>) -> Self {
+        let canvas = Rc::new(RefCell::new(Canvas::new(fonts.clone(), width)));
+        Self {
+            fonts: fonts.clone(),
+            theme,
+            canvas,
+            targets: RefCell::default(),
+            width,
+            top: MARGIN,
+            fixed_height,
+        }
+    }
+
+    pub(super) fn scene(&self) -> RefMut<'_, Scene> {
+        RefMut::map(self.canvas.borrow_mut(), |canvas| &mut canvas.scene)
+    }
+
+    /// The whole page, for plotters to draw on.
+    pub(super) fn area(&self) -> DrawingArea<Canvas, Shift> {
+        DrawingArea::from(&self.canvas)
+    }
+
+    pub(super) fn brushed<T>(&self, brush: Brush, draw: impl FnOnce() -> T) -> T {
+        self.canvas.borrow_mut().brush = brush;
+        let drawn = draw();
+        self.canvas.borrow_mut().brush = Brush::default();
+        drawn
+    }
+
+    pub(super) fn draw<E>(&self, brush: Brush, element: &E) -> Option<()>
+    where
+        E: Drawable<Canvas>,
+        for<'e> &'e E: PointCollection<'e, BackendCoord>,
+    {
+        self.brushed(brush, || self.area().draw(element).ok())
+    }
+
+    /// Notes where a datum was drawn, so that a reader can point at it.
+    pub(super) fn target(&self, place: Rect, datum: Datum) {
+        self.targets.borrow_mut().push((place, datum));
     }
 
     pub(super) fn inner_width(&self) -> f64 {
-        self.scene.width - 2.0 * MARGIN
+        self.width - 2.0 * MARGIN
     }
 
     pub(super) fn paragraph(&mut self, block: &Block, gap: f64) {
-        self.scene.write(block, (MARGIN, self.top), TOP_LEFT);
+        self.scene().write(block, (MARGIN, self.top), TOP_LEFT);
         self.top += block.height_with(gap);
     }
 
@@ -67,10 +114,10 @@ impl<'a> Page<'a> {
         &mut self,
         legend: &Legend,
         swatch_width: f64,
-        swatch: impl Fn(&mut Scene, usize, Rect),
-    ) {
+        swatch: impl Fn(&Self, usize, Rect) -> Option<()>,
+    ) -> Option<()> {
         if legend.names.len() < 2 {
-            return;
+            return Some(());
         }
         let (room, lead) = (self.inner_width(), swatch_width + SWATCH_GAP);
         let title = self.fonts.wrap(&legend.title, HEADING, room, 2);
@@ -97,7 +144,7 @@ impl<'a> Page<'a> {
         let below = rows_in(room).unwrap_or(names.len());
         let (rows, indent) =
             if rows_in(room - beside) == Some(below) { (below, beside) } else { (below, 0.0) };
-        self.scene.write(&title, (MARGIN, self.top), TOP_LEFT);
+        self.scene().write(&title, (MARGIN, self.top), TOP_LEFT);
         if indent == 0.0 {
             self.top += title.height_with(2.0);
         }
@@ -106,18 +153,19 @@ impl<'a> Page<'a> {
             let mut left = MARGIN + indent;
             for (column, name) in entries.iter().enumerate() {
                 let key = Rect::at((left, self.top + SMALL.size * LEADING / 2.0), LEFT, swatch_width, 7.0);
-                swatch(&mut self.scene, row * widths.len() + column, key);
-                self.scene.write(name, (left + lead, self.top), TOP_LEFT);
+                swatch(self, row * widths.len() + column, key)?;
+                self.scene().write(name, (left + lead, self.top), TOP_LEFT);
                 left += widths[column];
             }
             self.top += most(entries.iter().map(Block::height)) + 2.0;
         }
         self.top += 6.0;
+        Some(())
     }
 
     /// How many of `panels` go side by side, right of `left`, each at least `least` wide.
     pub(super) fn columns(&self, panels: usize, left: f64, least: f64, gap: f64) -> Option<Columns> {
-        let room = self.scene.width - MARGIN - left;
+        let room = self.width - MARGIN - left;
         let wanted = match panels {
             0..=3 => panels.max(1),
             4 => 2,
@@ -133,7 +181,7 @@ impl<'a> Page<'a> {
     pub(super) fn grid<T>(&self, columns: Columns, panels: &[Panel<T>], foot: f64, x_label: &str) -> Grid {
         let titles =
             panels.iter().map(|panel| self.fonts.wrap(&panel.title, HEADING, columns.width, 4)).collect();
-        let x_label = self.fonts.wrap(x_label, BODY, self.scene.width - MARGIN - columns.left, 3);
+        let x_label = self.fonts.wrap(x_label, BODY, self.width - MARGIN - columns.left, 3);
         Grid { columns, titles, x_label, foot }
     }
 
@@ -155,13 +203,13 @@ impl<'a> Page<'a> {
             self.top += head_room(titles);
             for (column, title) in titles.iter().enumerate() {
                 let corner: Point = (left + column as f64 * (width + gap), self.top);
-                self.scene.write(title, (corner.0, corner.1 - 5.0), (0.0, 1.0));
+                self.scene().write(title, (corner.0, corner.1 - 5.0), (0.0, 1.0));
                 places.push(Rect::at(corner, TOP_LEFT, width, height));
             }
             self.top += height + grid.foot + ROW_GAP;
         }
         self.top -= ROW_GAP;
-        self.scene.write(&grid.x_label, (left.midpoint(self.scene.width - MARGIN), self.top + 3.0), TOP);
+        self.scene().write(&grid.x_label, (left.midpoint(self.width - MARGIN), self.top + 3.0), TOP);
         self.top += grid.x_label.height_with(3.0);
         places
     }
@@ -177,13 +225,15 @@ impl<'a> Page<'a> {
     pub(super) fn write_side_label(&mut self, label: &Block, panels: &[Rect]) {
         if let (Some(first), Some(last)) = (panels.first(), panels.last()) {
             let middle = first.top.midpoint(last.bottom).min(self.top - label.width() / 2.0);
-            self.scene.write_up(label, (MARGIN + label.height() / 2.0, middle), CENTRE);
+            self.scene().write_up(label, (MARGIN + label.height() / 2.0, middle), CENTRE);
         }
     }
 
-    pub(super) fn finish(mut self) -> Option<Scene> {
-        self.scene.height = self.fixed_height.unwrap_or(self.top + MARGIN);
-        (self.top + MARGIN <= self.scene.height + 0.01 && self.scene.clash().is_none()).then_some(self.scene)
+    pub(super) fn finish(self) -> Option<(Scene, Vec<(Rect, Datum)>)> {
+        let height = self.fixed_height.unwrap_or(self.top + MARGIN);
+        let mut scene = std::mem::take(&mut *self.scene());
+        scene.height = height;
+        (self.top + MARGIN <= height + 0.01 && !scene.has_clash()).then(|| (scene, self.targets.take()))
     }
 }
 

@@ -2,7 +2,13 @@
 
 use std::collections::HashSet;
 
-use crate::draw::printable;
+/// One line of printable text, with single spaces.
+pub(crate) fn printable(text: &str) -> String {
+    let unprintable =
+        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{fffe}' | '\u{ffff}');
+    let words = text.split(|c| c == ' ' || unprintable(c)).filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join(" ")
+}
 
 /// For the text and quoted attributes of SVG and HTML.
 pub(crate) fn markup(text: &str) -> String {
@@ -11,7 +17,7 @@ pub(crate) fn markup(text: &str) -> String {
 }
 
 /// On one line, with nothing left that Markdown would read as markup or turn into a link.
-pub(super) fn markdown(text: &str) -> String {
+pub(crate) fn markdown(text: &str) -> String {
     let text = printable(text);
     let digits = text.len() - text.trim_start_matches(|c: char| c.is_ascii_digit()).len();
     let mut safe = String::new();
@@ -36,7 +42,7 @@ pub(super) fn markdown(text: &str) -> String {
 }
 
 /// A relative path as the target of a link, in Markdown or HTML.
-pub(super) fn link(path: &str) -> String {
+pub(crate) fn link(path: &str) -> String {
     let encoded = |byte: u8| match byte {
         b'a'..=b'z' | b'A'..=b'Z' | b'0'..=b'9' | b'-' | b'_' | b'.' | b'/' => char::from(byte).to_string(),
         _ => format!("%{byte:02X}"),
