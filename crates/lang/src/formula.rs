@@ -1,22 +1,13 @@
 //! A scenario's formulas, resolved against a linked program.
 
-use quintain_dice::{Math, Op, PoolOp, Value};
+use quintain_dice::{Math, Value};
 
-use crate::diagnostic::alternatives;
-use crate::link::{Demand, Field};
-use crate::program::{Expr, ExprKind, Formula, Program, Stat, StatId, StatKind, ValueId};
-use crate::resolve::{Place, Resolver};
+use crate::check::effects::Demand;
+use crate::program::names::Field;
+use crate::program::{Expr, ExprKind, Formula, Program, StatId, ValueId};
+use crate::resolve::{Place, Purpose, Resolver};
 use crate::syntax::tree::{Form, Node};
-use crate::{Diagnostic, Span, closest, syntax};
-
-/// What a scenario's formula is for. None of them may change anything.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Purpose {
-    Stat,
-    Value,
-    /// A metric or a record: it may read measures, and rolls no dice.
-    Reading,
-}
+use crate::{Diagnostic, Span, syntax};
 
 impl Program {
     /// A bare name is a local, then one of the scenario's values, then a stat or a track of `me`.
@@ -73,52 +64,6 @@ impl Program {
     /// Whether a rule file reads one of the scenario's values.
     pub fn reads_value(&self, value: ValueId) -> bool {
         self.names.values_read.contains(&value)
-    }
-
-    /// Refuses what is plainly not of the stat's kind, in any branch of `given`.
-    pub fn check_stat(&self, stat: StatId, given: &Expr) -> Result<(), Diagnostic> {
-        use PoolOp::{AddEach, Custom, Dice, Explode, Keep, Reroll};
-        let Stat { name, kind, .. } = &self.stats[stat];
-        let error = match (kind, &given.kind, self.names.pool_stats.get(&stat)) {
-            (StatKind::Word(_), ExprKind::If(_, yes, no), _) => {
-                return self.check_stat(stat, yes).and_then(|()| self.check_stat(stat, no));
-            }
-            (StatKind::Word(_), ExprKind::Const(Value::Word(word)), _) => {
-                return self.check_word(stat, word, &given.at);
-            }
-            (StatKind::Word(_), ExprKind::Const(_), _) => {
-                Diagnostic::error(format!("`{name}` must be a word")).help("give it a word, in quotes")
-            }
-            (StatKind::Dice, ExprKind::Const(Value::Word(_)), _) => {
-                Diagnostic::error(format!("`{name}` must be dice")).help("remove the quotes around the dice")
-            }
-            (
-                StatKind::Plain,
-                ExprKind::Call(
-                    Op::Pool(Dice | Custom | AddEach | Keep(_) | Explode { .. } | Reroll { .. }),
-                    _,
-                ),
-                Some(read),
-            ) => Diagnostic::error(format!("`{name}` is rolled once a fight and keeps only its total"))
-                .also(read, "but separate dice are needed here")
-                .help(format!("to roll it afresh at each read, declare `stat {name}: dice`")),
-            _ => return Ok(()),
-        };
-        Err(error.at(&given.at))
-    }
-
-    /// Refuses a word that is not one of the stat's own.
-    pub fn check_word(&self, stat: StatId, word: &str, at: &Span) -> Result<(), Diagnostic> {
-        let stat = &self.stats[stat];
-        let StatKind::Word(words) = &stat.kind else { return Ok(()) };
-        if words.is_empty() || words.iter().any(|known| known == word) {
-            return Ok(());
-        }
-        let words = words.iter().map(String::as_str);
-        let choices = format!("it is one of {}", alternatives(words.clone()));
-        let help =
-            closest(word, words).map_or(choices.clone(), |near| format!("did you mean `{near}`? {choices}"));
-        Err(Diagnostic::error(format!("`{}` is never `{word}`", stat.name)).at(at).help(help))
     }
 }
 

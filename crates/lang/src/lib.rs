@@ -1,7 +1,9 @@
 //! Dice notation and rule files, from text to a checked program. Internal to Quintain.
 //!
-//! `syntax` reads what was written, `resolve` looks up its names, and `link` joins and checks modules.
+//! Each stage uses only those before it: `syntax` reads what was written, `resolve` looks up its names,
+//! `check` goes through the result, and `link` joins modules by way of all three into a `program`.
 
+mod check;
 mod diagnostic;
 mod formula;
 mod library;
@@ -9,16 +11,15 @@ mod limits;
 mod link;
 mod module;
 pub mod program;
-mod render;
 mod resolve;
-mod source;
 mod syntax;
 mod term;
-mod walk;
 
-pub use diagnostic::{Diagnostic, Help, Severity, closest, suggestion};
-pub use formula::{Purpose, names_in};
+pub use diagnostic::{Diagnostic, Help, Severity, Source, Span};
+pub use formula::names_in;
 pub use link::{ScenarioNames, link};
-pub use module::{Module, StatSummary, Use};
-pub use source::{Source, Span};
+pub use module::{Module, StatSummary};
+pub use quintain_text::{closest, suggestion};
+pub use resolve::Purpose;
+pub use syntax::tree::Use;
 pub use term::{dice_term, term_with_inputs};

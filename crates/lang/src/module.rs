@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::program::StatKind;
-use crate::syntax::tree::File;
+use crate::syntax::tree::{File, Use};
 use crate::{Diagnostic, Source, Span, syntax};
 
 #[derive(Debug)]
@@ -12,15 +12,6 @@ pub struct Module {
     name: String,
     source: Arc<Source>,
     pub(crate) file: File,
-}
-
-/// A `use` line. Whoever links the module loads what it names.
-#[derive(Clone, Debug)]
-pub struct Use {
-    pub name: String,
-    /// A path beside the module, and not the name of a built-in one.
-    pub is_file: bool,
-    pub at: Span,
 }
 
 /// A stat as one module declares it.

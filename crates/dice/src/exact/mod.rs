@@ -1,40 +1,17 @@
 //! The exact distribution of a term.
 //!
-//! Numbers are combined as distributions (`solver`). Pools are never listed if that can be helped: they
-//! are lowered to a `plan` over `bags` of like dice, and the plan is played one face at a time, from the
-//! top, asking how many dice show it (`sweep`, or `ranks` for the two commonest plans). Whatever a plan
-//! cannot express is listed outcome by outcome, and the plan is made again for each.
+//! The `solver` combines numbers as distributions, and lowers what is done to `pools` to a plan. Whatever a
+//! plan cannot express is listed outcome by outcome, and the plan is made again for each.
 
-mod again;
-mod arithmetic;
-mod bags;
-mod binomial;
-mod lower;
-mod named;
-mod plan;
-mod ranks;
-mod readers;
-mod retry;
+mod pools;
 mod solver;
 mod spread;
-mod sweep;
-mod tree;
 mod work;
 
 use crate::{DiceError, Shape, Term, Value};
 use solver::{Solver, Want};
+pub use work::Budget;
 pub(crate) use work::{Merge, tidy};
-
-/// How much work an exact answer may take. It counts steps and never time, so every machine agrees.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Budget(pub u64);
-
-impl Budget {
-    /// For a roll that someone is waiting on: about a second.
-    pub const ROLL: Self = Self(1_000_000_000);
-    /// For one table among many: some 20 ms.
-    pub const TABLE: Self = Self(20_000_000);
-}
 
 /// Every outcome that can happen, in ascending order, with its chance.
 #[derive(Clone, Debug, PartialEq)]

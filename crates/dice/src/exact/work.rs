@@ -4,8 +4,18 @@ use std::hash::Hash;
 
 use rustc_hash::FxHashMap;
 
-use super::Budget;
 use crate::DiceError;
+
+/// How much work an exact answer may take. It counts steps and never time, so every machine agrees.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Budget(pub u64);
+
+impl Budget {
+    /// For a roll that someone is waiting on: about a second.
+    pub const ROLL: Self = Self(1_000_000_000);
+    /// For one table among many: some 20 ms.
+    pub const TABLE: Self = Self(20_000_000);
+}
 
 /// The cost of one hashed or sorted entry, where a multiply-and-add costs 1.
 pub(super) const ENTRY: usize = 60;

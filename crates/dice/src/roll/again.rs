@@ -1,7 +1,7 @@
 //! Throws dice again: explosions, rerolls and whole rolls.
 
 use super::{Die, Make, Roller};
-use crate::limits::{self, FaceTest};
+use crate::term::limits::{self, FaceTest};
 use crate::{Cap, DiceError, Math, Term, Value};
 
 impl Roller<'_> {

@@ -9,7 +9,8 @@ mod pools;
 use rand::{Rng, RngExt};
 use smallvec::SmallVec;
 
-use crate::{DiceError, Op, PoolOp, Term, Value, limits};
+use crate::term::limits;
+use crate::{DiceError, Op, PoolOp, Term, Value};
 use names::Named;
 
 /// Dice as they fell, for a trace.
@@ -177,7 +178,7 @@ impl<'a> Roller<'a> {
             Term::Call(Op::Pool(op), operands) if op.accepts(operands.len()) => {
                 return self.pool_op(*op, operands);
             }
-            Term::Call(Op::Pool(op), _) => return Err(DiceError::operands(crate::notation::name(*op))),
+            Term::Call(Op::Pool(op), _) => return Err(DiceError::operands(crate::term::notation::name(*op))),
         };
         Ok(Got::Plain(value))
     }
@@ -234,7 +235,7 @@ impl<'a> Roller<'a> {
     fn show(&mut self, before: String, make: Make, faces: Vec<i64>) {
         let dice = match make {
             Make::Custom { start, sides } => {
-                format!("{before}d{{{}}}", crate::value::commas(self.custom_faces(start, sides)))
+                format!("{before}d{{{}}}", crate::term::value::commas(self.custom_faces(start, sides)))
             }
             Make::Sides(sides) => format!("{before}d{sides}"),
             Make::Unknown => before,

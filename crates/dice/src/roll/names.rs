@@ -1,7 +1,8 @@
 //! Named rolls, and the name that stands for each die in turn.
 
 use super::{Die, Got, Lists, Make, Roller};
-use crate::{DiceError, Op, Term, Value, Var, limits};
+use crate::term::limits;
+use crate::{DiceError, Op, Term, Value, Var};
 
 pub(super) struct Named {
     var: Var,

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Die, Got, Lists, Make, Roller};
-use crate::limits::{self, FaceTest};
+use crate::term::limits::{self, FaceTest};
 use crate::{DiceError, Lead, PoolOp, Score, Spare, Term, Value};
 
 fn same_face(a: &Die, b: &Die) -> bool {

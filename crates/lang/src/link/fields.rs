@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::Field;
 use super::layers::{Declared, Layered, Modules};
+use crate::program::names::Field;
 use crate::program::{Measure, Program, Stat, StatKind};
 use crate::syntax::same_tokens;
 use crate::syntax::tree::{Layer, StatLine, TrackLine};

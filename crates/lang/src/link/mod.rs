@@ -1,27 +1,19 @@
 //! Joins modules into one checked program.
 
-mod effects;
 mod events;
 mod fields;
-mod graph;
 mod layers;
-mod roles;
 mod rules;
 
 use std::sync::Arc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
+use crate::check::{graph, roles};
 use crate::library::Library;
-use crate::program::{
-    EventId, Initiative, MeasureId, Owner, Program, RuleId, StatId, Track, TrackId, ValueId,
-};
+use crate::program::summary::{Effects, Vertex};
+use crate::program::{Initiative, Program, Track, TrackId};
 use crate::resolve::{Place, Resolver};
-use crate::{Diagnostic, Module, Span};
-pub(crate) use effects::Demand;
-use effects::Effects;
+use crate::{Diagnostic, Module};
 use fields::Fields;
-use graph::Vertex;
 use layers::{Declared, Modules};
 
 /// The names that a scenario adds to those of its modules.
@@ -30,43 +22,6 @@ pub struct ScenarioNames {
     pub values: Vec<String>,
     /// Stats that only the scenario's formulas read. A name that a module declares is skipped.
     pub extra_stats: Vec<String>,
-}
-
-/// What each name of a program stands for.
-#[derive(Debug, Default)]
-pub(crate) struct Names {
-    pub values: FxHashMap<String, ValueId>,
-    pub fields: FxHashMap<String, Field>,
-    pub rules: FxHashMap<String, Callable>,
-    /// With the number of arguments of each.
-    pub events: FxHashMap<String, (EventId, usize)>,
-    /// The stats that a rule reads die by die, and where.
-    pub pool_stats: FxHashMap<StatId, Span>,
-    pub has_vitality: bool,
-    pub values_read: FxHashSet<ValueId>,
-    pub effects: Effects,
-}
-
-/// What may follow a dot.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Field {
-    Stat(StatId),
-    Track(TrackId, Owner),
-    Measure(MeasureId),
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Callable {
-    pub id: RuleId,
-    pub parameters: Vec<String>,
-}
-
-impl Program {
-    /// A program of no modules, which knows only a scenario's values.
-    pub(crate) fn of_values(values: Vec<String>) -> Self {
-        let names = Names { values: values.iter().cloned().zip(0..).collect(), ..Names::default() };
-        Self { values, names, ..Self::default() }
-    }
 }
 
 /// The caller loads what each `use` names. `library` gives every built-in module, loaded or not.

@@ -2,10 +2,10 @@
 
 use quintain_dice::Math;
 
-use super::Callable;
 use super::layers::{Declared, Modules, nothing_to_replace};
 use crate::Diagnostic;
 use crate::diagnostic::arguments;
+use crate::program::names::Callable;
 use crate::program::{Expr, ExprKind, Program, Rule, RuleId, Stmt, StmtKind};
 use crate::resolve::Resolver;
 use crate::syntax::tree::{Layer, RuleText};

@@ -10,7 +10,7 @@ use super::pools::pool_op;
 use super::sorts::Sort;
 use super::{Place, Resolved, Resolver};
 use crate::diagnostic::arguments;
-use crate::link::Callable;
+use crate::program::names::Callable;
 use crate::program::{Expr, ExprKind};
 use crate::syntax::tree::{Call, Node};
 use crate::{Diagnostic, Module, Span};

@@ -13,14 +13,23 @@ mod unknown;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::library::Library;
-use crate::link::Callable;
+use crate::program::names::Callable;
 use crate::program::{Formula, LocalId, Program, Rule, StatId, ValueId};
 use crate::syntax::tree::{Block, HandlerText, Node, RuleText};
-use crate::{Diagnostic, Module, Purpose, Span, limits};
+use crate::{Diagnostic, Module, Span, limits};
 
 use sorts::Sort;
 
 type Resolved<T> = Result<T, Diagnostic>;
+
+/// What a scenario's formula is for. None of them may change anything.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    Stat,
+    Value,
+    /// A metric or a record: it may read measures, and rolls no dice.
+    Reading,
+}
 
 /// Where a piece of text stands, which decides what its bare names may mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

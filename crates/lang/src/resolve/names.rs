@@ -6,7 +6,7 @@ use super::groups::CROWDS;
 use super::sorts::Sort;
 use super::{Place, Resolved, Resolver};
 use crate::library::Listing;
-use crate::link::Field;
+use crate::program::names::Field;
 use crate::program::{Expr, ExprKind, Fold, Group, Owner};
 use crate::syntax::tree::Node;
 use crate::{Diagnostic, Module, Purpose, Span};

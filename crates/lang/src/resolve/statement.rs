@@ -6,7 +6,7 @@ use super::expression::negated;
 use super::pools::pool_op;
 use super::sorts::Sort;
 use super::{Place, Resolved, Resolver};
-use crate::link::Field;
+use crate::program::names::Field;
 use crate::program::{Expr, ExprKind, Fold, Stmt, StmtKind};
 use crate::syntax::tree::{Action, Block, Form, Loop, Node, Statement};
 use crate::{Diagnostic, Span};

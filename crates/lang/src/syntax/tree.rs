@@ -2,8 +2,8 @@
 
 use quintain_dice::{Math, Value};
 
+use crate::Span;
 use crate::program::{Owner, StatKind};
-use crate::{Span, Use};
 
 #[derive(Debug)]
 pub(crate) struct Node {
@@ -197,6 +197,15 @@ pub(crate) struct File {
     pub handlers: Vec<HandlerText>,
     /// Each `emit` and each `event`, with its number of arguments.
     pub events: Vec<(Span, usize)>,
+}
+
+/// A `use` line. Whoever links the module loads what it names.
+#[derive(Clone, Debug)]
+pub struct Use {
+    pub name: String,
+    /// A path beside the module, and not the name of a built-in one.
+    pub is_file: bool,
+    pub at: Span,
 }
 
 /// How a declaration stands to others of the same name.

@@ -1,0 +1,180 @@
+//! What each rule changes, rolls and comes to, so that a formula which must not do so is refused.
+
+use quintain_dice::{Op, PoolOp};
+
+use crate::program::summary::{Cause, Effect, Effects, Vertex};
+use crate::program::{Expr, ExprKind, Fold, Formula, Program, StatKind, Stmt, StmtKind};
+use crate::{Diagnostic, Span, limits};
+
+/// What a piece of a program must not do, and what messages call that piece.
+#[derive(Clone, Copy)]
+pub(crate) enum Demand {
+    NoChange(&'static str),
+    NoChangeOrDice(&'static str),
+}
+
+fn here(at: &Span) -> Option<Cause> {
+    Some(Cause { call: at.clone(), root: at.clone() })
+}
+
+impl Effect {
+    fn add(&mut self, part: Effect) {
+        self.changes = self.changes.take().or(part.changes);
+        self.rolls = self.rolls.take().or(part.rolls);
+        self.size += part.size;
+        self.depth = self.depth.max(part.depth);
+        self.calls = self.calls.max(part.calls);
+    }
+
+    /// Counts the operation that holds the parts added so far.
+    fn finish(mut self, at: &Span) -> Result<Self, Diagnostic> {
+        (self.size, self.depth) = (self.size + 1, self.depth + 1);
+        if self.calls > limits::CALLS {
+            let message = format!("this leads through more than {} rules in a row", limits::CALLS);
+            Err(Diagnostic::error(message)
+                .at(at)
+                .help("merge some of the rules or stats that call each other"))
+        } else if self.depth > limits::DEPTH {
+            Err(limits::too_deep(at))
+        } else if self.size > limits::SIZE {
+            Err(limits::too_large(at))
+        } else {
+            Ok(self)
+        }
+    }
+
+    fn meet(&self, demand: Demand) -> Result<(), Diagnostic> {
+        let (cause, message, label, help) = match (demand, &self.changes, &self.rolls) {
+            (Demand::NoChange(what) | Demand::NoChangeOrDice(what), Some(cause), _) => (
+                cause,
+                format!("{what} may only read the fight, but this changes it"),
+                "the change is made here",
+                "call that rule from a handler, and keep its result in a track or with `let`",
+            ),
+            (Demand::NoChangeOrDice(what), _, Some(cause)) => (
+                cause,
+                format!("{what} may not roll dice"),
+                "they are rolled here",
+                "roll in a rule or a handler, keep the result in a track, and read that",
+            ),
+            _ => return Ok(()),
+        };
+        let error = Diagnostic::error(message).at(&cause.call).help(help);
+        Err(if cause.root.range == cause.call.range { error } else { error.also(&cause.root, label) })
+    }
+}
+
+impl Effects {
+    /// Checks the whole program. Each vertex of `order` comes after all that it refers to.
+    pub(crate) fn of(program: &Program, order: &[Vertex]) -> Result<Self, Diagnostic> {
+        let mut effects = Self::default();
+        for &vertex in order {
+            let effect = effects.vertex(program, vertex)?;
+            effects.0.insert(vertex, effect);
+        }
+        if let Some(initiative) = &program.initiative {
+            effects.check(program, &initiative.score, Demand::NoChange("`initiative`"))?;
+        }
+        Ok(effects)
+    }
+
+    pub(crate) fn check(
+        &self,
+        program: &Program,
+        formula: &Formula,
+        demand: Demand,
+    ) -> Result<(), Diagnostic> {
+        self.expr(program, &formula.expr)?.meet(demand)
+    }
+
+    fn vertex(&self, program: &Program, vertex: Vertex) -> Result<Effect, Diagnostic> {
+        let mut effect = Effect::default();
+        let demand = match vertex {
+            Vertex::Rule(id) => {
+                for statement in &program.rules[id].body {
+                    effect.add(self.statement(program, statement)?);
+                    if effect.size > limits::SIZE {
+                        return Err(limits::too_large(&statement.at));
+                    }
+                }
+                return Ok(effect);
+            }
+            Vertex::Event(id) => {
+                let handlers = program.events[id].iter().filter_map(|it| self.0.get(&Vertex::Rule(it.rule)));
+                handlers.for_each(|handler| effect.add(handler.clone()));
+                return Ok(effect);
+            }
+            Vertex::Stat(_) => Demand::NoChange("a stat's default"),
+            Vertex::Track(_) => Demand::NoChange("a track's start"),
+            Vertex::Down => Demand::NoChangeOrDice("`down when`"),
+            Vertex::Vitality => Demand::NoChangeOrDice("`vitality`"),
+        };
+        for formula in vertex.formulas(program) {
+            effect.add(self.expr(program, &formula.expr)?);
+        }
+        effect.meet(demand)?;
+        Ok(match vertex {
+            // Reading a track costs nothing, and a plain stat's dice were rolled before the fight.
+            Vertex::Track(_) => Effect::default(),
+            _ => Effect { rolls: None, ..effect },
+        })
+    }
+
+    fn call(&self, vertex: Vertex, at: &Span) -> Effect {
+        let Some(callee) = self.0.get(&vertex).filter(|callee| callee.size > 0) else {
+            return Effect::default();
+        };
+        let through = |cause: &Cause| Cause { call: at.clone(), root: cause.root.clone() };
+        let (changes, rolls) = (callee.changes.as_ref().map(through), callee.rolls.as_ref().map(through));
+        Effect { changes, rolls, size: callee.size, depth: callee.depth, calls: callee.calls + 1 }
+    }
+
+    fn expr(&self, program: &Program, expr: &Expr) -> Result<Effect, Diagnostic> {
+        let mut effect = Effect::default();
+        for (index, child) in expr.children().into_iter().enumerate() {
+            let part = self.expr(program, child)?;
+            if matches!((&expr.kind, index), (ExprKind::Over { .. }, _) | (ExprKind::EachDie { .. }, 1..)) {
+                part.meet(Demand::NoChange("a formula with `for`"))?;
+            }
+            effect.add(part);
+        }
+        self.add_own(program, expr, &mut effect);
+        effect.finish(&expr.at)
+    }
+
+    fn add_own(&self, program: &Program, expr: &Expr, effect: &mut Effect) {
+        Vertex::behind(expr).into_iter().flatten().for_each(|vertex| effect.add(self.call(vertex, &expr.at)));
+        match &expr.kind {
+            ExprKind::Call(Op::Pool(PoolOp::Dice | PoolOp::Custom), _) => effect.rolls = here(&expr.at),
+            ExprKind::Stat(_, id) if program.stats[*id].kind == StatKind::Dice => {
+                effect.rolls = here(&expr.at)
+            }
+            ExprKind::Over { fold: Fold::Random, .. } => effect.rolls = here(&expr.at),
+            ExprKind::ConstantPart(_) => effect.rolls = None,
+            _ => {}
+        }
+    }
+
+    fn statement(&self, program: &Program, statement: &Stmt) -> Result<Effect, Diagnostic> {
+        use StmtKind::{AddToMeasure, Emit, EndFight, EndTurn, For, SetTrack};
+        let mut effect = Effect::default();
+        if matches!(statement.kind, SetTrack(..) | AddToMeasure(..) | Emit(..) | EndTurn | EndFight { .. }) {
+            effect.changes = here(&statement.at);
+        }
+        for expr in statement.expressions() {
+            effect.add(self.expr(program, expr)?);
+        }
+        if let For(each, _) = &statement.kind
+            && let Some(filter) = &each.filter
+        {
+            self.expr(program, filter)?.meet(Demand::NoChange("the `if` of a `for`"))?;
+        }
+        if let Some(vertex) = Vertex::behind_statement(statement) {
+            effect.add(self.call(vertex, &statement.at));
+        }
+        for child in statement.children() {
+            effect.add(self.statement(program, child)?);
+        }
+        effect.finish(&statement.at)
+    }
+}

@@ -1,0 +1,40 @@
+//! What a stat may be given.
+
+use quintain_dice::{Op, PoolOp, Value};
+
+use crate::Diagnostic;
+use crate::program::{Expr, ExprKind, Program, Stat, StatId, StatKind};
+
+impl Program {
+    /// Refuses what is plainly not of the stat's kind, in any branch of `given`.
+    pub fn check_stat(&self, stat: StatId, given: &Expr) -> Result<(), Diagnostic> {
+        use PoolOp::{AddEach, Custom, Dice, Explode, Keep, Reroll};
+        let Stat { name, kind, .. } = &self.stats[stat];
+        let error = match (kind, &given.kind, self.names.pool_stats.get(&stat)) {
+            (StatKind::Word(_), ExprKind::If(_, yes, no), _) => {
+                return self.check_stat(stat, yes).and_then(|()| self.check_stat(stat, no));
+            }
+            (StatKind::Word(_), ExprKind::Const(Value::Word(word)), _) => {
+                return self.check_word(stat, word, &given.at);
+            }
+            (StatKind::Word(_), ExprKind::Const(_), _) => {
+                Diagnostic::error(format!("`{name}` must be a word")).help("give it a word, in quotes")
+            }
+            (StatKind::Dice, ExprKind::Const(Value::Word(_)), _) => {
+                Diagnostic::error(format!("`{name}` must be dice")).help("remove the quotes around the dice")
+            }
+            (
+                StatKind::Plain,
+                ExprKind::Call(
+                    Op::Pool(Dice | Custom | AddEach | Keep(_) | Explode { .. } | Reroll { .. }),
+                    _,
+                ),
+                Some(read),
+            ) => Diagnostic::error(format!("`{name}` is rolled once a fight and keeps only its total"))
+                .also(read, "but separate dice are needed here")
+                .help(format!("to roll it afresh at each read, declare `stat {name}: dice`")),
+            _ => return Ok(()),
+        };
+        Err(error.at(&given.at))
+    }
+}
