@@ -21,10 +21,8 @@ impl ReportError {
     /// `name` is not among `known`, which are offered in its place.
     pub(crate) fn unknown(message: String, name: &str, known: &[String]) -> Self {
         const OFFERED: usize = 12;
-        let likeness = |other: &&String| strsim::normalized_damerau_levenshtein(name, other);
-        let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
-        let help = match nearest.filter(|nearest| likeness(nearest) >= 0.6) {
-            Some(nearest) => format!("did you mean `{nearest}`?"),
+        let help = match quintain_text::suggestion(name, known.iter().map(String::as_str)) {
+            Some(nearest) => nearest,
             None => {
                 let offered: Vec<_> = known.iter().take(OFFERED).map(|name| format!("`{name}`")).collect();
                 format!("choose from {}{}", offered.join(", "), if known.len() > OFFERED { "…" } else { "" })

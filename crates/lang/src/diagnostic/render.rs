@@ -97,8 +97,7 @@ impl Line {
 fn harmless(c: char) -> char {
     match c {
         '\t' => ' ',
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{2028}' | '\u{2029}' => '\u{fffd}',
-        _ if c.is_control() => '\u{fffd}',
+        _ if quintain_text::is_unprintable(c) => '\u{fffd}',
         _ => c,
     }
 }

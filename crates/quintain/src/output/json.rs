@@ -8,11 +8,11 @@ use serde::Serialize;
 /// JSON on one line, in which even the control characters that JSON allows are escaped.
 pub(crate) fn line(value: &impl Serialize) -> String {
     let text = serde_json::to_string(value).expect("our values have text keys");
-    if !text.contains(super::commands_the_terminal) {
+    if !text.contains(quintain_text::is_unprintable) {
         return text;
     }
     text.chars().fold(String::new(), |mut escaped, c| {
-        if super::commands_the_terminal(c) {
+        if quintain_text::is_unprintable(c) {
             let _ = write!(escaped, "\\u{:04x}", u32::from(c));
         } else {
             escaped.push(c);
