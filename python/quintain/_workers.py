@@ -1,6 +1,8 @@
 """Passes the engine's tasks to an executor, and its answers back. All scheduling is the executor's."""
 
+import asyncio
 import sys
+import time
 from contextlib import suppress
 from importlib import import_module
 from queue import Empty, SimpleQueue
@@ -11,6 +13,9 @@ import quintain
 from . import _native
 
 _WAIT_SECONDS = 0.1
+# So long without an answer, and Dask is asked whether it has any workers.
+_SILENCE_SECONDS = 2.0
+_FETCH_SECONDS = 1.0
 
 
 class Executor(Protocol):
@@ -34,6 +39,9 @@ class Pool:
         self._is_dask = hasattr(executor, "get_executor")
         self._out: set[Any] = set()
         self._done: SimpleQueue[Any] = SimpleQueue()
+        self._patience = _FETCH_SECONDS
+        self._heard = time.monotonic()
+        self._has_told = False
         # A process pool forks at its first task, which is only safe before the engine's threads start.
         executor.submit(int)
 
@@ -46,9 +54,36 @@ class Pool:
         with suppress(Empty):
             while len(answers) < 64:
                 future = self._done.get(block=not (tasks or answers), timeout=_WAIT_SECONDS)
-                answers.append(future.result())
+                answer = self._fetch(future)
+                if answer is None:
+                    self._done.put(future)
+                    break
+                answers.append(answer)
                 self._out.remove(future)
+        if answers:
+            self._heard, self._has_told = time.monotonic(), False
+        elif self._is_dask and time.monotonic() > self._heard + _SILENCE_SECONDS:
+            self.tell_if_deserted()
         return answers
+
+    def _fetch(self, future: Any) -> bytes | None:
+        """Dask leaves an answer on its worker. If that has gone, it comes only when another has redone it."""
+        try:
+            answer: bytes = future.result(timeout=self._patience)
+        except (TimeoutError, asyncio.TimeoutError):
+            status = getattr(future, "status", "error")
+            if status == "error":
+                raise
+            # One that is still there is only slow to arrive.
+            self._patience = 2 * self._patience if status == "finished" else _FETCH_SECONDS
+            return None
+        return answer
+
+    def tell_if_deserted(self) -> None:
+        self._heard = time.monotonic()
+        if not self._has_told and not self._executor.nthreads():
+            print("The scheduler has no workers. Waiting for some; Ctrl-C stops.", file=sys.stderr)
+            self._has_told = True
 
     def _submit(self, task: bytes) -> Any:
         if not self._is_dask:
@@ -78,6 +113,6 @@ def connect(address: str) -> Pool:
     # A client that is given a malformed address takes a minute to close.
     get_address_host_port(address)
     client: Any = Client(address, set_as_default=False)  # type: ignore[no-untyped-call]
-    if not client.nthreads():
-        print("The scheduler has no workers yet. Waiting for some; Ctrl-C stops.", file=sys.stderr)
-    return Pool(client)
+    pool = Pool(client)
+    pool.tell_if_deserted()
+    return pool

@@ -11,6 +11,7 @@ import pytest
 import quintain
 from conftest import COMMAND, ROOT, command, eventually, finish, has_saved_work, start, table_files
 from distributed import Client, LocalCluster
+from quintain._workers import Pool
 
 LOOPBACK = "127.0.0.1"
 PLAIN_PROGRAM = Path(os.environ.get("CARGO_TARGET_DIR", ROOT / "target")) / "debug/quintain"
@@ -142,3 +143,19 @@ def test_a_worker_killed_midway_changes_nothing(client):
     quintain.run("duel.toml", fights=FIGHTS, executor=Sabotaged(), out="there", report=False)
     assert int(obituary.read_text()) in workers
     assert table_files("there") == local_tables(fights=FIGHTS)
+
+
+def test_an_answer_that_left_with_the_last_worker_does_not_block_and_comes_with_the_next(capsys):
+    options = {"host": LOOPBACK, "dashboard_address": f"{LOOPBACK}:0", "processes": False}
+    with LocalCluster(n_workers=1, **options) as cluster, Client(cluster, set_as_default=False) as client:
+        pool = Pool(client)
+        future = client.submit(bytes.upper, b"answer")
+        eventually(future.done)
+        pool._out.add(future)
+        pool._done.put(future)
+        cluster.scale(0)
+        eventually(lambda: not client.nthreads())
+
+        eventually(lambda: not pool.exchange([]) and "no workers" in capsys.readouterr().err)
+        cluster.scale(1)
+        eventually(lambda: pool.exchange([]) == [b"ANSWER"])

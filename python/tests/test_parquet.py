@@ -58,3 +58,11 @@ def test_polars_scans_them(rows):
     )
     assert picked.sort("win_a", descending=True).collect()["win_a"].to_list() == wanted(rows)
     assert pl.read_parquet("out/summary.parquet").to_dicts() == rows
+
+
+def test_a_filtered_copy_that_pyarrow_saved_is_passed_over_and_kept(rows):
+    table = pq.read_table("out/summary.parquet")
+    pq.write_table(table.filter(pc.equal(table["knight.weapon"], "1d12")), "out/picked.parquet")
+    assert command("report", "out")[::2] == (0, "")
+    assert command("run", "duel.toml", "--fights", "10", "--no-report", "--out", "out")[::2] == (0, "")
+    assert pq.read_table("out/picked.parquet").num_rows == len(rows) / 2

@@ -83,7 +83,9 @@ pub(crate) fn run(
 pub(crate) fn load(py: Python, folder: PathBuf) -> PyResult<Opened> {
     briefly(py, || {
         let (results, warnings) = stored::load_for_report(&folder)?;
-        let warnings = warnings.iter().map(ToString::to_string).collect();
+        let missing =
+            stored::check_whole(&folder).err().map(|error| error.to_string().replacen("error", "warning", 1));
+        let warnings = warnings.iter().map(ToString::to_string).chain(missing).collect();
         Ok(Opened { results, tables: stored::table_files(&folder)?, warnings, folder })
     })
 }

@@ -31,6 +31,8 @@ pub struct About {
     pub metrics: Vec<String>,
     /// Those of the metrics that are true or false of a fight.
     pub conditions: Vec<String>,
+    /// Every table that was stored together with this one. Format 1 does not say.
+    pub tables: Vec<String>,
     /// The scenario's text.
     pub scenario: String,
     /// `--set` and its kin, as `KEY=VALUE`.

@@ -1,5 +1,8 @@
 //! The built-in rule files and starter scenarios. Internal to Quintain.
 
+use std::borrow::Cow;
+use std::sync::LazyLock;
+
 /// Pairs each name with the text of `rules/NAME.rules`.
 macro_rules! embedded {
     ($($name:literal),* $(,)?) => {
@@ -47,7 +50,14 @@ pub fn module(name: &str) -> Option<&'static str> {
 
 /// Every built-in module's name and text, in alphabetical order.
 pub fn modules() -> impl Iterator<Item = (&'static str, &'static str)> {
-    MODULES.iter().copied()
+    static TEXTS: LazyLock<Vec<Cow<str>>> =
+        LazyLock::new(|| MODULES.iter().map(|(_, text)| with_unix_line_ends(text)).collect());
+    MODULES.iter().zip(&*TEXTS).map(|((name, _), text)| (*name, &**text))
+}
+
+/// Git may check files out with CRLF, and a study's fingerprint covers the text of its modules.
+fn with_unix_line_ends(text: &str) -> Cow<'_, str> {
+    if text.contains('\r') { text.replace("\r\n", "\n").into() } else { text.into() }
 }
 
 /// A commented scenario to start from, which loads `rule_file` if there is one.
@@ -63,3 +73,13 @@ pub fn starter_scenario(rule_file: Option<&str>) -> String {
 
 /// A commented rule file to start from.
 pub const STARTER_RULES: &str = include_str!("../starter/house.rules");
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_checkout_with_crlf_gives_the_same_modules() {
+        for (name, text) in super::modules() {
+            assert_eq!(super::with_unix_line_ends(&text.replace('\n', "\r\n")), text, "{name}");
+        }
+    }
+}

@@ -10,9 +10,8 @@ use crate::error::{Error, Result};
 
 /// Writes a file, in place of any that is there.
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
-    draft(path, bytes)
-        .and_then(|draft| Ok(draft.persist(path).map(drop)?))
-        .map_err(|error| Error::write(path, &error))
+    let draft = draft(path, bytes).map_err(|error| Error::write(path, &error))?;
+    draft.persist(path).map(drop).map_err(|failure| Error::replace(path, &failure.error))
 }
 
 /// Writes new files, unless any of them exists already.

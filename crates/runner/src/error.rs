@@ -60,6 +60,18 @@ impl Error {
         Self::refusal_to_write(format!("cannot write {}: {}", path.display(), reason(error)), remedy)
     }
 
+    /// Windows lets no file be renamed or replaced while a program has it open.
+    pub(crate) fn replace(path: &Path, error: &io::Error) -> Self {
+        use io::ErrorKind::{FileTooLarge, IsADirectory, QuotaExceeded, StorageFull};
+        if let StorageFull | QuotaExceeded | FileTooLarge | IsADirectory = error.kind() {
+            return Self::write(path, error);
+        }
+        Self::refusal_to_write(
+            format!("cannot replace {}: {}", path.display(), reason(error)),
+            "if another program has it open, close that program; then give the same command again",
+        )
+    }
+
     pub fn interrupted() -> Self {
         Self(Cause::Interrupted)
     }
@@ -82,7 +94,7 @@ impl Error {
 }
 
 /// The system's words without its error number.
-fn reason(error: &io::Error) -> String {
+pub(crate) fn reason(error: &io::Error) -> String {
     let text = error.to_string();
     text.split(" (os error").next().unwrap_or(&text).to_lowercase()
 }

@@ -13,6 +13,7 @@ use quintain_study::Progress;
 use snap::raw::{Decoder, Encoder};
 
 use crate::error::{Error, Result};
+use crate::system::{System, ThisSystem};
 
 /// Superseded lines are dropped once they outweigh the others by this many bytes.
 const SLACK: u64 = 1 << 22;
@@ -171,6 +172,6 @@ impl Pages {
         for place in std::mem::take(&mut self.best).into_values() {
             copy.write_all(&self.read(place)?)?;
         }
-        copy.into_inner()?.sync_data()
+        ThisSystem.sync(&copy.into_inner()?)
     }
 }

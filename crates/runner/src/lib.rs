@@ -15,12 +15,13 @@ mod run;
 pub mod shard;
 mod store;
 pub mod stored;
+mod system;
 mod task;
 mod workers;
 
 pub use bar::Bar;
 pub use error::{Error, Result};
-pub use folder::Folder;
+pub use folder::{Committed, Folder, write_index};
 pub use merge::merge;
 pub use pace::{Observer, Pace};
 pub use run::{Build, Destination, Finished, Plan, run, stage_report, stage_tables, with_threads};

@@ -10,11 +10,12 @@ use quintain_world::Disk;
 
 use crate::cells::Player;
 use crate::error::{Error, Result};
-use crate::folder::Folder;
+use crate::folder::{Committed, Folder};
 use crate::journal::Journal;
 use crate::pace::{Observer, Pace};
 use crate::shard::{self, Shard};
 use crate::store::Store;
+use crate::stored::{SUMMARY, StoredTable, file_name};
 use crate::workers::Workers;
 use crate::{stored, workers};
 
@@ -46,6 +47,8 @@ pub struct Finished {
     /// Without the tables that are too long to hold, and perhaps with only the summary's first rows.
     pub results: Results,
     pub summary_rows: usize,
+    /// The whole summary, if it is too long to hold.
+    pub long_summary: Option<StoredTable>,
     pub folder: PathBuf,
     pub files: Vec<PathBuf>,
     pub warnings: Vec<Diagnostic>,
@@ -158,18 +161,37 @@ impl<'a> Run<'a> {
         if !observer(pace) {
             return Err(Error::interrupted());
         }
-        // Shards may share a folder with each other and with their merge.
-        let files = self.folder.commit(|name| !name.ends_with(shard::EXTENSION))?;
-        self.folder.forget_journals_but(&self.journal_prefix);
+        let is_long = results.tables.get(SUMMARY).is_some_and(|held| held.rows() < summary_rows);
+        let long_summary =
+            is_long.then(|| StoredTable::at(self.folder.on_stage(&file_name(SUMMARY)))).transpose()?;
+        let Committed { files, warnings: more } = self.commit()?;
+        warnings.extend(more);
         Ok(Finished {
             results,
             summary_rows,
+            long_summary,
             folder: self.folder.path().into(),
             files,
             warnings,
             failures,
             pace,
         })
+    }
+
+    fn commit(&mut self) -> Result<Committed> {
+        let is_table = |name: &str| name.ends_with(".parquet");
+        if self.handed_on.is_some() && stored::holds_a_result(self.folder.path()) {
+            self.folder.discard(is_table);
+            let mut committed = self.folder.commit(|_| false)?;
+            let cause =
+                format!("{} holds a finished result, which is left as it is", self.folder.path().display());
+            let remedy = "only the .shard file was added: it is all that `quintain merge` needs";
+            committed.warnings.push(Diagnostic::warning(cause).help(remedy));
+            return Ok(committed);
+        }
+        let committed = self.folder.commit(|name| self.handed_on.is_none() || is_table(name))?;
+        self.folder.forget_journals_but(&self.journal_prefix);
+        Ok(committed)
     }
 }
 

@@ -76,8 +76,9 @@ impl<'a> Store<'a> {
                 self.open(name, table)?;
             }
         }
+        let about = About { tables: self.writers.keys().cloned().collect(), ..about.clone() };
         for (name, writer) in self.writers {
-            writer.finish(about).map_err(|error| self.folder.failure(&file_name(&name), &error))?;
+            writer.finish(&about).map_err(|error| self.folder.failure(&file_name(&name), &error))?;
         }
         Ok(())
     }

@@ -1,10 +1,10 @@
 //! Reads the tables of a result folder.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::path::{Path, PathBuf};
 
 use quintain_lang::Diagnostic;
-use quintain_results::{About, Results, Table, Tables, format};
+use quintain_results::{About, Kind, Results, Table, Tables, format};
 use quintain_tables::{Reader, Unreadable};
 
 use crate::error::{Error, Result};
@@ -54,7 +54,10 @@ pub struct StoredTable {
 
 impl StoredTable {
     pub fn open(folder: &Path, table: &str) -> Result<Self> {
-        let path = folder.join(file_name(table));
+        Self::at(folder.join(file_name(table)))
+    }
+
+    pub(crate) fn at(path: PathBuf) -> Result<Self> {
         let file = File::open(&path).map_err(|error| Error::read(&path, &error))?;
         let reader = Reader::new(file).map_err(|why| unreadable(&path, why))?;
         Ok(Self { path, reader })
@@ -135,27 +138,92 @@ pub fn shard_of(about: &About) -> Option<&str> {
     about.overrides.iter().find_map(|entry| entry.strip_prefix(SHARD_MARK))
 }
 
+/// Fails if a table of the run is not in its folder, since a report would then lack its figures.
+pub fn check_whole(folder: &Path) -> Result<()> {
+    let listed = listed(open_summary(folder)?.about());
+    let is_there = |name: &str| folder.join(file_name(name)).is_file();
+    let missing: Vec<_> = listed
+        .iter()
+        .filter(|(name, is_sure)| *is_sure && !is_there(name))
+        .map(|(name, _)| file_name(name))
+        .collect();
+    if missing.is_empty() {
+        return Ok(());
+    }
+    let (verb, them) = if missing.len() == 1 { ("is", "it") } else { ("are", "them") };
+    Err(Error::input(
+        format!("{} {verb} missing from {}", format::list(missing, "and"), folder.display()),
+        format!("put {them} back, or run the scenario again"),
+    ))
+}
+
+/// Whether the folder holds the summary of a whole run, by this release or any other.
+pub(crate) fn holds_a_result(folder: &Path) -> bool {
+    match reader(folder, SUMMARY) {
+        Some(Ok(reader)) => shard_of(reader.about()).is_none(),
+        other => matches!(other, Some(Err(Unreadable::Newer { .. }))),
+    }
+}
+
+/// Whether a table is unaltered, and has the name that Quintain gave it.
+pub(crate) fn is_as_written(folder: &Path, table: &str) -> bool {
+    matches!(reader(folder, table), Some(Ok(reader)) if listed(reader.about()).iter().any(|(name, _)| name == table))
+}
+
+fn reader(folder: &Path, table: &str) -> Option<Result<Reader, Unreadable>> {
+    let path = folder.join(file_name(table));
+    path.is_file().then(|| File::open(&path).ok()).flatten().map(Reader::new)
+}
+
+/// The tables that a run may have, each with whether it is sure to.
+fn listed(about: &About) -> Vec<(String, bool)> {
+    if !about.tables.is_empty() {
+        return about
+            .tables
+            .iter()
+            .filter(|name| !name.contains(['/', '\\', ':']))
+            .map(|name| (name.clone(), true))
+            .collect();
+    }
+    // Format 1 has no list, but its kind of study tells most of it.
+    let has_fights = matches!(about.kind, Kind::Fight | Kind::Tournament | Kind::Tune | Kind::Worth);
+    let is_tournament = about.kind == Kind::Tournament;
+    let has_heading =
+        |heading: &str| about.scenario.lines().any(|line| line.trim_start().starts_with(heading));
+    let has_checks = about.kind != Kind::Diff && (has_heading("[[expect]]") || has_heading("[[claim]]"));
+    let tables = [
+        (SUMMARY, true),
+        ("distribution", about.kind != Kind::Diff),
+        ("characters", has_fights),
+        ("rounds", has_fights && !about.records.is_empty()),
+        ("ratings", is_tournament),
+        ("matchups", is_tournament),
+        ("cycles", is_tournament),
+        ("search", about.kind == Kind::Tune),
+        ("checks", has_checks),
+        ("check_figures", has_checks),
+        ("variation", false),
+    ];
+    tables.map(|(name, is_sure)| (name.into(), is_sure)).into()
+}
+
+/// The run's tables that are in the folder. Any other Parquet file there is the user's, and is not looked at.
 fn open(folder: &Path) -> Result<(About, Vec<(String, StoredTable)>)> {
     let summary = open_summary(folder)?;
     let about = summary.reader.about().clone();
     let mut tables = vec![(SUMMARY.to_owned(), summary)];
-    for entry in fs::read_dir(folder).map_err(|error| Error::read(folder, &error))?.flatten() {
-        let file_name = entry.file_name();
-        let name = file_name.to_str().and_then(|name| name.strip_suffix(".parquet"));
-        let Some(name) = name.filter(|&name| name != SUMMARY && !name.starts_with('.')) else { continue };
-        // People keep Parquet files of their own here too, but none is called `distribution`.
-        let must_be_ours = name == "distribution";
-        let path = entry.path();
-        let Some(file) = path.is_file().then(|| File::open(&path).ok()).flatten() else { continue };
-        match Reader::new(file) {
-            Ok(reader) if *reader.about() == about => {
-                tables.push((name.into(), StoredTable { path, reader }))
-            }
-            Ok(_) if must_be_ours => {
+    for (name, is_sure) in listed(&about).into_iter().filter(|(name, _)| name != SUMMARY) {
+        let path = folder.join(file_name(&name));
+        if !path.is_file() {
+            continue;
+        }
+        match StoredTable::at(path) {
+            Ok(table) if *table.about() == about => tables.push((name, table)),
+            Ok(StoredTable { path, .. }) if is_sure => {
                 let cause = format!("{} and the summary beside it come from different runs", path.display());
                 return Err(Error::input(cause, "run the scenario again"));
             }
-            Err(why) if must_be_ours || why != Unreadable::Foreign => return Err(unreadable(&path, why)),
+            Err(error) if is_sure => return Err(error),
             _ => {}
         }
     }

@@ -55,7 +55,9 @@ fn store(results: &Results, path: &Path) -> Result<String> {
     let mut folder = Folder::open(path)?;
     runner::stage_tables(results, &mut folder)?;
     runner::stage_report(results, &mut folder)?.iter().for_each(output::tell);
-    Ok(format!("\n{}", output::table::file_list(path, &folder.commit(|_| true)?)))
+    let committed = folder.commit(|_| true)?;
+    committed.warnings.iter().for_each(output::tell);
+    Ok(format!("\n{}", output::table::file_list(path, &committed.files)))
 }
 
 fn listing(moved: &Table) -> String {

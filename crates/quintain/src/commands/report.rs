@@ -16,11 +16,12 @@ pub(super) struct Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     // Checked before the lock is taken, so that a wrong folder is left untouched.
-    stored::open_summary(&args.folder)?;
+    stored::check_whole(&args.folder)?;
     let mut folder = Folder::open(&args.folder)?;
     let (results, warning) = stored::load_for_report(&args.folder)?;
     warning.iter().for_each(output::tell);
     runner::stage_report(&results, &mut folder)?.iter().for_each(output::tell);
-    let files = folder.commit(|name| name.ends_with(".png") || name.ends_with(".svg"))?;
-    output::print(&output::table::file_list(&args.folder, &files))
+    let committed = folder.commit(|name| name.ends_with(".png") || name.ends_with(".svg"))?;
+    committed.warnings.iter().for_each(output::tell);
+    output::print(&output::table::file_list(&args.folder, &committed.files))
 }

@@ -10,10 +10,10 @@ use super::{Format, csv, json, table};
 
 pub(crate) fn print(finished: &Finished, format: Format) -> Result<()> {
     let held = &finished.results.tables[SUMMARY];
-    match format {
-        Format::Table => super::print(&table::render(finished)),
-        _ if held.rows() == finished.summary_rows => print_pieces(held, [Ok(held)], format),
-        _ => print_pieces(held, StoredTable::open(&finished.folder, SUMMARY)?.pieces(), format),
+    match (format, &finished.long_summary) {
+        (Format::Table, _) => super::print(&table::render(finished)),
+        (_, None) => print_pieces(held, [Ok(held)], format),
+        (_, Some(whole)) => print_pieces(held, whole.pieces(), format),
     }
 }
 

@@ -1,6 +1,7 @@
 //! Tests of the real binary.
 
 mod balance;
+mod folders;
 mod manual;
 #[cfg(target_os = "linux")]
 mod memory;

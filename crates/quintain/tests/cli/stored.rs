@@ -47,3 +47,13 @@ fn format_1_is_redrawn_with_its_own_plots_labels_and_claim() {
     }
     assert!(tables.iter().all(|(name, bytes)| files[name] == *bytes));
 }
+
+#[test]
+fn format_1_says_which_table_is_missing_and_is_replaced_by_a_new_run() {
+    let sandbox = format_1();
+    fs::remove_file(sandbox.path("old/checks.parquet")).unwrap();
+    sandbox.run("report old").exits(2).complains("checks.parquet is missing");
+    sandbox.write("s.toml", "[roll]\nexpression = \"d6\"\n");
+    assert_eq!(sandbox.ok("run s.toml --out old --no-report").stderr, "");
+    assert_eq!(Vec::from_iter(sandbox.files("old").into_keys()), ["distribution.parquet", "summary.parquet"]);
+}

@@ -3,6 +3,7 @@
 use quintain_results::About;
 use sha2::{Digest, Sha256};
 
+use crate::input::text::decode;
 use crate::scenario::Scenario;
 use crate::sweep::overrides::Options;
 
@@ -27,7 +28,8 @@ pub(crate) fn fingerprint(scenario: &Scenario, options: &Options, about: &About,
     let bundle = scenario.files.bundle();
     for (name, bytes) in bundle.files.iter().filter(|(name, _)| **name != bundle.scenario) {
         add(name.as_bytes());
-        add(bytes);
+        // Machines that share a study may have checked it out with different line ends.
+        add(decode(bytes).as_ref().map_or(bytes, String::as_bytes));
     }
     about.rules.iter().flat_map(|(name, text)| [name, text]).for_each(|text| add(text.as_bytes()));
     columns.iter().for_each(|column| add(column.as_bytes()));

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use clap::builder::NonEmptyStringValueParser;
 use quintain_report::IndexEntry;
-use quintain_runner::{self as runner, Finished, Plan, Result, Shard, Workers, atomic};
+use quintain_runner::{self as runner, Finished, Plan, Result, Shard, Workers};
 use quintain_study::Options;
 
 use self::jobs::{Job, Jobs};
@@ -112,7 +112,7 @@ impl Session<'_> {
         let entries: Vec<_> = jobs.list.iter().filter_map(|job| self.index.get(&job.name).cloned()).collect();
         if !entries.is_empty() {
             for file in quintain_report::index(&entries) {
-                atomic::write(&root.join(&file.name), &file.bytes)?;
+                runner::write_index(root, &file.name, &file.bytes)?.iter().for_each(output::tell);
             }
             if format == Format::Table {
                 output::print(&format!("Index: {}\n", root.join("index.html").display()))?;
