@@ -1,5 +1,6 @@
 """The odds of one dice expression."""
 
+import warnings
 from functools import cached_property
 
 import polars as pl
@@ -59,4 +60,7 @@ def roll(expression: str, *, rolls: float | None = None, seed: int = 1) -> Distr
     They are exact unless the expression is too large to solve. Then `rolls` are sampled from `seed`.
     """
     sample = whole_or_none("rolls", rolls, 2, 100_000_000)
-    return Distribution(expression, whole("seed", seed, 0), sample)
+    distribution = Distribution(expression, whole("seed", seed, 0), sample)
+    for warning in distribution._rolled.warnings:
+        warnings.warn(warning.rstrip(), stacklevel=2)
+    return distribution

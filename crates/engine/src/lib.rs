@@ -24,4 +24,4 @@ pub use outcome::{Ending, FightResult, Outcome, Stop, Watch};
 pub use setup::{Gauge, Play, Reading, Setup, Side, Squad};
 pub use tally::Tally;
 pub use timing::Timing;
-pub use trace::{Line, Story, trace};
+pub use trace::{Line, LineKind, Story, trace};

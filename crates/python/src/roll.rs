@@ -20,6 +20,11 @@ impl Rolled {
         briefly(py, || Ok(Answer::to(expression, Sampling { seed, rolls })?)).map(Self)
     }
 
+    #[getter]
+    fn warnings(&self) -> Vec<String> {
+        self.0.warnings.iter().map(ToString::to_string).collect()
+    }
+
     fn columns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let columns = PyDict::new(py);
         for (name, column) in roll::table(slice::from_ref(&self.0)).columns {

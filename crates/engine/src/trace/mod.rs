@@ -26,11 +26,30 @@ pub struct Story {
 
 #[derive(Debug)]
 pub struct Line {
+    pub kind: LineKind,
     /// 0 for a round, 1 for a turn, 2 for what happens in one.
     pub depth: usize,
     pub text: String,
     /// The rule responsible and its place, or nothing.
     pub source: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LineKind {
+    /// The heading of an encounter in a series.
+    Encounter,
+    /// The heading of a round, a step or the start.
+    Round,
+    /// The heading of a turn, or of a round's end.
+    Turn,
+    /// A roll, or a track that changed.
+    Detail,
+    /// What a rule gives with `say`.
+    Said,
+    /// Someone falls, or is up again.
+    Standing,
+    /// How it ended, or that the rest is left out.
+    Closing,
 }
 
 pub fn trace(setup: &Setup, seed: u64, fight: u64) -> Result<Story, Diagnostic> {

@@ -3,8 +3,8 @@
 use quintain_dice::{Math, Op, PoolOp, Term, Value};
 use quintain_lang::program::Owner;
 
-use super::Line;
 use super::faces::Rolled;
+use super::{Line, LineKind};
 use crate::limits::MAX_TRACE_LINES;
 use crate::tape::{Bits, Kind, Note, Plan, Told, real};
 use crate::{FightResult, Outcome, Play, Setup, Side};
@@ -77,8 +77,9 @@ impl<'a> Teller<'a> {
         matches!(self.setup.play, Play::Timeline { .. })
     }
 
-    fn heading(&mut self, depth: usize, text: String, always: bool) {
-        let line = Line { depth, text, source: String::new() };
+    fn heading(&mut self, kind: LineKind, text: String, always: bool) {
+        let depth = usize::from(kind == LineKind::Turn);
+        let line = Line { kind, depth, text, source: String::new() };
         (self.depth, self.waiting) = (depth + 1, None);
         if !always {
             self.waiting = Some(line);
@@ -90,14 +91,22 @@ impl<'a> Teller<'a> {
     pub(super) fn encounter(&mut self, encounter: u32) {
         self.encounter = encounter;
         if self.plan.encounters > 1 {
-            self.heading(0, format!("Encounter {encounter}, against {}", self.line_up(Side::B)), true);
+            self.heading(
+                LineKind::Encounter,
+                format!("Encounter {encounter}, against {}", self.line_up(Side::B)),
+                true,
+            );
         } else {
-            self.heading(0, "Start".into(), false);
+            self.heading(LineKind::Round, "Start".into(), false);
         }
     }
 
     pub(super) fn round(&mut self, round: u32) {
-        self.heading(0, format!("{} {round}", if self.is_timeline() { "Step" } else { "Round" }), true);
+        self.heading(
+            LineKind::Round,
+            format!("{} {round}", if self.is_timeline() { "Step" } else { "Round" }),
+            true,
+        );
     }
 
     pub(super) fn note(&mut self, note: &Note, who: Bits, values: &[Bits], rolled: Option<Rolled>) {
@@ -108,8 +117,8 @@ impl<'a> Teller<'a> {
                 "the fight is ended".into()
             }
             _ if self.is_full() => return,
-            (Told::Turn, ..) => return self.heading(1, format!("{name}'s turn"), true),
-            (Told::RoundEnd, ..) => return self.heading(1, "end of the round".into(), false),
+            (Told::Turn, ..) => return self.heading(LineKind::Turn, format!("{name}'s turn"), true),
+            (Told::RoundEnd, ..) => return self.heading(LineKind::Turn, "end of the round".into(), false),
             (Told::Roll, _, Some(rolled)) if !rolled.term.is_random() => return,
             (Told::Roll, _, Some(rolled)) if who == 0 => format!("roll {}", self.roll(&rolled)),
             (Told::Roll, _, Some(rolled)) => format!("{name} rolls {}", self.roll(&rolled)),
@@ -137,7 +146,13 @@ impl<'a> Teller<'a> {
         });
         let source =
             note.at.iter().flat_map(|_| rule.iter().chain(&place)).cloned().collect::<Vec<_>>().join(", ");
-        self.lines.extend(self.waiting.take().into_iter().chain([Line { depth: self.depth, text, source }]));
+        let kind = if matches!(note.what, Told::Standing) { LineKind::Standing } else { LineKind::Detail };
+        self.lines.extend(self.waiting.take().into_iter().chain([Line {
+            kind,
+            depth: self.depth,
+            text,
+            source,
+        }]));
     }
 
     fn roll(&self, Rolled { term, throws, result, kind }: &Rolled) -> String {
@@ -205,7 +220,12 @@ impl<'a> Teller<'a> {
             });
         }
         let closing = last.into_iter().flat_map(|text| [String::new(), text]);
-        self.lines.extend(closing.map(|text| Line { depth: 0, text, source: String::new() }));
+        self.lines.extend(closing.map(|text| Line {
+            kind: LineKind::Closing,
+            depth: 0,
+            text,
+            source: String::new(),
+        }));
         self.lines
     }
 }

@@ -41,6 +41,8 @@ pub struct Answer {
     term: Term,
     odds: Odds,
     is_test: bool,
+    /// Where its writer may well have meant something else.
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl Answer {
@@ -49,7 +51,7 @@ impl Answer {
         let term = dice_term(&at, &[])?;
         let odds = odds(&term, sampling).map_err(|error| Diagnostic::of_dice(&error, &at))?;
         let is_test = term.shape(&[]) == Ok(Shape::Truth);
-        Ok(Self { expression: expression.to_owned(), term, odds, is_test })
+        Ok(Self { expression: expression.to_owned(), term, odds, is_test, warnings: Vec::new() })
     }
 
     /// The expression on one line.

@@ -20,9 +20,12 @@ pub(super) struct Args {
     /// Which fight of the run, from 1. With --find, where to start looking
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = clap::value_parser!(u64).range(1..1 << 63))]
     fight: u64,
-    /// Take the first fight that ends so, as in "b wins by round 2", "draw" or "after round 20"
-    #[arg(long, value_name = "ENDING")]
+    /// Take the first fight of which this holds, as in "b wins by round 2" or "a wins and rogue.hp < 3"
+    #[arg(long, value_name = "CONDITION")]
     find: Option<String>,
+    /// Tell only what the rules `say`, who falls, and how it ends
+    #[arg(long)]
+    short: bool,
     /// Which cell of a sweep: its row in the summary, from 1
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     cell: Option<u64>,
@@ -37,7 +40,12 @@ pub(super) fn run(args: Args) -> Result<()> {
             "This is the first of {cells} cells. Pick another with --cell N or --set KEY=VALUE."
         ));
     }
-    let request = Request { cell: args.cell.unwrap_or(1) - 1, fight: args.fight - 1, find: args.find };
+    let request = Request {
+        cell: args.cell.unwrap_or(1) - 1,
+        fight: args.fight - 1,
+        find: args.find,
+        short: args.short,
+    };
     let trace = trace(&study, &request, &|_| true)?;
     output::print(&format!("{}\n\n{}", trace.heading, layout(&trace.lines)))?;
     trace.fault.map_or(Ok(()), |fault| Err(fault.into()))

@@ -1,6 +1,7 @@
 //! What the engine plays for one cell, and where the study's metrics and records are found in it.
 
 pub(crate) mod lineup;
+pub(crate) mod question;
 pub(crate) mod readouts;
 pub(crate) mod squads;
 

@@ -91,7 +91,7 @@ impl Readout {
     }
 
     /// Also says whether it reads `me` without naming who that is. It need fit only one cell's rules.
-    fn read(
+    pub(super) fn read(
         name: &str,
         formula: &Node,
         scenario: &Scenario,

@@ -151,6 +151,16 @@ impl Study {
         })
     }
 
+    /// A formula, or a metric by its name, as read at the end of the fights of a cell's `setup`.
+    pub fn reading(
+        &self,
+        cell: u64,
+        setup: &Setup,
+        text: &quintain_lang::Span,
+    ) -> Result<quintain_engine::Reading, Diagnostic> {
+        crate::setup::question::reading(&self.scenario.cell(cell), setup, text)
+    }
+
     /// Compiles each cell and plays a few of its fights. Of a huge sweep it takes cells at even intervals.
     pub fn check(&self) -> Result<(), Diagnostic> {
         lint::check(&self.scenario, &*self.analysis)

@@ -84,6 +84,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         Answer::to(unshielded, Sampling { seed: args.seed, rolls: args.rolls })
     };
     let answers = args.expressions.iter().map(answer).collect::<Result<Vec<_>, _>>()?;
+    answers.iter().flat_map(|answer| &answer.warnings).for_each(output::tell);
     roll::check_views(&answers, &args.show)?;
     let explanations = answers.iter().filter(|_| args.explain).map(table::explanation);
     match args.format {
