@@ -12,6 +12,7 @@ mod link;
 mod module;
 pub mod program;
 mod resolve;
+mod scale;
 mod syntax;
 mod term;
 
@@ -21,5 +22,6 @@ pub use link::{ScenarioNames, link};
 pub use module::{Module, StatSummary};
 pub use quintain_text::{closest, suggestion};
 pub use resolve::Purpose;
+pub use scale::Scale;
 pub use syntax::tree::Use;
 pub use term::{dice_term, term_with_inputs};

@@ -13,10 +13,10 @@ mod tests {
 
     use super::SCHEMA;
     use crate::cast;
-    use crate::input::sheet;
-    use crate::input::toml::parse_document;
+    use crate::cast::lineup;
+    use crate::cast::sheets;
+    use crate::input::toml::{SETTINGS, parse_document};
     use crate::read_text;
-    use crate::setup::lineup;
     use crate::study::plots::keys_of;
     use crate::sweep;
     use crate::sweep::keys;
@@ -81,14 +81,14 @@ mod tests {
     fn the_schema_and_the_reader_know_the_same_keys() {
         let (plot, look) = (keys_of::<Plot>(), keys_of::<Look>());
         let tables: [(&str, Vec<&str>); 11] = [
-            ("", [&keys::SETTINGS[..], &keys::HEADINGS].concat()),
+            ("", [&SETTINGS[..], &keys::HEADINGS].concat()),
             ("/properties/roll", keys::ROLL.into()),
             ("/properties/fight", keys::FIGHT.into()),
             ("/properties/timeline", keys::TIMELINE.into()),
-            ("/properties/sheets", sheet::KEYS.into()),
+            ("/properties/sheets", sheets::KEYS.into()),
             ("/properties/report", look.iter().map(String::as_str).collect()),
             ("/$defs/plot", plot.iter().map(String::as_str).collect()),
-            ("/$defs/tab", sheet::PLACE_KEYS.into()),
+            ("/$defs/tab", sheets::ENTRY_KEYS.into()),
             ("/$defs/squad", lineup::KEYS.into()),
             ("/$defs/range", sweep::Range::KEYS.into()),
             ("/$defs/character", cast::CHARACTER_KEYS.into()),

@@ -8,7 +8,7 @@ use crate::content::Content;
 use crate::figure::{Chart, Entry, Figure, Legend, Line, Lines, Panel, Scale};
 use crate::findings::Subject;
 use crate::frame::Frame;
-use crate::numbers::{Unit, capitalised, written};
+use crate::numbers::{Unit, written};
 
 struct Tuning<'a> {
     sweep: &'a Sweep<'a>,
@@ -102,12 +102,14 @@ impl Tuning<'_> {
             (format!("{}\u{a0}=\u{a0}{}", self.name(), written(value)), unit.with_margin(found));
         if cells.table.value("reached", row) != Value::Bool(true) {
             return format!(
-                "The target of {target} for “{metric}” is out of reach{cell}: the nearest is {found}, with {setting}."
+                "The target of {target} for “{metric}” is out of reach{cell}: of the values tried, the nearest gives {found}, with {setting}."
             );
         }
         let doubt =
             self.doubt(row).map(|span| format!("; from {span} it is too close to call")).unwrap_or_default();
-        format!("{} brings “{metric}” nearest to {target}{cell}, at {found}{doubt}.", capitalised(&setting))
+        format!(
+            "Of the values tried, {setting} brings “{metric}” nearest to {target}{cell}, at {found}{doubt}."
+        )
     }
 
     fn where_not(&self, flag: &str, opening: &str) -> Option<String> {

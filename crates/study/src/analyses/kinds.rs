@@ -3,18 +3,20 @@
 use quintain_lang::Diagnostic;
 use quintain_results::{Column, Kind, Results, Tables};
 
-use super::{precision, tournament, tune, worth};
+use super::{precision, roll, timeline, tournament, tune, worth};
 use crate::analyses::Analysis;
 use crate::analyses::fight::Fight;
-use crate::input::toml::Node;
 use crate::scenario::Scenario;
 use crate::statistics::variation;
-use crate::sweep::keys::FIGHT;
-pub(crate) use precision::most_fights;
-pub(crate) use tournament::{add_pairings, seed_of_pairing};
 
-/// The analysis of a scenario that has fights in it.
+/// The analysis that a scenario's headings ask for.
 pub(crate) fn analysis(scenario: &Scenario) -> Result<Box<dyn Analysis>, Diagnostic> {
+    if scenario.document.get("roll").is_some() {
+        return Ok(Box::new(roll::Roll::read(scenario)?));
+    }
+    if scenario.document.get("timeline").is_some() {
+        return Ok(Box::new(timeline::Timeline::read(scenario)?));
+    }
     let is_study = |name: &str| ["tournament", "tune", "worth"].contains(&name);
     let mut headings = scenario.document.fields().iter().filter(|field| is_study(&field.name));
     let heading = headings.next();
@@ -40,7 +42,6 @@ pub(crate) fn conclusions(scenario: &Scenario) -> Result<Tables, Diagnostic> {
     let mut tables = Tables::new();
     if scenario.document.get("tournament").is_some() {
         tables = tournament::empty_tables();
-        crate::lint::check_columns(scenario, &tables)?;
         for table in tables.values_mut() {
             let axes = tournament::own_axes(scenario).into_iter();
             table.columns.splice(0..0, axes.map(|axis| (axis.name.clone(), Column::empty(axis.holds))));
@@ -63,15 +64,5 @@ pub(crate) fn add_variation(results: &mut Results) {
     };
     if let Some(table) = figure.and_then(|figure| variation::table(summary, &axes, figure)) {
         results.tables.insert("variation".into(), table);
-    }
-}
-
-/// Refuses a stray key under a study's heading, and says so if its place is under `[fight]`.
-pub(super) fn only_keys(table: &Node, known: &[&str]) -> Result<(), Diagnostic> {
-    match table.fields().iter().find(|field| FIGHT.contains(&field.name.as_str())) {
-        Some(stray) => Err(Diagnostic::error(format!("`{}` does not belong in this table", stray.name))
-            .at(&stray.at)
-            .help("move it under a [fight] heading")),
-        None => table.only_keys(known),
     }
 }

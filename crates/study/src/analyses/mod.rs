@@ -5,8 +5,8 @@ pub(crate) mod fight;
 pub(crate) mod kinds;
 mod precision;
 pub(crate) mod progress;
-pub(crate) mod roll;
-pub(crate) mod timeline;
+mod roll;
+mod timeline;
 mod tournament;
 mod tune;
 mod worth;
@@ -18,6 +18,7 @@ use quintain_results::{About, Results, Tables};
 use crate::analyses::progress::Progress;
 use crate::scenario::Scenario;
 use crate::scenario::cell::Cell;
+use crate::sweep::Setting;
 
 /// What there is to say once every cell is done.
 #[derive(Clone, Debug, Default)]
@@ -34,6 +35,16 @@ pub(crate) trait Analysis: Send + Sync {
 
     /// Every table that cells add rows to, with its columns and no rows.
     fn tables(&self) -> Tables;
+
+    /// The tables that [`Self::finish`] adds, with their own columns and no rows.
+    fn conclusions(&self) -> Tables {
+        Tables::new()
+    }
+
+    /// The keys that it sets by itself. Like those of an axis, each must be read by some cell.
+    fn settings(&self) -> Vec<Setting> {
+        Vec::new()
+    }
 
     /// What a cell would play, to be checked beforehand. Building them shows which keys are read.
     fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic>;

@@ -8,11 +8,12 @@ use quintain_results::{About, Kind, Table, Tables, Type, format};
 use crate::analyses::columns::{band_columns, band_rows, column, distribution_table, push_distribution};
 use crate::analyses::progress::Progress;
 use crate::analyses::{Analysis, findings, play};
+use crate::cast::lineup::Lineup;
 use crate::input::text::quoted;
 use crate::scenario::Scenario;
 use crate::scenario::cell::Cell;
 use crate::setup::CellSetup;
-use crate::setup::lineup::{Fielded, Lineup};
+use crate::setup::fielded::Fielded;
 use crate::setup::readouts::{Readout, Subject};
 use crate::setup::squads::SquadBuilder;
 use crate::statistics::Sample;
@@ -29,7 +30,7 @@ impl Timeline {
         scenario.document.get("timeline").map(|timeline| timeline.only_keys(&keys::TIMELINE)).transpose()?;
         let (cast, cell) = (&scenario.cast, scenario.cell(0));
         cell.require("timeline", "who", "\"hero\"")?;
-        let lineups = Lineup::choices(scenario, "timeline", "who")?;
+        let lineups = scenario.lineups("timeline", "who")?;
         let fielded = Lineup::characters(&lineups);
         let named = |&id: &usize| (cast.characters[id].name.clone(), Subject::Character(id));
         // When the sweep only swaps one character for another, they share their columns.

@@ -1,15 +1,23 @@
 //! The characters and items of a scenario, as written.
 
+mod columns;
+mod levels;
+pub(crate) mod lineup;
+pub(crate) mod selection;
+pub(crate) mod sheets;
+
 use std::collections::HashMap;
 use std::ops::Index;
 
 use quintain_lang::{Diagnostic, Span};
 
 use crate::input::files::Files;
-use crate::input::sheet;
+use crate::input::sheet::heading_key;
 use crate::input::text::{fold, quoted, unknown};
 use crate::input::toml::{Field, Node};
 use crate::limits;
+use levels::Levels;
+use sheets::SheetUse;
 
 /// The keys of a character that are not stats.
 pub(crate) const CHARACTER_KEYS: [&str; 3] = ["like", "gear", "count"];
@@ -19,6 +27,7 @@ pub(crate) const PRICE: &str = "price";
 pub(crate) struct Cast {
     pub characters: Roster,
     pub items: Roster,
+    pub sheets: Vec<SheetUse>,
 }
 
 /// A character or an item.
@@ -29,6 +38,12 @@ pub(crate) struct Member {
     pub written: Node,
     /// The file of the sheet in which it has a row.
     pub sheet: Option<String>,
+    /// The cells of that row that are never stats.
+    remarks: Vec<Field>,
+    /// If it has several rows. What is `written` overrules them.
+    pub levels: Option<Levels>,
+    /// What is wrong with its row, which matters only if it takes part.
+    pub fault: Option<Diagnostic>,
 }
 
 /// All the characters or all the items, in the order written.
@@ -43,14 +58,15 @@ pub(crate) struct Roster {
 impl Cast {
     pub(crate) fn read(document: &Node, files: &Files) -> Result<Self, Diagnostic> {
         if let Some(sheets) = document.get("sheets") {
-            sheets.only_keys(&sheet::KEYS)?;
+            sheets.only_keys(&sheets::KEYS)?;
         }
-        let characters = Roster::read("character", "characters", document, files)?;
-        let items = Roster::read("item", "items", document, files)?;
+        let mut sheets = Vec::new();
+        let characters = Roster::read("character", document, files, &mut sheets)?;
+        let items = Roster::read("item", document, files, &mut sheets)?;
         for item in items.iter() {
             item.written.get("set").map(Node::entries).transpose()?;
         }
-        Ok(Self { characters, items })
+        Ok(Self { characters, items, sheets })
     }
 
     pub(crate) fn character(&self, name: &Node) -> Result<usize, Diagnostic> {
@@ -70,42 +86,96 @@ impl Cast {
         Ok(gear)
     }
 
-    /// Every stat written on a character or an item.
+    /// Every stat written on a character or an item, at any level.
     pub(crate) fn stats(&self) -> impl Iterator<Item = &Field> {
-        let of_items = self.items.iter().flat_map(|item| item.added().chain(item.set()));
-        self.characters.iter().flat_map(Member::stats).chain(of_items)
+        let of_items =
+            self.items.iter().flat_map(Member::tables).flat_map(|item| added(item).chain(replaced(item)));
+        self.characters.iter().flat_map(Member::tables).flat_map(stats).chain(of_items)
     }
+
+    /// Whether a column of this name picks the rows of some sheet.
+    pub(crate) fn consults(&self, column: &str) -> bool {
+        self.sheets.iter().flat_map(|sheet| &sheet.consulted).any(|known| known == column)
+    }
+}
+
+/// The stats among a character's keys.
+pub(crate) fn stats(character: &Node) -> impl Iterator<Item = &Field> {
+    character.fields().iter().filter(|field| !CHARACTER_KEYS.contains(&field.name.as_str()))
+}
+
+/// An item's stats outside `set`.
+pub(crate) fn added(item: &Node) -> impl Iterator<Item = &Field> {
+    item.fields().iter().filter(|field| field.name != "set")
+}
+
+/// An item's stats in `set`.
+pub(crate) fn replaced(item: &Node) -> impl Iterator<Item = &Field> {
+    item.get("set").map_or(&[][..], Node::fields).iter()
 }
 
 impl Member {
-    /// A character's stats.
-    pub(crate) fn stats(&self) -> impl Iterator<Item = &Field> {
-        self.written.fields().iter().filter(|field| !CHARACTER_KEYS.contains(&field.name.as_str()))
+    fn tables(&self) -> impl Iterator<Item = &Node> {
+        self.levels.iter().flat_map(|levels| &levels.rows).map(|row| &row.written).chain([&self.written])
     }
 
-    /// An item's stats outside `set`.
-    pub(crate) fn added(&self) -> impl Iterator<Item = &Field> {
-        self.written.fields().iter().filter(|field| field.name != "set")
+    fn columns(&self) -> impl Iterator<Item = &Field> {
+        self.written.fields().iter().chain(replaced(&self.written)).chain(&self.remarks)
     }
 
-    pub(crate) fn set(&self) -> impl Iterator<Item = &Field> {
-        self.written.get("set").map_or(&[][..], Node::fields).iter()
+    /// Its name, a stat or a remark, by any spelling of the heading.
+    pub(crate) fn column(&self, heading: &str) -> Option<Node> {
+        let key = heading_key(heading.trim_start_matches('#'));
+        let found = self.columns().find(|field| field.name.eq_ignore_ascii_case(&key));
+        let name = || (key == "name").then(|| Node::of_text(&self.name, &self.at));
+        found.map(|field| field.node.clone()).or_else(name)
+    }
+
+    /// Whether it is a sheet's row that only sums up the others.
+    pub(crate) fn is_total(&self) -> bool {
+        const TOTALS: [&str; 9] =
+            ["total", "totals", "grand_total", "subtotal", "sum", "average", "avg", "mean", "median"];
+        self.sheet.is_some() && TOTALS.contains(&heading_key(&self.name).as_str())
     }
 }
 
+/// A table with the keys of another in place of its own.
+fn overruled(table: &Node, by: &Node) -> Node {
+    let mut fields = table.fields().to_vec();
+    for field in by.fields() {
+        match fields.iter_mut().find(|own| own.name.eq_ignore_ascii_case(&field.name)) {
+            Some(own) if own.node.is_table() && field.node.is_table() => {
+                own.node = overruled(&own.node, &field.node)
+            }
+            Some(own) => *own = field.clone(),
+            None => fields.push(field.clone()),
+        }
+    }
+    Node::of_fields(fields, &by.at)
+}
+
 impl Roster {
-    fn read(what: &'static str, heading: &str, document: &Node, files: &Files) -> Result<Self, Diagnostic> {
+    fn read(
+        what: &'static str,
+        document: &Node,
+        files: &Files,
+        sheets: &mut Vec<SheetUse>,
+    ) -> Result<Self, Diagnostic> {
+        let heading = &format!("{what}s");
         let mut roster =
             Self { what, members: Vec::new(), by_name: HashMap::new(), by_folded_name: HashMap::new() };
-        for place in document.get("sheets").and_then(|sheets| sheets.get(heading)).map_or(&[][..], Node::list)
+        for entry in document.get("sheets").and_then(|sheets| sheets.get(heading)).map_or(&[][..], Node::list)
         {
-            for member in sheet::read(place, heading, files)? {
+            let (members, sheet) = sheets::read(entry, heading, files)?;
+            sheets.push(sheet);
+            for member in members {
                 // A row with only a name may be a heading within the sheet, and those can repeat.
                 if member.sheet.is_some() || roster.find(&member.name).is_none() {
                     roster.add(member)?;
                 }
             }
         }
+        let from_sheets = roster.members.len();
         let Some(table) = document.get(heading) else { return Ok(roster) };
         if let Some(file) = table.as_str() {
             let help = format!("to read them from a sheet, write `{heading} = {file:?}` under [sheets]");
@@ -116,7 +186,26 @@ impl Roster {
                 let help = format!("give each {what} a heading of its own, as in [{heading}.NAME]");
                 return Err(node.expected(&format!("the stats of {}", quoted(name))).help(help));
             }
-            roster.add(Member { name: name.clone(), at: at.clone(), written: node.clone(), sheet: None })?;
+            // `orc` is the sheet's `Orc`, unless the scenario tells the two apart.
+            let is_meant = |&row: &usize| {
+                let own = &roster[row].name;
+                own == name
+                    || node.get("like").is_none()
+                        && table.get(own).is_none()
+                        && !(spells(document, own) && spells(document, name))
+            };
+            match roster.find(name).filter(|&row| row < from_sheets).filter(is_meant) {
+                Some(row) => roster.members[row].written = overruled(&roster[row].written, node),
+                None => roster.add(Member {
+                    name: name.clone(),
+                    at: at.clone(),
+                    written: node.clone(),
+                    sheet: None,
+                    remarks: Vec::new(),
+                    levels: None,
+                    fault: None,
+                })?,
+            }
         }
         Ok(roster)
     }
@@ -125,12 +214,19 @@ impl Roster {
         let (what, id) = (self.what, self.members.len());
         limits::within(id + 1, limits::CAST, &format!("{what}s"), &member.at)?;
         limits::within(member.written.fields().len(), limits::NAMES, "stats", &member.at)?;
-        if let Some(first) = self.by_name.insert(member.name.clone(), id) {
-            return Err(Diagnostic::error(format!("the {what} {} is defined twice", quoted(&member.name)))
-                .at(&member.at)
-                .also(&self.members[first].at, "first here")
-                .help("rename one of them"));
+        if let Some(first) = self.by_name.get(&member.name).map(|&first| &mut self.members[first]) {
+            let is_copy = member.levels.is_none() && first.written.to_json() == member.written.to_json();
+            if first.sheet.is_none() && member.sheet.is_some() {
+                *first = member;
+            } else if !is_copy {
+                let fault =
+                    Diagnostic::error(format!("the {what} {} is defined twice", quoted(&member.name)));
+                let help = "rename one of them, or pick rows with `where` under [sheets]";
+                first.fault.get_or_insert(fault.at(&member.at).also(&first.at, "first here").help(help));
+            }
+            return Ok(());
         }
+        self.by_name.insert(member.name.clone(), id);
         self.by_folded_name.entry(fold(&member.name)).and_modify(|only| *only = None).or_insert(Some(id));
         self.members.push(member);
         Ok(())
@@ -164,6 +260,12 @@ impl Roster {
             None => vec![names.clone()],
         }
     }
+}
+
+fn spells(document: &Node, name: &str) -> bool {
+    let mut found = false;
+    document.each_text(&mut |text| found |= text.as_str() == Some(name));
+    found
 }
 
 impl Index<usize> for Roster {

@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 pub(crate) const DASHES: [char; 6] = ['−', '–', '—', '‐', '‑', '‒'];
 
 /// The text of a file, with composed accents and `\n` for every line end. `None` if it is not text.
-pub(crate) fn decode(bytes: &[u8]) -> Option<String> {
+pub fn decode(bytes: &[u8]) -> Option<String> {
     let zeros_at = |parity: usize| bytes.iter().skip(parity).step_by(2).filter(|&&byte| byte == 0).count();
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| match (zeros_at(0), zeros_at(1)) {
         (_, odd) if odd > bytes.len() / 4 => (UTF_16LE, 0),

@@ -1,8 +1,9 @@
 //! Looks for mistakes in a study before any time is spent on it.
 
-mod slots;
+mod sheets;
 mod unread;
 
+use std::cell::RefCell;
 use std::collections::{BTreeSet, HashSet};
 
 use quintain_engine::{Compiled, Side, Stop, check_solvable};
@@ -11,10 +12,10 @@ use quintain_results::{Tables, Type};
 use rayon::prelude::*;
 
 use crate::analyses::Analysis;
+use crate::cast::lineup::Entry;
 use crate::input::text::quoted;
 use crate::scenario::Scenario;
-use crate::scenario::cell::Cell;
-use crate::setup::lineup::Entry;
+use crate::scenario::cell::{Cell, Usage};
 use crate::setup::readouts::any_sound;
 use crate::setup::squads::SquadBuilder;
 use crate::sweep::{Axis, Sweep};
@@ -26,34 +27,43 @@ const SEARCHED: usize = 5_000;
 const CHECKED: usize = 10_000;
 const TRIAL_FIGHTS: u64 = 64;
 
+struct Linter<'a> {
+    scenario: &'a Scenario,
+    /// Of the cells set up so far.
+    usage: RefCell<Usage>,
+}
+
 /// Builds enough cells to meet every name and formula, and gives the warnings.
 pub(crate) fn lint(scenario: &Scenario, analysis: &dyn Analysis) -> Result<Vec<Diagnostic>, Diagnostic> {
-    let excuse = |slip: Diagnostic| scenario.whole_sweep().map(drop).ok_or(slip);
-    let mut warnings = scenario.check_stats().or_else(|slip| excuse(slip).map(|()| Vec::new()))?;
-    let sweep = &scenario.sweep;
+    let linter = Linter { scenario, usage: RefCell::default() };
+    let (sweep, varied) = (&scenario.sweep, analysis.settings());
+    let excuse = |slip: Diagnostic| scenario.whole.as_ref().map(drop).ok_or(slip);
+    let cell = |index| scenario.cell(index).logged(&linter.usage);
+    let build = |index| analysis.setups(&cell(index)).map(drop).map_err(|fault| cell(index).locate(fault));
+    varied.iter().try_for_each(|setting| linter.check_exists(setting))?;
+    let mut warnings = linter.check_stats().or_else(|slip| excuse(slip).map(|()| Vec::new()))?;
     let crossed = |most| spread(sweep.crossing(is_named).collect(), most);
     let along = (0..COMPILED).map(|step| sweep.cell(|axis| (axis.len() - 1) * step / (COMPILED - 1)));
     let with_rules = scenario.rulebooks.iter().map(|&(cell, _)| cell);
     // With one cell, or a timeline's few long runs, the run itself finds out as soon.
     let fights =
         if sweep.cells() == 1 || scenario.document.get("timeline").is_some() { 0 } else { TRIAL_FIGHTS };
-    for cell in along.chain(crossed(COMPILED)).chain(with_rules).collect::<BTreeSet<_>>() {
-        try_out(&scenario.cell(cell).surveyed(), analysis, fights)?;
+    for index in along.chain(crossed(COMPILED)).chain(with_rules).collect::<BTreeSet<_>>() {
+        try_out(&cell(index), analysis, fights)?;
     }
-    let build = |index| {
-        let cell = scenario.cell(index).surveyed();
-        analysis.setups(&cell).map(drop).map_err(|fault| cell.locate(fault))
-    };
     every_name(sweep).try_for_each(build)?;
     check_unplayed(scenario).or_else(excuse)?;
-    if scenario.unread_axis().is_some() {
+    if linter.unread_axis().or(linter.unread_among(&varied)).is_some() {
         crossed(SEARCHED).try_for_each(build)?;
     }
-    scenario.unread_axis().map_or(Ok(()), excuse)?;
-    warnings.extend(scenario.check_overrides()?);
+    linter.unread_among(&varied).map_or(Ok(()), Err)?;
+    linter.unread_axis().map_or(Ok(()), excuse)?;
+    warnings.extend(linter.check_overrides()?);
     if scenario.exact && sweep.cells() > 1 {
-        check_size(&scenario.cell(sweep.cells() - 1).surveyed(), analysis)?;
+        check_size(&scenario.cell(sweep.cells() - 1), analysis)?;
     }
+    warnings.extend(scenario.cast.sheets.iter().flat_map(|sheet| sheet.warnings.clone()));
+    warnings.extend(linter.usage.take().warnings);
     Ok(warnings)
 }
 
@@ -126,7 +136,10 @@ fn check_unplayed(scenario: &Scenario) -> Result<(), Diagnostic> {
     for value in 0..scenario.values.len() {
         any_sound(builders.iter().map(|builder| builder.check_value(value)))?;
     }
-    for character in 0..scenario.cast.characters.iter().len() {
+    // A published sheet may hold anything in rows that nobody asks for.
+    for (character, _) in
+        scenario.cast.characters.iter().enumerate().filter(|(_, member)| member.sheet.is_none())
+    {
         let entry = Entry::of(character, &scenario.cast);
         any_sound(builders.iter().map(|builder| builder.squad(&entry, Side::A, 0, 1)))?;
     }

@@ -3,7 +3,7 @@
 mod load;
 mod rulebook;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 
@@ -46,6 +46,15 @@ impl Library {
         let mut rulebooks = self.rulebooks.write().unwrap_or_else(PoisonError::into_inner);
         Ok(rulebooks.entry(key).or_insert(rulebook).clone())
     }
+}
+
+/// The stats that any of these modules has, in lower case. A fault in one is left for linking to tell.
+pub(crate) fn declared_stats<'a>(modules: impl Iterator<Item = &'a Node>, files: &Files) -> HashSet<String> {
+    let (mut parsed, mut seen) = (Parsed::default(), HashSet::new());
+    for module in modules.filter(|module| seen.insert(module.label())) {
+        drop(Loader::new(files, &mut parsed).load(&[module]));
+    }
+    parsed.values().flat_map(|module| module.stats()).map(|stat| stat.name.to_lowercase()).collect()
 }
 
 /// Finds the mistakes in a rule file by itself, and gives any warnings.

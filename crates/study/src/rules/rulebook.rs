@@ -1,22 +1,23 @@
 //! One linked program, with the scenario's formulas checked against it once each.
 
 use std::collections::HashMap;
-use std::sync::{Arc, PoisonError, RwLock};
+use std::sync::{Arc, OnceLock, PoisonError, RwLock};
 
 use quintain_dice::{Math, Op, Value};
 use quintain_lang::program::{Expr, ExprKind, Formula, Program, Stat, StatId, StatKind};
-use quintain_lang::{Diagnostic, Purpose, Span};
+use quintain_lang::{Diagnostic, Purpose, Scale, Span};
 use quintain_results::format;
 
 use super::built_in_modules;
 use crate::input::text::{did_you_mean, fold, quoted};
-use crate::input::toml::{Data, Node};
+use crate::input::toml::{Data, Node, SheetCell};
 use crate::limits;
 
 pub(crate) struct Rulebook {
     pub program: Arc<Program>,
     /// By name, and by name in lower case, which is how a sheet's headings come.
     stats: HashMap<String, StatId>,
+    scales: OnceLock<Vec<Scale>>,
     formulas: RwLock<HashMap<Written, Result<Arc<Formula>, Diagnostic>>>,
 }
 
@@ -39,7 +40,7 @@ impl Rulebook {
     pub(super) fn new(program: Program) -> Self {
         let named = || program.stats.iter().enumerate().map(|(id, stat)| (stat.name.clone(), id));
         let stats = named().rev().map(|(name, id)| (name.to_lowercase(), id)).chain(named()).collect();
-        Self { program: Arc::new(program), stats, formulas: RwLock::default() }
+        Self { program: Arc::new(program), stats, scales: OnceLock::new(), formulas: RwLock::default() }
     }
 
     pub(crate) fn stat(&self, name: &str) -> Option<StatId> {
@@ -51,7 +52,56 @@ impl Rulebook {
     }
 
     pub(crate) fn stat_formula(&self, node: &Node, stat: StatId) -> Result<Arc<Formula>, Diagnostic> {
-        self.formula(node, Role::Stat(stat))
+        self.formula(&self.as_read_by(stat, node)?, Role::Stat(stat))
+    }
+
+    /// A sheet's cell may hold more than one stat takes, and a percentage depends on the stat's scale.
+    fn as_read_by(&self, stat: StatId, node: &Node) -> Result<Node, Diagnostic> {
+        let (Stat { name, kind, .. }, origin) = (&self.program.stats[stat], node.origin.as_deref());
+        match (kind, origin) {
+            (StatKind::Word(_), Some(SheetCell { text: Some(text), .. })) => {
+                return Ok(Node::of_text(text, &node.at));
+            }
+            (_, Some(SheetCell { fault: Some(fault), .. })) => return Err(fault.clone()),
+            (StatKind::Dice, Some(SheetCell { dice: Some(dice), .. })) => return Ok(dice.clone()),
+            _ => {}
+        }
+        let scale = || self.scales.get_or_init(|| self.program.scales())[stat];
+        let hidden = node
+            .as_number()
+            .filter(|share| *share < 1.0 && origin.is_some_and(|origin| origin.may_be_percentage));
+        match (node.percentage().map(|percentage| (percentage, scale())), hidden) {
+            (Some((percentage, Scale::PerCent)), _) => Ok(Node::of_number(percentage, &node.at)),
+            (Some((percentage, Scale::Unclear)), _) if percentage != 0.0 => {
+                let share = percentage / 100.0;
+                Err(Diagnostic::error(format!(
+                    "as the `{name}`, {percentage}% could be {percentage} or {share}"
+                ))
+                .at(&node.at)
+                .fix(format!("if `{name}` is counted to 100"), percentage.to_string())
+                .fix("if it is a share", share.to_string()))
+            }
+            (_, Some(share)) if scale() == Scale::PerCent => Err(Diagnostic::error(format!(
+                "`{name}` is counted to 100, and this may be {share} or a percentage"
+            ))
+            .at(&node.at)
+            .help("an .xls file does not tell how a number is shown: save it as .xlsx or .ods")),
+            _ => Ok(node.clone()),
+        }
+    }
+
+    /// What to warn of, if a stat takes an amount from this cell of a sheet.
+    pub(crate) fn doubt_about(&self, node: &Node, stat: StatId) -> Option<Diagnostic> {
+        let origin =
+            node.origin.as_ref().filter(|_| !matches!(self.program.stats[stat].kind, StatKind::Word(_)))?;
+        let is_name = |word: &&String| {
+            self.stat(word).is_some_and(|other| other != stat) || self.program.values.contains(word)
+        };
+        origin.warning.clone().or_else(|| {
+            let (word, amount) = (origin.remarks.iter().find(is_name)?, node.label());
+            let warning = Diagnostic::warning(format!("{} is read as {amount}", quoted(&node.cell_text())));
+            Some(warning.at(&node.at).help(format!("if `{word}` should count, write `+` or `*` before it")))
+        })
     }
 
     /// A metric or a record, in which any of `characters` stands for `me`.

@@ -1,8 +1,9 @@
 //! One cell of a sweep: the scenario, seen through that cell's settings.
 
+use std::cell::RefCell;
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
-use std::sync::{Arc, PoisonError};
+use std::sync::Arc;
 
 use quintain_dice::Term;
 use quintain_lang::{Diagnostic, Source, Span, dice_term};
@@ -14,8 +15,8 @@ use crate::input::toml::Node;
 use crate::rules::{Rulebook, is_word};
 use crate::scenario::mentions;
 use crate::scenario::{Scenario, read_seed};
-use crate::sweep::Setting;
 use crate::sweep::keys::Key;
+use crate::sweep::{Setting, pairings};
 
 #[derive(Clone)]
 pub(crate) struct Cell<'a> {
@@ -23,8 +24,14 @@ pub(crate) struct Cell<'a> {
     pub index: u64,
     /// The last for a key wins.
     settings: Vec<Setting>,
-    /// Whether to note which keys get read.
-    surveying: bool,
+    usage: Option<&'a RefCell<Usage>>,
+}
+
+/// What came to light as some cells were set up.
+#[derive(Default)]
+pub(crate) struct Usage {
+    pub keys_read: HashSet<Key>,
+    pub warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Cell<'a> {
@@ -32,12 +39,7 @@ impl<'a> Cell<'a> {
         let sweep = &scenario.sweep;
         let swept =
             sweep.axes.iter().zip(sweep.choices(index)).flat_map(|(axis, choice)| axis.settings(choice));
-        Self {
-            scenario,
-            index,
-            settings: swept.chain(scenario.fixed.iter().cloned()).collect(),
-            surveying: false,
-        }
+        Self { scenario, index, settings: swept.chain(scenario.fixed.iter().cloned()).collect(), usage: None }
     }
 
     /// The same cell with one more key set.
@@ -47,12 +49,13 @@ impl<'a> Cell<'a> {
         cell
     }
 
-    pub(crate) fn surveyed(self) -> Self {
-        Self { surveying: true, ..self }
+    /// The same cell, noting down what is read of it.
+    pub(crate) fn logged(self, usage: &'a RefCell<Usage>) -> Self {
+        Self { usage: Some(usage), ..self }
     }
 
-    pub(crate) fn is_surveyed(&self) -> bool {
-        self.surveying
+    pub(crate) fn is_logged(&self) -> bool {
+        self.usage.is_some()
     }
 
     pub(crate) fn settings(&self) -> &[Setting] {
@@ -60,8 +63,19 @@ impl<'a> Cell<'a> {
     }
 
     pub(crate) fn mark_read(&self, key: &Key) {
-        if self.surveying {
-            self.scenario.read.lock().unwrap_or_else(PoisonError::into_inner).insert(key.clone());
+        if let Some(usage) = self.usage {
+            usage.borrow_mut().keys_read.insert(key.clone());
+        }
+    }
+
+    /// Notes a warning once, however many cells give it.
+    pub(crate) fn warn(&self, warning: Diagnostic) {
+        const MOST: usize = 20;
+        let Some(mut usage) = self.usage.map(RefCell::borrow_mut) else { return };
+        if usage.warnings.len() < MOST
+            && usage.warnings.iter().all(|known| known.message() != warning.message())
+        {
+            usage.warnings.push(warning);
         }
     }
 
@@ -90,7 +104,10 @@ impl<'a> Cell<'a> {
 
     pub(crate) fn seed(&self) -> Result<u64, Diagnostic> {
         let seed = self.setting(|key| *key == Key::Seed).map_or(Ok(self.scenario.seed), read_seed)?;
-        Ok(crate::analyses::kinds::seed_of_pairing(self, seed))
+        Ok(match self.scenario.document.get("tournament") {
+            Some(_) => pairings::seed(pairings::of_cell(&self.scenario.sweep, self.index), seed),
+            None => seed,
+        })
     }
 
     /// What its row holds in each axis's column.
@@ -164,7 +181,7 @@ impl<'a> Cell<'a> {
             }
             values.push((name.to_string(), text));
         }
-        if self.surveying {
+        if self.is_logged() {
             self.mark_values_in(formula);
         }
         dice_term(&formula.formula()?, &values)

@@ -1,28 +1,28 @@
 //! A scenario file, read and ready to be cut into cells.
 
 pub(crate) mod cell;
+mod characters;
 pub(crate) mod mentions;
-pub(crate) mod picks;
+pub(crate) mod precision;
+mod slots;
 
-use std::collections::HashSet;
-use std::sync::{Arc, Mutex};
+use std::sync::Arc;
 
 use quintain_lang::{Diagnostic, ScenarioNames, Span};
 use quintain_results::format;
 
-use crate::analyses::kinds;
 use crate::cast::Cast;
+use crate::cast::lineup::Lineup;
 use crate::input::files::Files;
 use crate::input::text::{did_you_mean, quoted};
-use crate::input::toml::{Field, Node, parse_document};
+use crate::input::toml::{Field, Node, SETTINGS, parse_document};
 use crate::limits;
-use crate::rules::{Library, Rulebook};
+use crate::rules::{Library, Rulebook, declared_stats};
 use crate::scenario::cell::Cell;
 use crate::scenario::mentions::Mentions;
-use crate::scenario::picks::WholeSweep;
-use crate::sweep::keys::{HEADINGS, Key, SETTINGS, heading_of};
+use crate::sweep::keys::{HEADINGS, Key, heading_of};
 use crate::sweep::overrides::{self, Options};
-use crate::sweep::{Axis, Setting, Sweep};
+use crate::sweep::{Axis, Setting, Sweep, pairings};
 
 pub(crate) struct Scenario {
     pub files: Arc<Files>,
@@ -32,7 +32,10 @@ pub(crate) struct Scenario {
     pub sweep: Sweep,
     /// From `--set`. They hold in every cell, whatever a named case says.
     pub fixed: Vec<Setting>,
-    pub whole: WholeSweep,
+    /// The options without those that pick cells out of the sweep, if any do.
+    pub unpicked: Option<Options>,
+    /// The scenario that they give. Cells that are picked may leave unused whatever it uses.
+    pub whole: Option<Box<Scenario>>,
     /// Those under `[values]`, then those that the sweep or `--set` brings in.
     pub values: Vec<String>,
     pub mentions: Mentions,
@@ -43,8 +46,6 @@ pub(crate) struct Scenario {
     pub fights: u64,
     pub seed: u64,
     pub exact: bool,
-    /// The keys that the cells surveyed so far have read.
-    pub read: Mutex<HashSet<Key>>,
 }
 
 impl Scenario {
@@ -54,7 +55,7 @@ impl Scenario {
         check_outline(&document)?;
         let cast = Cast::read(&document, &files)?;
         let mut sweep = Sweep::read(document.get("sweep"), &cast)?;
-        kinds::add_pairings(&document, &cast, &mut sweep)?;
+        pairings::add(&document, &cast, &mut sweep)?;
         let swept: Vec<Setting> =
             sweep.settings().filter(|setting| matches!(setting.key, Key::Slot(_))).collect();
         let (fixed, picks) = overrides::apply(&changes, &mut sweep, &cast)?;
@@ -62,13 +63,19 @@ impl Scenario {
         sweep.check_overlap()?;
         let settings: Vec<Setting> = sweep.settings().chain(fixed.iter().cloned()).collect();
         let values = value_names(&document, &sweep, &fixed)?;
-        let mentions = Mentions::gather(&document, &cast, &settings, &values);
+        let written = document.get("rules").map_or(&[][..], Node::fields).iter().map(|slot| &slot.node);
+        let set = settings
+            .iter()
+            .filter(|setting| matches!(setting.key, Key::Slot(_)))
+            .map(|setting| &setting.node);
+        let declared = declared_stats(written.chain(set).flat_map(Node::list), &files);
+        let mentions = Mentions::gather(&document, &cast, &settings, &values, declared);
         let extra_stats = mentions.stats_among(&cast, &settings);
         limits::within(extra_stats.len(), limits::NAMES, "stats that formulas read", &document.at)?;
         let usual_fights = match (document.get("timeline"), document.get("roll")) {
             (Some(_), _) => 10_000,
             (_, Some(_)) => 1_000_000,
-            _ => kinds::most_fights(&document)?.unwrap_or(100_000),
+            _ => precision::most_fights(&document)?.unwrap_or(100_000),
         };
         let whole =
             |key, range, usual| document.get(key).map_or(Ok(usual), |node: &Node| node.whole(key, range));
@@ -80,17 +87,17 @@ impl Scenario {
             exact: options.exact,
             library: Library::new(ScenarioNames { values: values.clone(), extra_stats }),
             rulebooks: Vec::new(),
-            read: Mutex::default(),
             files,
             document,
             cast,
             sweep,
             fixed,
-            whole: WholeSweep::new(options, &picks),
+            unpicked: options.without(&picks),
+            whole: None,
             values,
             mentions,
         };
-        scenario.check_slots(&settings, &swept)?;
+        slots::check(scenario.section("rules"), &settings, &swept)?;
         if scenario.document.get("roll").is_none() {
             scenario.rulebooks = scenario.link_rules()?;
         }
@@ -120,6 +127,28 @@ impl Scenario {
         let always_swept = self.sweep.axes.iter().any(|axis| axis.key() == Some(&wanted));
         let written = self.document.get(heading).and_then(|table| table.get(key)).filter(|_| !always_swept);
         swept.chain(written.cloned()).collect()
+    }
+
+    /// Every line-up that a key holds in some cell.
+    pub(crate) fn lineups(
+        &self,
+        heading: &'static str,
+        key: &'static str,
+    ) -> Result<Vec<Lineup>, Diagnostic> {
+        let choices = self.choices(heading, key);
+        let lists = choices
+            .iter()
+            .flat_map(|choice| if key == "waves" { choice.list() } else { std::slice::from_ref(choice) });
+        lists.map(|list| Lineup::read(list, &self.cast)).collect()
+    }
+
+    /// Whether any cell's rules have it.
+    pub(crate) fn has_stat(&self, name: &str) -> bool {
+        self.rulebooks.iter().any(|(_, rulebook)| rulebook.stat(name).is_some())
+    }
+
+    pub(crate) fn stat_names(&self) -> impl Iterator<Item = &str> {
+        self.rulebooks.iter().flat_map(|(_, rulebook)| &rulebook.program.stats).map(|stat| stat.name.as_str())
     }
 
     /// Whether a word occurs in any text or key of the scenario but its prose.

@@ -1,6 +1,6 @@
 //! What the engine plays for one cell, and where the study's metrics and records are found in it.
 
-pub(crate) mod lineup;
+pub(crate) mod fielded;
 pub(crate) mod question;
 pub(crate) mod readouts;
 pub(crate) mod squads;
@@ -8,7 +8,7 @@ pub(crate) mod squads;
 use quintain_engine::{Band, Findings, Gauge, Play, Setup};
 use quintain_lang::Diagnostic;
 
-use crate::setup::lineup::Fielded;
+use crate::setup::fielded::Fielded;
 use crate::setup::readouts::Readout;
 use crate::setup::squads::SquadBuilder;
 

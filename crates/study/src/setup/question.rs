@@ -6,7 +6,7 @@ use quintain_lang::{Diagnostic, Span};
 use crate::input::text::quoted;
 use crate::input::toml::Node;
 use crate::scenario::cell::Cell;
-use crate::setup::lineup::Fielded;
+use crate::setup::fielded::Fielded;
 use crate::setup::readouts::Readout;
 use crate::setup::squads::SquadBuilder;
 
@@ -18,7 +18,7 @@ pub(crate) fn reading(cell: &Cell, setup: &Setup, text: &Span) -> Result<Reading
     let readout = Readout::read("", &formula, scenario, &[])?.0;
     let character = |name: &str| scenario.cast.characters.find(name).unwrap_or(usize::MAX);
     let characters = setup.squads.iter().map(|squad| character(&squad.name)).collect();
-    let (fielded, builder) = (Fielded { squads: setup.squads.clone(), characters }, SquadBuilder::new(cell)?);
+    let (fielded, builder) = (Fielded::of(setup.squads.clone(), characters), SquadBuilder::new(cell)?);
     let reading = readout.reading(&builder.rulebook, &fielded).ok_or_else(|| {
         Diagnostic::error(format!(
             "this fight lacks the character or the rules that {} reads",

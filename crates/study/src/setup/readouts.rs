@@ -11,7 +11,7 @@ use crate::input::toml::Node;
 use crate::limits;
 use crate::rules::{Rulebook, is_truth};
 use crate::scenario::Scenario;
-use crate::setup::lineup::Fielded;
+use crate::setup::fielded::Fielded;
 
 #[derive(Clone)]
 pub(crate) struct Readout {
@@ -117,13 +117,13 @@ impl Readout {
             }))
         };
         let (named, checked) = check(scenario)
-            .or_else(|fault| scenario.whole_sweep().map_or(Err(fault), check))?
+            .or_else(|fault| scenario.whole.as_deref().map_or(Err(fault), check))?
             .unwrap_or_else(|| (None, Formula::constant(quintain_dice::Value::Int(0), &span)));
         let subject = named.and_then(|prefix| subject_of(prefixes[prefix]));
         if let Some(Subject::Character(absent)) = subject
             && !fielded.is_empty()
             && !fielded.contains(&absent)
-            && scenario.whole_sweep().is_none()
+            && scenario.whole.is_none()
         {
             let fault = Diagnostic::error(format!(
                 "{} takes no part in this study",

@@ -7,12 +7,12 @@ use quintain_engine::{Side, Squad};
 use quintain_lang::Diagnostic;
 use quintain_lang::program::{Expr, ExprKind, Formula, StatId, StatKind, ValueId};
 
+use crate::cast;
+use crate::cast::lineup::Entry;
 use crate::input::text::quoted;
 use crate::input::toml::{Data, Field, Node};
-use crate::limits;
 use crate::rules::{Rulebook, is_truth};
 use crate::scenario::cell::Cell;
-use crate::setup::lineup::Entry;
 use crate::sweep::keys::Key;
 
 /// A cell with its rules linked and its values checked.
@@ -47,7 +47,7 @@ impl<'a> SquadBuilder<'a> {
         squads: &'f [Squad],
         readings: impl Iterator<Item = &'f Arc<Formula>>,
     ) -> Result<Vec<Arc<Formula>>, Diagnostic> {
-        if self.cell.is_surveyed() || self.values.iter().any(Result::is_err) {
+        if self.cell.is_logged() || self.values.iter().any(Result::is_err) {
             let mut waiting: Vec<ValueId> =
                 (0..self.values.len()).filter(|&value| self.rulebook.program.reads_value(value)).collect();
             for formula in squads.iter().flat_map(|squad| squad.stats.iter().flatten()).chain(readings) {
@@ -74,12 +74,12 @@ impl<'a> SquadBuilder<'a> {
     ) -> Result<Squad, Diagnostic> {
         let (cell, id) = (self.cell, entry.character);
         let characters = &cell.scenario.cast.characters;
-        let written = cell.lineage(id)?.into_iter().rev().flat_map(|member| characters[member].stats());
+        let written = cell.character_tables(id)?.into_iter().flat_map(cast::stats);
         let own = self.given(written, |key| matches!(key, Key::Character(who, _) if *who == id));
         let mut stats = vec![None; self.rulebook.program.stats.len()];
         let added = self.equip(entry, &mut stats)?;
         for (stat, Given { node, key }) in own {
-            let formula = self.rulebook.stat_formula(node, stat)?;
+            let formula = self.formula(node, stat)?;
             if stats[stat].is_none() {
                 key.into_iter().for_each(|key| cell.mark_read(key));
                 stats[stat] = Some(formula);
@@ -92,6 +92,13 @@ impl<'a> SquadBuilder<'a> {
         Ok(Squad { name: entry.name.clone(), at: Some(characters[id].at.clone()), side, wave, count, stats })
     }
 
+    fn formula(&self, node: &Node, stat: StatId) -> Result<Arc<Formula>, Diagnostic> {
+        if self.cell.is_logged() {
+            self.rulebook.doubt_about(node, stat).into_iter().for_each(|warning| self.cell.warn(warning));
+        }
+        self.rulebook.stat_formula(node, stat)
+    }
+
     /// Fills in the stats that gear replaces, and gives what it adds.
     fn equip(
         &self,
@@ -102,12 +109,19 @@ impl<'a> SquadBuilder<'a> {
         let mut added = Vec::new();
         let mut replaced: Vec<(StatId, usize, &Node)> = Vec::new();
         for item in cell.gear(entry)? {
-            let set = self.given(items[item].set(), |key| matches!(key, Key::ItemSet(it, _) if *it == item));
-            let plain = self.given(items[item].added(), |key| matches!(key, Key::Item(it, _) if *it == item));
+            let tables = cell.tables(&items[item], entry.character)?;
+            let set = self.given(
+                tables.iter().copied().flat_map(cast::replaced),
+                |key| matches!(key, Key::ItemSet(it, _) if *it == item),
+            );
+            let plain = self.given(
+                tables.iter().copied().flat_map(cast::added),
+                |key| matches!(key, Key::Item(it, _) if *it == item),
+            );
             let replacing = set.len();
             for (place, (stat, Given { node, key })) in set.into_iter().chain(plain).enumerate() {
                 key.into_iter().for_each(|key| cell.mark_read(key));
-                let formula = self.rulebook.stat_formula(node, stat)?;
+                let formula = self.formula(node, stat)?;
                 if place >= replacing && self.is_amount(node, stat, &formula) {
                     added.push((stat, formula));
                 } else if let Some(&(_, other, first)) = replaced.iter().find(|(known, ..)| *known == stat) {
@@ -193,55 +207,4 @@ fn values_in(expr: &Expr) -> Vec<ValueId> {
         }
     });
     values
-}
-
-impl Cell<'_> {
-    /// A character, the one it is like, and so on. Only its own `like` can differ from cell to cell.
-    fn lineage(&self, character: usize) -> Result<Vec<usize>, Diagnostic> {
-        let characters = &self.scenario.cast.characters;
-        let mut lineage = vec![character];
-        let mut like = self.own(character, "like").or(characters[character].written.get("like"));
-        while let Some(name) = like {
-            let next = characters.named(name)?;
-            if let Some(start) = lineage.iter().position(|&known| known == next) {
-                let circle: Vec<_> =
-                    lineage[start..].iter().chain([&next]).map(|&id| quoted(&characters[id].name)).collect();
-                return Err(Diagnostic::error(format!(
-                    "`like` goes round in a circle: {}",
-                    circle.join(" is like ")
-                ))
-                .at(&name.at)
-                .help("write out the stats of one of them, and remove its `like`"));
-            }
-            limits::within(
-                lineage.len(),
-                limits::LIKE_CHAIN,
-                "characters that are each like the next",
-                &name.at,
-            )?;
-            lineage.push(next);
-            like = characters[next].written.get("like");
-        }
-        Ok(lineage)
-    }
-
-    fn own(&self, character: usize, name: &str) -> Option<&Node> {
-        self.setting(|key| matches!(key, Key::Character(who, set) if *who == character && set == name))
-    }
-
-    /// One key of a character: as the cell sets it, as written, or as copied by `like`.
-    pub(crate) fn character_key(&self, character: usize, name: &str) -> Result<Option<&Node>, Diagnostic> {
-        let characters = &self.scenario.cast.characters;
-        let copied =
-            self.lineage(character)?.into_iter().find_map(|member| characters[member].written.get(name));
-        Ok(self.own(character, name).or(copied))
-    }
-
-    pub(crate) fn gear(&self, entry: &Entry) -> Result<Vec<usize>, Diagnostic> {
-        if let Some(gear) = &entry.gear {
-            return Ok(gear.clone());
-        }
-        let list = self.character_key(entry.character, "gear")?;
-        list.map_or(Ok(Vec::new()), |list| self.scenario.cast.gear(list))
-    }
 }

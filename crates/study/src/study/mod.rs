@@ -2,6 +2,7 @@
 
 mod fingerprint;
 pub(crate) mod plots;
+pub(crate) mod preview;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -14,8 +15,6 @@ use rayon::prelude::*;
 
 use crate::analyses::kinds;
 use crate::analyses::progress::Progress;
-use crate::analyses::roll::Roll;
-use crate::analyses::timeline::Timeline;
 use crate::analyses::{Analysis, Verdict, unfinished};
 use crate::checks::Checks;
 use crate::input::files::{Bundle, Files};
@@ -76,11 +75,14 @@ impl Study {
     }
 
     fn read(files: Arc<Files>, options: &Options) -> Result<Self, Diagnostic> {
-        let scenario = Scenario::read(files, options)?;
-        let analysis = analysis(&scenario)?;
+        let mut scenario = Scenario::read(files.clone(), options)?;
+        // Cells that `--set` picks may leave something unused. That is no slip if the whole sweep is sound.
+        let (analysis, warnings) = checked(&scenario).or_else(|fault| {
+            let whole = scenario.unpicked.as_ref().and_then(|options| Scenario::read(files, options).ok());
+            scenario.whole = Some(Box::new(whole.filter(|whole| checked(whole).is_ok()).ok_or(fault)?));
+            checked(&scenario)
+        })?;
         let mut tables = analysis.tables();
-        lint::check_columns(&scenario, &tables)?;
-        let warnings = lint::lint(&scenario, &*analysis)?;
         for table in tables.values_mut() {
             let axes = scenario.sweep.axes.iter().map(|axis| (axis.name.clone(), Column::empty(axis.holds)));
             table.columns.splice(0..0, axes);
@@ -247,15 +249,13 @@ impl Study {
     }
 }
 
-pub(crate) fn analysis(scenario: &Scenario) -> Result<Box<dyn Analysis>, Diagnostic> {
-    let has = |heading| scenario.document.get(heading).is_some();
-    Ok(if has("roll") {
-        Box::new(Roll::read(scenario)?)
-    } else if has("timeline") {
-        Box::new(Timeline::read(scenario)?)
-    } else {
-        kinds::analysis(scenario)?
-    })
+/// The analysis that a scenario asks for, and the warnings about it.
+fn checked(scenario: &Scenario) -> Result<(Box<dyn Analysis>, Vec<Diagnostic>), Diagnostic> {
+    let analysis = kinds::analysis(scenario)?;
+    lint::check_columns(scenario, &analysis.tables())?;
+    lint::check_columns(scenario, &analysis.conclusions())?;
+    let warnings = lint::lint(scenario, &*analysis)?;
+    Ok((analysis, warnings))
 }
 
 fn about(scenario: &Scenario, options: &Options) -> Result<About, Diagnostic> {

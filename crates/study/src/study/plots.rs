@@ -52,7 +52,7 @@ fn deserialize<T: Default + Serialize + DeserializeOwned>(table: &Node) -> Resul
     for field in table.fields() {
         let alone =
             |value: &Json| serde_json::from_value::<T>(Json::from_iter([(&field.name, value.clone())]));
-        let unquoted = Node { at: field.node.at.clone(), data: field.node.plain() }.to_json();
+        let unquoted = Node::new(field.node.plain(), &field.node.at).to_json();
         let value = match alone(&field.node.to_json()) {
             Ok(_) => field.node.to_json(),
             Err(_) if alone(&unquoted).is_ok() => unquoted,

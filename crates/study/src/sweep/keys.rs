@@ -6,9 +6,6 @@ use crate::cast::Cast;
 use crate::input::text::{did_you_mean, is_identifier, quoted, unknown};
 use crate::input::toml::Node;
 
-/// The keys above the first heading.
-pub(crate) const SETTINGS: [&str; 5] = ["title", "question", "fights", "seed", "precision"];
-
 pub(crate) const HEADINGS: [&str; 17] = [
     "rules",
     "values",
@@ -152,5 +149,15 @@ fn unknown_owner(written: &str, at: &Span, cast: &Cast) -> Diagnostic {
                 .help(help)
         }
         None => unknown("character or item", owner, at, names()),
+    }
+}
+
+/// Refuses a stray key under a study's heading, and says so if its place is under `[fight]`.
+pub(crate) fn only_keys(table: &Node, known: &[&str]) -> Result<(), Diagnostic> {
+    match table.fields().iter().find(|field| FIGHT.contains(&field.name.as_str())) {
+        Some(stray) => Err(Diagnostic::error(format!("`{}` does not belong in this table", stray.name))
+            .at(&stray.at)
+            .help("move it under a [fight] heading")),
+        None => table.only_keys(known),
     }
 }

@@ -1,7 +1,9 @@
 //! The axes of a study, and the cells that crossing them gives.
 
+pub(crate) mod entrants;
 pub(crate) mod keys;
 pub(crate) mod overrides;
+pub(crate) mod pairings;
 mod range;
 mod read;
 

@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::cast::Cast;
 use crate::input::text::{quoted, unknown};
-use crate::input::toml::{Data, Field, Node, parse_value};
-use crate::sweep::keys::{Key, SETTINGS};
+use crate::input::toml::{Data, Field, Node, SETTINGS, parse_value};
+use crate::sweep::keys::Key;
 use crate::sweep::{Axis, Choices, Range, Setting, Sweep};
 
 /// Headings whose keys `--set` writes into the scenario itself.
@@ -33,6 +33,14 @@ impl Options {
 
     pub(crate) fn overrides(&self) -> Result<Vec<Field>, Diagnostic> {
         self.flags().map(|(flag, text)| parse(flag, text)).collect()
+    }
+
+    /// Without the overrides at these places, which pick cells out of the sweep. `None` if there are none.
+    pub(crate) fn without(&self, picks: &[usize]) -> Option<Self> {
+        let kept = self.set.iter().enumerate().filter(|(place, _)| !picks.contains(place));
+        let set: Vec<String> = kept.map(|(_, change)| change.clone()).collect();
+        // Only the cells picked are solved, so the size of the others does not matter.
+        (set.len() < self.set.len()).then(|| Self { set, exact: false, ..self.clone() })
     }
 
     fn flags(&self) -> impl Iterator<Item = (&str, String)> {
@@ -153,7 +161,7 @@ fn narrow(axis: &mut Axis, node: &Node, cast: &Cast) -> Result<(), Diagnostic> {
         Choices::Range(..) => false,
     };
     let is_several = Range::is_written(node) || matches!(node.data, Data::List(_)) && !takes_lists;
-    let one = Node { at: node.at.clone(), data: Data::List([node.clone()].into()) };
+    let one = Node::new(Data::List([node.clone()].into()), &node.at);
     *axis = Axis::read(axis.name.clone(), &axis.at, if is_several { node } else { &one }, cast)?;
     Ok(())
 }

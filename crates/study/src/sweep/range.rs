@@ -75,7 +75,7 @@ impl Range {
     pub(crate) fn node(&self, index: usize) -> Node {
         let units = self.from + self.step * index as i128;
         match i64::try_from(units) {
-            Ok(whole) if self.is_whole() => Node { at: self.at.clone(), data: Data::Int(whole) },
+            Ok(whole) if self.is_whole() => Node::new(Data::Int(whole), &self.at),
             _ => Node::of_number(format!("{units}e-{}", self.decimals).parse().unwrap_or_default(), &self.at),
         }
     }

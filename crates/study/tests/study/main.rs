@@ -6,6 +6,7 @@ mod characters;
 mod files;
 mod fuzz;
 mod progress;
+mod published;
 mod sheets;
 mod support;
 mod sweeps;

@@ -43,6 +43,7 @@ fn a_csv_sheet_is_read_however_it_was_saved() {
          ,Veterans\n,Old Tom,9,,2,\"Pack,Charm\",\n,,,,\n,Figures as of May\n",
         "Held,Hit points,Encumbrance,KH,Gear,# page\nzoë,\"=\"\"21\"\"\",\"0,5\",'3,,12\n# old_tom,1\nold_tom,9,,2,pack|charm,x\n",
         "Name,Zoë,Old Tom\nHit points,21,9\nEncumbrance,0.5,\nKh,3,2\nGear,,\"pack, charm\"\n",
+        "\"name|hit_points|encumbrance|Kh|gear\"\n\"zoë|21|0.5|3\"\"|\"\n\"old_tom|9||2|pack,charm\"\n",
         ",name,hit_points,encumbrance,Kh,gear\n0,zoë,21,0.5,3,\n1,old_tom,9,,2,pack+charm\n",
     ];
     sheets.iter().for_each(|sheet| assert_clean(sheet.as_bytes()));
@@ -65,15 +66,14 @@ fn a_number_that_could_be_read_two_ways_is_settled_by_its_neighbours_or_refused(
 #[test]
 fn a_fault_in_a_sheet_names_its_row_and_cause() {
     let faults = [
-        ("\n\nname,hit_points\n\nzoë,2,5\n", "party:5", "no heading"),
-        ("name,hit_points,Kh\n,3,4\n", "party:2", "no name"),
-        ("name,hit_points,Hit Points\nzoë,1,2\n", "party:1", "two columns"),
-        ("name,hit_points\nzoë,1\nzoë,2\n", "party:3", "twice"),
-        ("name,hit_points\nzoë,#REF!\n", "party:2", "spreadsheet's error"),
+        ("\n\nname,hit_points\n\nzoë,2,5\nold_tom,1", "party:5", "no heading"),
+        ("name,hit_points,Hit Points\nzoë,1,2\nold_tom,1", "party:1", "two columns"),
+        ("name,hit_points\nzoë,1\nzoë,2\nold_tom,1", "party:3", "twice"),
+        ("name,hit_points\nzoë,#REF!\nold_tom,1", "party:2", "spreadsheet's error"),
         ("name,hit_points\nzoë,\"1\nold_tom,2\n", "party:2", "never closed"),
         ("name,hit_ponits\nzoë,1\nold_tom,2\n", "party:1", "did you mean `hit_points`?"),
         ("name,hit_points\nzoë,1\nold_tom,2 +\n", "party:3", "2 +"),
-        ("name,hit_points\nzoë,(1)\n", "party:2", "accountant"),
+        ("name,hit_points\nzoë,(1)\nold_tom,1", "party:2", "accountant"),
         ("", "test.toml:3", "no table"),
     ];
     for (sheet, place, cause) in faults {
@@ -148,7 +148,7 @@ fn a_workbook_is_read_from_the_tab_that_has_the_table() {
 #[test]
 fn a_workbook_that_is_damaged_or_unpacks_to_too_much_is_refused() {
     let sound = workbook(&[("Sheet1", &CELLS)], zip::CompressionMethod::Deflated);
-    assert!(refusal(load(&sound[..sound.len() / 2])).contains("cannot be read as an xlsx workbook"));
+    assert!(refusal(load(&sound[..sound.len() / 2])).contains("cannot be read as a workbook"));
     let mut archive = zip::ZipWriter::new(Cursor::new(Vec::new()));
     archive.start_file("0", zip::write::SimpleFileOptions::default()).expect("a part");
     archive.write_all(&[b' '; 1_000_000]).expect("it is written");

@@ -12,12 +12,13 @@ use quintain_results::{About, Kind, Results, Tables};
 
 use crate::analyses::progress::Progress;
 use crate::analyses::{Analysis, Verdict, findings, play};
+use crate::cast::lineup::Lineup;
 use crate::input::toml::Node;
 use crate::limits;
 use crate::scenario::Scenario;
 use crate::scenario::cell::Cell;
 use crate::setup::CellSetup;
-use crate::setup::lineup::{Fielded, Lineup};
+use crate::setup::fielded::Fielded;
 use crate::setup::readouts::{Readout, Subject};
 use crate::setup::squads::SquadBuilder;
 use crate::sweep::keys;
@@ -52,9 +53,9 @@ impl Fight {
         let table = scenario.document.get("fight");
         table.map(|table| table.only_keys(&keys::FIGHT)).transpose()?;
         let get = |key| table.and_then(|table| table.get(key));
-        let a = Lineup::choices(scenario, "fight", "a")?;
-        let mut b = Lineup::choices(scenario, "fight", "b")?;
-        b.extend(Lineup::choices(scenario, "fight", "waves")?);
+        let a = scenario.lineups("fight", "a")?;
+        let mut b = scenario.lineups("fight", "b")?;
+        b.extend(scenario.lineups("fight", "waves")?);
         let fielded = [Lineup::characters(&a), Lineup::characters(&b)].concat();
         let metrics = Readout::metrics(scenario, &fielded)?;
         let subjects = subjects(scenario, [&a, &b], &fielded);

@@ -1,6 +1,5 @@
 //! A `[tournament]`: every ordered pair of entrants is a cell, on two axes added to the sweep.
 
-mod entrants;
 mod equilibrium;
 mod field;
 mod ratings;
@@ -12,64 +11,25 @@ use std::collections::HashMap;
 use quintain_engine::{Setup, Stop, Watch};
 use quintain_lang::Diagnostic;
 use quintain_results::{About, Kind, Results, Tables};
-use sha2::{Digest, Sha256};
 
 use crate::analyses::fight::Fight;
 use crate::analyses::progress::Progress;
 use crate::analyses::{Analysis, Verdict, findings, play};
-use crate::cast::{Cast, PRICE};
-use crate::input::toml::Node;
+use crate::cast::PRICE;
+use crate::cast::lineup::Lineup;
 use crate::limits;
 use crate::scenario::Scenario;
 use crate::scenario::cell::Cell;
 use crate::setup::CellSetup;
-use crate::setup::lineup::Lineup;
+use crate::sweep::Axis;
+use crate::sweep::entrants::{self, Entrant};
 use crate::sweep::keys::Key;
-use crate::sweep::{Axis, Case, Choices, Setting, Sweep};
-use entrants::Entrant;
+use crate::sweep::pairings::{self, SIDES};
 pub(super) use tabulate::empty_tables;
-
-const SIDES: [&str; 2] = ["a", "b"];
 
 pub(super) struct Tournament {
     fight: Fight,
     entrants: HashMap<String, Entrant>,
-}
-
-/// Adds the axes `a` and `b`, if the scenario is a tournament.
-pub(crate) fn add_pairings(document: &Node, cast: &Cast, sweep: &mut Sweep) -> Result<(), Diagnostic> {
-    let Some(heading) = document.field("tournament") else { return Ok(()) };
-    let entrants = entrants::read(&heading.node, cast)?;
-    let sets_sides = |key: &str| ["a", "b", "waves"].contains(&key);
-    let written =
-        document.get("fight").into_iter().flat_map(Node::fields).find(|field| sets_sides(&field.name));
-    let swept =
-        sweep.settings().find(|setting| matches!(setting.key, Key::Study("fight", key) if sets_sides(key)));
-    let namesake = sweep.axes.iter().find(|axis| SIDES.contains(&axis.name.as_str()));
-    if let Some(at) = written
-        .map(|field| field.at.clone())
-        .or(swept.map(|set| set.at))
-        .or(namesake.map(|axis| axis.at.clone()))
-    {
-        let fault = Diagnostic::error("in a tournament the entrants take turns as sides `a` and `b`");
-        return Err(fault.at(&at).help("remove this, and list everyone under `entrants`"));
-    }
-    for side in SIDES {
-        let case = |entrant: &Entrant| {
-            let setting = Setting {
-                key: Key::Study("fight", side),
-                at: heading.at.clone(),
-                node: entrant.lineup.clone(),
-            };
-            Case { name: entrant.name.clone(), settings: vec![setting] }
-        };
-        sweep.axes.push(Axis::new(
-            side.into(),
-            &heading.at,
-            Choices::Cases(entrants.iter().map(case).collect()),
-        ));
-    }
-    Ok(())
 }
 
 /// The axes that the user sweeps.
@@ -78,22 +38,7 @@ pub(super) fn own_axes(scenario: &Scenario) -> Vec<&Axis> {
 }
 
 fn pairing(cell: &Cell) -> [String; 2] {
-    let (axes, values) = (&cell.scenario.sweep.axes, cell.axis_values());
-    SIDES
-        .map(|side| {
-            axes.iter().zip(&values).find(|(axis, _)| axis.name == side).map(|(_, name)| name.to_string())
-        })
-        .map(Option::unwrap_or_default)
-}
-
-/// Gives each pairing luck of its own, which the intervals of ratings count on. Other studies keep `seed`.
-pub(crate) fn seed_of_pairing(cell: &Cell, seed: u64) -> u64 {
-    if cell.scenario.document.get("tournament").is_none() {
-        return seed;
-    }
-    let [a, b] = pairing(cell);
-    let digest = Sha256::digest(format!("{seed}\0{a}\0{b}"));
-    digest.iter().take(8).fold(0, |seed, &byte| seed << 8 | u64::from(byte))
+    pairings::of_cell(&cell.scenario.sweep, cell.index)
 }
 
 impl Tournament {
@@ -148,6 +93,10 @@ impl Analysis for Tournament {
 
     fn tables(&self) -> Tables {
         self.fight.tables()
+    }
+
+    fn conclusions(&self) -> Tables {
+        empty_tables()
     }
 
     fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic> {

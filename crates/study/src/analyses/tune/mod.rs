@@ -10,7 +10,6 @@ use quintain_lang::{Diagnostic, Span};
 use quintain_results::{About, Estimate, Kind, Results, Table, Tables, Type, Value, format};
 
 use super::columns::table_of;
-use super::kinds::only_keys;
 use crate::analyses::fight::Fight;
 use crate::analyses::progress::Progress;
 use crate::analyses::{Analysis, Verdict, findings, play};
@@ -19,7 +18,7 @@ use crate::input::toml::Node;
 use crate::scenario::Scenario;
 use crate::scenario::cell::Cell;
 use crate::setup::CellSetup;
-use crate::sweep::keys::Key;
+use crate::sweep::keys::{Key, only_keys};
 use crate::sweep::{Range, Setting};
 use search::{Search, Trial};
 
@@ -72,7 +71,7 @@ impl Tune {
             scenario.choices("tune", "range").iter().map(range::read).collect::<Result<Vec<_>, _>>()?;
         let mut about = About::default();
         fight.describe(&mut about);
-        let tune = Self {
+        Ok(Self {
             holds: if ranges.iter().all(Range::is_whole) { Type::Int } else { Type::Real },
             is_share: about.is_share(&metric),
             vary: vary.label().into(),
@@ -80,10 +79,7 @@ impl Tune {
             fight,
             key,
             metric,
-        };
-        let setting = Setting { key: tune.key.clone(), at: tune.at.clone(), node: vary.clone() };
-        scenario.require_read(&setting, |cell| tune.setups(cell).map(drop))?;
-        Ok(tune)
+        })
     }
 
     /// A cell's range, and its target.
@@ -221,6 +217,14 @@ impl Analysis for Tune {
         tables
     }
 
+    fn settings(&self) -> Vec<Setting> {
+        vec![Setting {
+            key: self.key.clone(),
+            at: self.at.clone(),
+            node: Node::of_text(&self.vary, &self.at),
+        }]
+    }
+
     fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic> {
         let (range, _) = self.goal(cell)?;
         let last = range.count as u64 - 1;
@@ -248,7 +252,7 @@ impl Analysis for Tune {
             let (target, nearest) = (target.unwrap_or_default(), summary.value(vary, row));
             match best {
                 Some(best) => Diagnostic::warning(format!("the target {metric} = {target} is out of reach"))
-                    .note(format!("the nearest is {best}, at {vary} = {nearest}"))
+                    .note(format!("of the values tried, the nearest is {best}, at {vary} = {nearest}"))
                     .help("widen `range`, or vary something else"),
                 None => Diagnostic::warning(format!(
                     "the target is out of reach: `{metric}` is undefined at every value tried"

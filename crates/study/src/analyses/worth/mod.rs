@@ -12,7 +12,6 @@ use quintain_lang::{Diagnostic, Span};
 use quintain_results::{About, Estimate, Kind, Results, Tables, Type, Value};
 
 use super::columns::table_of;
-use super::kinds::only_keys;
 use crate::analyses::fight::Fight;
 use crate::analyses::progress::Progress;
 use crate::analyses::{Analysis, Verdict};
@@ -21,7 +20,8 @@ use crate::input::toml::{Field, Node};
 use crate::limits;
 use crate::scenario::Scenario;
 use crate::scenario::cell::Cell;
-use crate::sweep::keys::Key;
+use crate::sweep::Setting;
+use crate::sweep::keys::{Key, only_keys};
 use change::{Change, Edit, Stat};
 
 const KEYS: [&str; 3] = ["raise", "changes", "price"];
@@ -60,19 +60,9 @@ impl Worth {
             let fault = Diagnostic::error(format!("two rows would be called {}", quoted(&again.name)));
             return Err(fault.at(&table.at).help("remove or rename one"));
         }
-        for (change, edit) in
-            changes.iter().flat_map(|change| change.edits.iter().map(move |edit| (change, edit)))
-        {
-            match edit {
-                Edit::Set(setting) if matches!(setting.key, Key::Seed) => {
-                    let fault = Diagnostic::error("a change is measured on the same luck").at(&setting.at);
-                    return Err(fault.help("to try several seeds, sweep `seed`"));
-                }
-                Edit::Set(setting) => {
-                    scenario.require_read(setting, |cell| change.set_up(&fight, cell).map(drop))?
-                }
-                _ => {}
-            }
+        if let Some(seed) = settings(&changes).find(|setting| setting.key == Key::Seed) {
+            let fault = Diagnostic::error("a change is measured on the same luck").at(&seed.at);
+            return Err(fault.help("to try several seeds, sweep `seed`"));
         }
         let price = match table.get("price") {
             Some(node) if node.label() == "none" => None,
@@ -92,6 +82,13 @@ impl Worth {
         changes.extend(self.changes.iter().cloned());
         Ok(changes)
     }
+}
+
+fn settings(changes: &[Change]) -> impl Iterator<Item = &Setting> {
+    changes.iter().flat_map(|change| &change.edits).filter_map(|edit| match edit {
+        Edit::Set(setting) => Some(setting),
+        _ => None,
+    })
 }
 
 /// By how much a stat is raised.
@@ -122,6 +119,10 @@ impl Analysis for Worth {
         let mut tables = self.fight.tables();
         tables.entry("summary".into()).or_default().columns.splice(0..0, own.columns);
         tables
+    }
+
+    fn settings(&self) -> Vec<Setting> {
+        settings(&self.changes).cloned().collect()
     }
 
     fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic> {

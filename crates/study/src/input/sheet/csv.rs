@@ -2,14 +2,18 @@
 
 use quintain_lang::{Diagnostic, Source, Span};
 
-use super::{Content, Grid, Raw, keep, layout};
+use super::grid::{Content, Grid, GridBuilder};
+use super::layout;
 
 const SEPARATORS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
 pub(super) fn read(text: &str, name: &str, at: &Span) -> Result<Grid, Diagnostic> {
     let stated = text.trim_start_matches('"').strip_prefix("sep=").and_then(|rest| rest.bytes().next());
     let separator = stated.filter(u8::is_ascii).unwrap_or_else(|| guess_separator(text));
-    let mut cells = Vec::new();
+    if let Some(inner) = unwrapped(text).filter(|_| separator == b',') {
+        return read(&inner, name, at);
+    }
+    let mut cells = GridBuilder::new(at);
     let (mut row, mut counted) = (0, 0);
     for record in records(text, separator).skip(usize::from(stated.is_some())) {
         // A record's position is where the one before it ended, which is ahead of any blank lines.
@@ -21,10 +25,18 @@ pub(super) fn read(text: &str, name: &str, at: &Span) -> Result<Grid, Diagnostic
             refuse_open_quote(text, start, name)?;
         }
         for (column, field) in record.iter().enumerate().filter(|(_, field)| !field.is_empty()) {
-            keep(&mut cells, Raw { row, column, text: field.into(), content: Content::Text }, at)?;
+            cells.add(row, column, field, Content::Text)?;
         }
+        cells.set_width(row, record.len());
     }
-    Ok(Grid::new(name, cells, separator != b','))
+    Ok(Grid { may_group_with_points: separator != b',', ..cells.finish(name) })
+}
+
+/// A spreadsheet that did not know a file's separator saves each row again as one cell, in quotes.
+fn unwrapped(text: &str) -> Option<String> {
+    let is_wrapped = text.starts_with('"') && records(text, b',').take(50).all(|row| row.len() == 1);
+    let rows = || records(text, b',').map(|row| row.iter().collect::<Vec<_>>().join(","));
+    is_wrapped.then(|| rows().collect::<Vec<_>>().join("\n")).filter(|inner| !inner.starts_with('"'))
 }
 
 fn records(text: &str, separator: u8) -> impl Iterator<Item = csv::StringRecord> {

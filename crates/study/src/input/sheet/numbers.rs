@@ -1,10 +1,9 @@
 //! Numbers as a sheet shows them: decimal commas, grouped thousands and percentages.
 
-use quintain_lang::Diagnostic;
+use quintain_lang::{Diagnostic, Span};
 
-use super::{Content, Entry, Grid};
+use super::grid::{Content, Grid};
 use crate::input::text::{DASHES, quoted};
-use crate::input::toml::Node;
 
 /// The decimal mark of a sheet, if its cells show which it is.
 #[derive(Clone, Copy)]
@@ -15,10 +14,10 @@ pub(super) struct Convention {
 
 impl Convention {
     pub(super) fn of(grid: &Grid) -> Self {
-        let texts = || grid.rows.iter().flatten().filter(|entry| matches!(entry.content, Content::Text));
+        let cells = || grid.lines.iter().flat_map(|line| &line.cells);
+        let texts = || cells().filter(|cell| matches!(cell.content, Content::Text));
         let shown = |mark, other| {
-            texts()
-                .any(|entry| read(entry.at.text(), mark).is_some() && read(entry.at.text(), other).is_none())
+            texts().any(|cell| read(cell.at.text(), mark).is_some() && read(cell.at.text(), other).is_none())
         };
         let decimal_mark = match (shown('.', ','), shown(',', '.')) {
             (true, false) => Some('.'),
@@ -28,50 +27,35 @@ impl Convention {
         Self { decimal_mark, may_group_with_points: grid.may_group_with_points }
     }
 
-    pub(super) fn node(self, entry: &Entry) -> Result<Node, Diagnostic> {
-        let (text, at) = (entry.at.text(), &entry.at);
-        let fault = |cause: &str, help: &str| Err(Diagnostic::error(cause).at(at).help(help));
-        let number = match entry.content {
-            Content::Number(number) => number,
-            Content::Date => {
-                let help = "format the cell as text or as a number, and type it again";
-                return fault("the spreadsheet has turned this cell into a date", help);
+    /// `None` if the text is no number.
+    pub(super) fn number(self, at: &Span) -> Result<Option<f64>, Diagnostic> {
+        let text = at.text();
+        let fault = |cause: String, help: &str| Err(Diagnostic::error(cause).at(at).help(help));
+        if let Some(number) = bracketed(text) {
+            let cause =
+                format!("{} could be {number}, or -{number} as an accountant writes it", quoted(text));
+            return fault(cause, "write it without brackets");
+        }
+        Ok(Some(match (read(text, '.'), read(text, ','), self.decimal_mark) {
+            (None, None, _) => return Ok(None),
+            (Some(number), None, _) | (None, Some(number), _) => number,
+            (Some(number), _, Some('.')) | (_, Some(number), Some(_)) => number,
+            (Some(point), Some(comma), None) if point == comma => point,
+            (Some(point), _, None) if !self.may_group_with_points && text.contains('.') => point,
+            (Some(point), Some(comma), None) => {
+                let (small, large) = if point.abs() < comma.abs() { (point, comma) } else { (comma, point) };
+                let help = format!("write {large} for the one, or {small:.4} for the other");
+                return fault(format!("{} could be {small} or {large}", quoted(text)), &help);
             }
-            Content::Text if text.starts_with('#') => {
-                let cause = format!("this cell holds the spreadsheet's error {}", quoted(text));
-                return fault(&cause, "mend the cell, and save the sheet again");
-            }
-            Content::Text if text.starts_with('=') => {
-                let help = "open the sheet in a spreadsheet and save it, or type the value without `=`";
-                return fault("this cell holds a spreadsheet's formula, and not its result", help);
-            }
-            Content::Text if bracketed(text).is_some() => {
-                let number = bracketed(text).unwrap_or_default();
-                let cause =
-                    format!("{} could be {number}, or -{number} as an accountant writes it", quoted(text));
-                return fault(&cause, "write it without brackets");
-            }
-            Content::Text => match (read(text, '.'), read(text, ','), self.decimal_mark) {
-                (None, None, _) => return Ok(Node::of_text(text, at)),
-                (Some(number), None, _) | (None, Some(number), _) => number,
-                (Some(number), _, Some('.')) | (_, Some(number), Some(_)) => number,
-                (Some(point), Some(comma), None) if point == comma => point,
-                (Some(point), _, None) if !self.may_group_with_points && text.contains('.') => point,
-                (Some(point), Some(comma), None) => {
-                    let (small, large) =
-                        if point.abs() < comma.abs() { (point, comma) } else { (comma, point) };
-                    let cause = format!("{} could be {small} or {large}", quoted(text));
-                    return fault(&cause, &format!("write {large} for the one, or {small:.4} for the other"));
-                }
-            },
-        };
-        Ok(Node::of_number(number, at))
+        }))
     }
 }
 
+/// A modifier in brackets, as in `(+5)`, has its sign.
 fn bracketed(text: &str) -> Option<&str> {
     let inside = text.strip_prefix('(')?.strip_suffix(')')?.trim();
-    read(inside, '.').or(read(inside, ',')).filter(|&number| number > 0.0).map(|_| inside)
+    let is_positive = read(inside, '.').or(read(inside, ',')).is_some_and(|number| number > 0.0);
+    (is_positive && !inside.starts_with('+')).then_some(inside)
 }
 
 /// The number that a text is, given its decimal mark.

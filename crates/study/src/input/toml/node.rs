@@ -7,13 +7,19 @@ use std::sync::Arc;
 use quintain_lang::{Diagnostic, Source, Span};
 use quintain_results::format;
 
+use super::SheetCell;
 use crate::input::text::{DASHES, did_you_mean, quoted, unknown};
+
+/// The keys of a scenario that stand above its first heading.
+pub(crate) const SETTINGS: [&str; 5] = ["title", "question", "fights", "seed", "precision"];
 
 #[derive(Clone, Debug)]
 pub(crate) struct Node {
     /// For text, the part between the quotes.
     pub at: Span,
     pub data: Data,
+    /// If it comes from a sheet.
+    pub origin: Option<Arc<SheetCell>>,
 }
 
 #[derive(Clone, Debug)]
@@ -37,18 +43,22 @@ pub(crate) struct Field {
 }
 
 impl Node {
+    pub(crate) fn new(data: Data, at: &Span) -> Self {
+        Self { at: at.clone(), data, origin: None }
+    }
+
     /// A whole number if it is one.
     pub(crate) fn of_number(number: f64, at: &Span) -> Self {
         let whole = number.fract() == 0.0 && number.abs() < 9e15;
-        Self { at: at.clone(), data: if whole { Data::Int(number as i64) } else { Data::Real(number) } }
+        Self::new(if whole { Data::Int(number as i64) } else { Data::Real(number) }, at)
     }
 
     pub(crate) fn of_text(text: &str, at: &Span) -> Self {
-        Self { at: at.clone(), data: Data::Text(text.into()) }
+        Self::new(Data::Text(text.into()), at)
     }
 
     pub(crate) fn of_fields(fields: Vec<Field>, at: &Span) -> Self {
-        Self { at: at.clone(), data: Data::Table(fields.into()) }
+        Self::new(Data::Table(fields.into()), at)
     }
 
     pub(crate) fn field(&self, name: &str) -> Option<&Field> {
@@ -139,6 +149,9 @@ impl Node {
 
     /// Its data, with a number or a truth in quotes taken out of them.
     pub(crate) fn plain(&self) -> Data {
+        if self.fault().is_some() {
+            return Data::Text(self.cell_text().into());
+        }
         let Some(text) = self.as_str().filter(|text| text.len() < 40) else { return self.data.clone() };
         if let Ok(truth) = text.to_ascii_lowercase().parse() {
             return Data::Bool(truth);
@@ -199,6 +212,7 @@ impl Node {
 
     /// It as the text of a formula, placed in the user's file where it stands there letter for letter.
     pub(crate) fn formula(&self) -> Result<Span, Diagnostic> {
+        self.fault().cloned().map_or(Ok(()), Err)?;
         let text = match (self.plain(), &self.data) {
             (Data::Text(text), _) if self.at.text() == &*text => return Ok(self.at.clone()),
             (Data::Text(text), _) => text.to_string(),
@@ -208,7 +222,7 @@ impl Node {
             }
             (_, Data::Table(_)) => return Err(self.not_a_formula()),
             (data, _) => {
-                let text = Self { at: self.at.clone(), data }.label().into_owned();
+                let text = Self::new(data, &self.at).label().into_owned();
                 return Ok(Span::whole(&Source::new(&self.at.source.name, text)));
             }
         };
@@ -245,6 +259,9 @@ impl Node {
     }
 
     pub(crate) fn expected(&self, wanted: &str) -> Diagnostic {
+        if let Some(fault) = self.fault() {
+            return fault.clone();
+        }
         let found = match &self.data {
             Data::List(_) => "a list".into(),
             Data::Table(_) => "a table".into(),
@@ -266,7 +283,7 @@ impl Field {
 
     /// The error for a key of the whole scenario that TOML has put into the table above it.
     pub(crate) fn misplaced(&self) -> Option<Diagnostic> {
-        crate::sweep::keys::SETTINGS.contains(&self.name.as_str()).then(|| {
+        SETTINGS.contains(&self.name.as_str()).then(|| {
             Diagnostic::error(format!("`{}` does not belong in this table", self.name))
                 .at(&self.at)
                 .help("move it to the top of the file, above the first [heading]")

@@ -80,7 +80,7 @@ impl Reader<'_> {
                 Data::Table(fields.into())
             }
         };
-        Ok(Node { at, data })
+        Ok(Node::new(data, &at))
     }
 }
 

@@ -4,18 +4,18 @@ use std::collections::HashSet;
 
 use quintain_lang::Diagnostic;
 
-use crate::analyses::kinds::only_keys;
+use crate::cast::lineup::Lineup;
 use crate::cast::{Cast, Member};
 use crate::input::text::{fold, quoted, unknown};
 use crate::input::toml::Node;
 use crate::limits;
-use crate::setup::lineup::Lineup;
+use crate::sweep::keys::only_keys;
 
 const KEYS: [&str; 1] = ["entrants"];
 /// The keys of an entry that stands for every combination of gear.
 const OUTFIT_KEYS: [&str; 2] = ["who", "gear"];
 
-pub(super) struct Entrant {
+pub(crate) struct Entrant {
     pub name: String,
     /// As it would be written for a side of a fight.
     pub lineup: Node,
@@ -23,7 +23,7 @@ pub(super) struct Entrant {
     pub gear: Vec<usize>,
 }
 
-pub(super) fn read(table: &Node, cast: &Cast) -> Result<Vec<Entrant>, Diagnostic> {
+pub(crate) fn read(table: &Node, cast: &Cast) -> Result<Vec<Entrant>, Diagnostic> {
     only_keys(table, &KEYS)?;
     let example = "as in `entrants = [\"knight\", \"rogue\"]`, or `entrants = \"all\"`";
     let list = table.get("entrants").ok_or_else(|| {
@@ -63,12 +63,14 @@ fn named(entry: &Node, cast: &Cast) -> Result<Vec<Entrant>, Diagnostic> {
     if let Some(character) = characters.find(text) {
         return Ok(vec![alone(&characters[character])]);
     }
-    let is_meant = |member: &&Member| fold(text) == "all" || member.sheet.as_deref() == Some(text);
+    let is_meant = |member: &&Member| {
+        !member.is_total() && (fold(text) == "all" || member.sheet.as_deref() == Some(text))
+    };
     let everyone: Vec<Entrant> = characters.iter().filter(is_meant).map(alone).collect();
     if !everyone.is_empty() {
         return Ok(everyone);
     }
-    if [".csv", ".xlsx"].iter().any(|ending| text.to_lowercase().ends_with(ending)) {
+    if [".csv", ".xlsx", ".xls", ".ods", ".json"].iter().any(|ending| text.to_lowercase().ends_with(ending)) {
         return Err(Diagnostic::error(format!("no character comes from {}", quoted(text)))
             .at(&entry.at)
             .help(format!("add `characters = {text:?}` under [sheets]")));

@@ -1,0 +1,110 @@
+//! `where`: a condition on the columns of a sheet's rows.
+
+use quintain_dice::Value;
+use quintain_lang::{Diagnostic, Source, Span, dice_term, names_in};
+use rand::SeedableRng;
+
+use super::Member;
+use crate::input::sheet::heading_key;
+use crate::input::text::{DASHES, fold, unknown};
+use crate::input::toml::{Field, Node};
+
+pub(crate) enum Condition {
+    /// Columns, each with a value, a list of them or a range.
+    Values(Vec<Field>),
+    /// With the columns that it reads.
+    Formula(Span, Vec<String>),
+}
+
+impl Condition {
+    pub(crate) fn read(node: &Node, rows: &[&Member]) -> Result<Self, Diagnostic> {
+        if node.as_str().is_some() {
+            let formula = node.formula()?;
+            let names = names_in(&formula)?;
+            names.iter().try_for_each(|(name, at)| require_column(name, at, rows))?;
+            return Ok(Self::Formula(formula, names.into_iter().map(|(name, _)| name).collect()));
+        }
+        let fields = node.entries()?;
+        fields.iter().try_for_each(|field| require_column(&field.name, &field.at, rows))?;
+        Ok(Self::Values(fields.into()))
+    }
+
+    pub(crate) fn columns(&self) -> Vec<String> {
+        match self {
+            Self::Values(fields) => fields.iter().map(|field| heading_key(&field.name)).collect(),
+            Self::Formula(_, names) => names.iter().map(|name| heading_key(name)).collect(),
+        }
+    }
+
+    /// It does not, if a cell that it reads is empty.
+    pub(crate) fn holds(&self, row: &Member) -> Result<bool, Diagnostic> {
+        let (formula, names) = match self {
+            Self::Values(fields) => {
+                let is_met =
+                    |field: &Field| row.column(&field.name).is_some_and(|cell| allows(&field.node, &cell));
+                return Ok(fields.iter().all(is_met));
+            }
+            Self::Formula(formula, names) => (formula, names),
+        };
+        let mut values: Vec<(String, Span)> = Vec::new();
+        for name in names {
+            let Some(cell) = row.column(name) else { return Ok(false) };
+            // A word is compared in any letter case, so it takes the spelling that the formula has for it.
+            let word = cell.cell_text().replace(['"', '\\'], "");
+            let spelt =
+                formula.text().split(['"', '\'']).find(|part| fold(part) == fold(&word)).unwrap_or(&word);
+            let truth = ["no", "yes"].iter().position(|answer| word.eq_ignore_ascii_case(answer));
+            let number =
+                cell.amount().or(truth.map(|truth| truth as f64)).or(cell.truth().ok().map(f64::from));
+            let text = number.map_or(format!("\"{spelt}\""), |number| number.to_string());
+            if values.iter().all(|(known, _)| known != name) {
+                values.push((name.clone(), Span::whole(&Source::new(&cell.at.source.name, text))));
+            }
+        }
+        let in_row = |fault: Diagnostic| fault.also(&row.at, "for this row");
+        let term = dice_term(formula, &values).map_err(in_row)?;
+        if term.is_random() {
+            return Err(Diagnostic::error("`where` cannot roll dice")
+                .at(formula)
+                .help("compare the sheet's columns"));
+        }
+        let truth = quintain_dice::roll(&term, &[], &mut rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(0));
+        let truth: Value = truth.map_err(|error| in_row(Diagnostic::of_dice(&error, formula)))?;
+        Ok(truth.number().is_some_and(|truth| truth != 0.0))
+    }
+}
+
+pub(crate) fn require_column(name: &str, at: &Span, rows: &[&Member]) -> Result<(), Diagnostic> {
+    if rows.iter().any(|row| row.column(name).is_some()) {
+        return Ok(());
+    }
+    let mut known = vec!["name"];
+    for column in rows.iter().flat_map(|row| row.columns()) {
+        if !known.contains(&column.name.as_str()) {
+            known.push(&column.name);
+        }
+    }
+    Err(unknown("column", name, at, known))
+}
+
+fn allows(wanted: &Node, cell: &Node) -> bool {
+    let is_same = |wanted: &Node| match (ends(wanted), cell.amount()) {
+        (Some((low, high)), Some(number)) => (low..=high).contains(&number),
+        _ => fold(&wanted.label()) == fold(&cell.cell_text()),
+    };
+    wanted.list().iter().any(is_same)
+}
+
+/// Of `"1..5"`, of `{ from = 1, to = 5 }`, or of one number. A range may lack either end.
+fn ends(wanted: &Node) -> Option<(f64, f64)> {
+    let end = |end: Option<Node>, open: f64| {
+        end.filter(|end| !end.label().is_empty()).map_or(Some(open), |end| end.amount())
+    };
+    let text = wanted.as_str().unwrap_or_default().replace(DASHES, "-");
+    let [from, to] = match text.split_once("..") {
+        Some((from, to)) => [from, to].map(|end| Some(Node::of_text(end, &wanted.at))),
+        None if wanted.is_table() => ["from", "to"].map(|key| wanted.get(key).cloned()),
+        None => return wanted.amount().map(|number| (number, number)),
+    };
+    end(from, f64::NEG_INFINITY).zip(end(to, f64::INFINITY))
+}
