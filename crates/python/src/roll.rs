@@ -27,14 +27,14 @@ impl Rolled {
 
     fn columns<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         let columns = PyDict::new(py);
-        for (name, column) in roll::table(slice::from_ref(&self.0)).columns {
+        for (spec, column) in roll::table(slice::from_ref(&self.0)).columns {
             let entries = match column {
                 Column::Bool(truths) => PyList::new(py, truths),
                 Column::Int(wholes) => PyList::new(py, wholes),
                 Column::Real(reals) => PyList::new(py, reals),
                 Column::Text(texts) => PyList::new(py, texts.iter().map(Option::as_deref)),
             };
-            columns.set_item(name, entries?)?;
+            columns.set_item(&spec.name, entries?)?;
         }
         Ok(columns)
     }

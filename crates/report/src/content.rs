@@ -1,6 +1,6 @@
 //! All that a report says, before it is set as a sheet, Markdown or HTML.
 
-use quintain_results::{Kind, Results, format};
+use quintain_results::{Kind, Results, Role, format};
 
 use crate::figure::{Figure, Listing};
 use crate::frame::Frame;
@@ -55,7 +55,8 @@ fn method(results: &Results, summary: &Frame) -> Vec<String> {
     }
     let noun = if results.about.kind == Kind::Worth { "variant" } else { "cell" };
     let mut sentences = Vec::new();
-    if let Some(column) = ["fights", "runs", "rolls"].into_iter().find(|column| summary.has(column)) {
+    let trials = summary.table.specs().filter(|spec| spec.role == Role::Trials).last();
+    if let Some(column) = trials.map(|spec| spec.name.as_str()) {
         let counts =
             || sampled.rows.iter().filter_map(|&row| summary.number(column, row)).map(|count| count as u64);
         let (least, most) = (counts().min().unwrap_or(0), counts().max().unwrap_or(0));

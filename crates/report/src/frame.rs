@@ -42,6 +42,11 @@ impl<'a> Frame<'a> {
         self.filter(|row| row + 1 == self.table.rows() || step(row + 1) <= step(row))
     }
 
+    /// Of a summary, whether it is first of all about who wins, which a study of so many rounds is not.
+    pub(crate) fn is_contest(&self) -> bool {
+        self.table.main_figure() == Some("win_a")
+    }
+
     pub(crate) fn has(&self, column: &str) -> bool {
         self.table.column(column).is_some()
     }

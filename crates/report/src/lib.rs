@@ -14,8 +14,9 @@ mod escape;
 mod figure;
 mod findings;
 mod frame;
+mod listings;
 mod names;
-mod numbers;
+mod overview;
 mod render;
 mod rolls;
 mod tables;
@@ -24,8 +25,9 @@ pub use document::{IndexEntry, index};
 pub use draft::{Draft, Text, TextTable, findings};
 pub use draw::Drawing;
 pub use error::ReportError;
-pub use figure::Mark;
-pub use render::{column_label, is_share, render};
+pub use figure::{Entry, Listing, Mark};
+pub use overview::{overview, whole_table};
+pub use render::render;
 pub use rolls::{Curve, Format, Outcome, plot_rolls};
 
 /// The longest table worth loading for a report. Any but the summary may be left out.

@@ -1,30 +1,28 @@
 //! Columns and values as a reader would say them.
 
-use std::collections::BTreeMap;
-
-use quintain_results::{Kind, Plot, Results, Value};
+use quintain_results::format::{Unit, capitalised, lowered, written};
+use quintain_results::{ColumnSpec, Interval, Kind, Look, Plot, Results, Role, Table, Value};
 
 use crate::frame::{Frame, axes};
-use crate::numbers::{Unit, capitalised, lowered, written};
 
 pub(crate) struct Names<'a> {
     results: &'a Results,
-    labels: &'a BTreeMap<String, String>,
+    look: &'a Look,
 }
 
 impl<'a> Names<'a> {
     pub(crate) fn of(results: &'a Results) -> Self {
-        Self { results, labels: &results.about.report.labels }
+        Self { results, look: &results.about.report }
     }
 
-    pub(crate) fn with_labels(results: &'a Results, labels: &'a BTreeMap<String, String>) -> Self {
-        Self { results, labels }
+    pub(crate) fn with_look(results: &'a Results, look: &'a Look) -> Self {
+        Self { results, look }
     }
 
     /// Side 0 is a, and 1 is b.
     pub(crate) fn side(&self, side: usize) -> String {
         let (sides, letter) = (&self.results.about.sides, ["a", "b"][side]);
-        match self.labels.get(&sides[side]).unwrap_or(&sides[side]) {
+        match self.look.labels.get(&sides[side]).unwrap_or(&sides[side]) {
             name if name.is_empty() => format!("side {letter}"),
             name if sides[0] == sides[1] => format!("{name} (side {letter})"),
             name => name.clone(),
@@ -34,7 +32,11 @@ impl<'a> Names<'a> {
     /// `knight wins`, or `3 hounds win`.
     pub(crate) fn wins(&self, side: usize) -> String {
         let name = self.side(side);
-        let several = name.contains(" and ") || name.starts_with(|first: char| first.is_ascii_digit());
+        let is_plural =
+            name.ends_with('s') && !["ss", "us", "is", "os", "ps"].iter().any(|end| name.ends_with(end));
+        let several = name.contains(" and ")
+            || name.starts_with(|first: char| first.is_ascii_digit())
+            || is_plural && (name.starts_with(char::is_lowercase) || name.starts_with("The "));
         format!("{name} {}", if several { "win" } else { "wins" })
     }
 
@@ -42,12 +44,17 @@ impl<'a> Names<'a> {
     pub(crate) fn subject(&self, column: &str) -> String {
         let label = self.column(column);
         let is_noun = ["Chance ", "Share ", "Mean ", "Number "].iter().any(|noun| label.starts_with(noun));
-        match (column, subject(column)) {
-            ("win_a", _) => self.win_rate(),
-            ("mean", _) if self.is_chance(column) => "the chance".into(),
-            (_, Some(phrase)) if self.chosen(column).is_none() || column == "draw" => phrase.into(),
+        let spec = self.results.spec(column);
+        match spec.and_then(|spec| spec.phrase.as_ref()) {
+            _ if column == "win_a" => self.win_rate(),
+            Some(phrase)
+                if self.chosen(column).is_none()
+                    || ["draw", "mean"].contains(&column) && self.is_chance(column) =>
+            {
+                phrase.clone()
+            }
             _ if is_noun => format!("the {}", lowered(&label)),
-            _ if self.is_chance(column) || self.is_metric(column) && self.results.about.is_share(column) => {
+            _ if self.is_chance(column) && self.is_averaged(column) => {
                 format!("the chance of “{}”", lowered(&label))
             }
             _ if self.is_averaged(column) => format!("the average “{}”", lowered(&label)),
@@ -57,13 +64,11 @@ impl<'a> Names<'a> {
 
     /// Whether a column is a metric, or the mean of a record that differs from run to run.
     fn is_averaged(&self, column: &str) -> bool {
-        let spread = column.strip_suffix("_mean").zip(Frame::of(self.results, "summary"));
+        let record = self.record_of(column).filter(|record| column == format!("{record}_mean"));
+        let spread = record.zip(Frame::of(self.results, "summary"));
         let widest = spread.and_then(|(record, summary)| summary.extremes(&format!("{record}_sd")));
-        self.is_metric(column) || widest.is_some_and(|[_, most]| most.1.value > 0.0)
-    }
-
-    fn is_metric(&self, column: &str) -> bool {
         self.results.about.metrics.iter().any(|metric| metric == column)
+            || widest.is_some_and(|[_, most]| most.1.value > 0.0)
     }
 
     /// What a sentence calls `win_a`. A label such as "Party wins" names the side.
@@ -81,55 +86,72 @@ impl<'a> Names<'a> {
 
     /// What the scenario calls a column, if it says.
     pub(crate) fn chosen(&self, column: &str) -> Option<String> {
-        self.labels.get(column).cloned()
+        self.look.labels.get(column).cloned()
+    }
+
+    /// How many decimals the scenario wants for a column, if it says.
+    pub(crate) fn decimals(&self, column: &str) -> Option<usize> {
+        self.look.decimals.of(column)
     }
 
     pub(crate) fn column(&self, column: &str) -> String {
-        self.chosen(column).unwrap_or_else(|| capitalised(&self.plain(column)))
+        self.chosen(column).unwrap_or_else(|| capitalised(&self.plain(column, self.results.spec(column))))
+    }
+
+    /// As `column`, where another table may have one of the same name.
+    pub(crate) fn column_of(&self, table: &Table, column: &str) -> String {
+        self.chosen(column).unwrap_or_else(|| capitalised(&self.plain(column, table.spec(column))))
     }
 
     /// As `column`, without a capital unless it starts with somebody's name.
     pub(crate) fn in_sentence(&self, column: &str) -> String {
         let is_named = |label: &str| (0..2).any(|side| label.starts_with(&self.side(side)));
+        let plain = || self.plain(column, self.results.spec(column));
         match self.chosen(column) {
             Some(label) if is_named(&label) => label,
             Some(label) => lowered(&label),
-            None if self.record_of(column).is_some() => lowered(&self.plain(column)),
-            None => self.plain(column),
+            None if self.record_of(column).is_some() => lowered(&plain()),
+            None => plain(),
         }
     }
 
-    /// The record that a column such as `power_p50` describes, and which figure of it.
-    fn record_of<'c>(&self, column: &'c str) -> Option<(&'c str, &'c str)> {
-        column
-            .rsplit_once('_')
-            .filter(|(stem, _)| self.results.about.records.iter().any(|record| record == stem))
+    /// The record that a column such as `power_p50` describes.
+    fn record_of(&self, column: &str) -> Option<&String> {
+        self.results.spec(column)?.of.as_ref().filter(|of| self.results.about.records.contains(of))
     }
 
-    fn plain(&self, column: &str) -> String {
-        let about = &self.results.about;
-        if let Some((record, figure)) = self.record_of(column) {
-            let record = self.column(record);
-            return match figure {
-                "mean" => record,
-                "sd" => format!("{record}, standard deviation"),
-                _ => format!("{record}, {}th percentile", figure.trim_start_matches('p')),
-            };
+    fn plain(&self, column: &str, spec: Option<&ColumnSpec>) -> String {
+        let Some((spec, label)) = spec.and_then(|spec| Some((spec, spec.label.as_ref()?))) else {
+            return self.key(column);
+        };
+        if label == "{a wins}" && self.is_axis("fight.a") && !self.is_axis("fight.b") {
+            return format!("win rate against {}", self.side(1));
         }
-        match column {
-            "win_a" if self.is_axis("fight.a") && !self.is_axis("fight.b") => {
-                format!("win rate against {}", self.side(1))
+        // Filled in once from the left, so that braces in a user's name stay as they are.
+        let fill = |part: &str| match part.split_once('}') {
+            Some((name, rest)) => match (name, &spec.of) {
+                ("a" | "b", _) => self.side(usize::from(name == "b")) + rest,
+                ("a wins" | "b wins", _) => self.wins(usize::from(name == "b wins")) + rest,
+                ("of", Some(of)) => self.chosen(of).unwrap_or_else(|| self.key(of)) + rest,
+                _ => format!("{{{part}"),
+            },
+            None => format!("{{{part}"),
+        };
+        let mut parts = label.split('{');
+        parts.next().map(String::from).into_iter().chain(parts.map(fill)).collect()
+    }
+
+    /// A name as the scenario writes it, in words.
+    fn key(&self, name: &str) -> String {
+        match name {
+            "fight.a" => "side a".into(),
+            "fight.b" => "side b".into(),
+            "roll.expression" => "roll".into(),
+            _ if name.starts_with("rules.") => format!("{} rule", spaced(&name["rules.".len()..])),
+            _ if self.results.about.kind == Kind::Timeline && self.is_axis(name) => {
+                spaced(self.without_owner(name))
             }
-            "win_a" => self.wins(0),
-            "win_b" => self.wins(1),
-            "left_a" => format!("health left to {}", self.side(0)),
-            "left_b" => format!("health left to {}", self.side(1)),
-            "mean" if self.unit(column) == Unit::Percent => "chance".into(),
-            _ if column.starts_with("rules.") => format!("{} rule", spaced(&column["rules.".len()..])),
-            _ if about.kind == Kind::Timeline && self.is_axis(column) => spaced(self.without_owner(column)),
-            _ if column.starts_with("ended_") => format!("ended as {}", spaced(&column["ended_".len()..])),
-            _ => phrase(column)
-                .map_or_else(|| spaced(column.strip_prefix("fight.").unwrap_or(column)), String::from),
+            _ => spaced(name.strip_prefix("fight.").unwrap_or(name)),
         }
     }
 
@@ -148,45 +170,30 @@ impl<'a> Names<'a> {
     }
 
     pub(crate) fn unit(&self, column: &str) -> Unit {
+        self.results.spec(column).map_or(Unit::Number, |spec| self.unit_of(spec))
+    }
+
+    /// A plot that draws a column with `percent` has said what it holds.
+    pub(crate) fn unit_of(&self, spec: &ColumnSpec) -> Unit {
         let shows_percent = |plot: &Plot| {
             let mut drawn = plot.y.iter().chain(&plot.value);
             plot.percent == Some(true)
-                && drawn.any(|name| name == column || column.strip_suffix("_mean") == Some(name))
+                && drawn.any(|name| *name == spec.name || spec.name.strip_suffix("_mean") == Some(name))
         };
-        match column {
-            _ if self.is_axis(column) => Unit::Number,
-            _ if self.results.about.plots.iter().any(shows_percent) => Unit::Percent,
-            _ if self.results.about.is_share(column) => Unit::Percent,
-            _ if self.is_metric(column) => Unit::Number,
-            "first_strike" | "gain" => Unit::Points,
-            _ if self.is_chance(column) => Unit::Percent,
-            _ => Unit::Number,
+        if spec.role != Role::Axis && self.results.about.plots.iter().any(shows_percent) {
+            Unit::Percent
+        } else {
+            spec.unit
         }
     }
 
-    /// Whether `column` is the mean of something true or false, as its spread shows.
+    /// Whether a column is the chance of something that is true or false.
     pub(crate) fn is_chance(&self, column: &str) -> bool {
-        let Some(stem) = column.strip_suffix("mean") else { return false };
-        let holder = self
-            .results
-            .tables
-            .values()
-            .filter(|_| column != "rounds_mean")
-            .find_map(|table| Some((table, table.column(column)?, table.column(&format!("{stem}sd"))?)));
-        let Some((table, means, sds)) = holder else { return false };
-        let pairs = || {
-            (0..table.rows()).filter_map(|row| Some((row, means.get(row).number()?, sds.get(row).number()?)))
-        };
-        let binary = |(row, mean, sd): (usize, f64, f64)| {
-            let whole = |end: &str| table.number(end, row).is_none_or(|end| end == 0.0 || end == 1.0);
-            let ends = self.results.about.kind != Kind::Roll || whole("min") && whole("max");
-            ends && (sd * sd - mean * (1.0 - mean)).abs() <= 0.02 * sd * sd + 1e-12
-        };
-        pairs().all(binary) && pairs().any(|(.., sd)| sd > 0.0)
+        self.results.spec(column).is_some_and(|spec| spec.interval == Some(Interval::Share))
     }
 
     pub(crate) fn value(&self, value: &Value) -> String {
-        match (self.labels.get(&value.to_string()), value) {
+        match (self.look.labels.get(&value.to_string()), value) {
             (Some(label), _) => label.clone(),
             (None, Value::Null) => "–".into(),
             (None, Value::Bool(truth)) => if *truth { "yes" } else { "no" }.into(),
@@ -294,49 +301,4 @@ fn unbroken(setting: String) -> String {
 
 fn spaced(name: &str) -> String {
     name.replace(['_', '.'], " ")
-}
-
-fn phrase(column: &str) -> Option<&'static str> {
-    Some(match column {
-        "fight.a" => "side a",
-        "fight.b" => "side b",
-        "roll.expression" => "roll",
-        "sd" => "standard deviation",
-        "min" => "lowest",
-        "max" => "highest",
-        "p" => "exactly",
-        "p_zero" => "chance of zero",
-        "value" | "label" => "result",
-        "timeout" => "out of time",
-        "rounds_mean" => "mean rounds",
-        "rounds_sd" => "rounds, standard deviation",
-        "rounds_p10" => "rounds, 10th percentile",
-        "rounds_p50" => "median rounds",
-        "rounds_p90" => "rounds, 90th percentile",
-        "winner_left" => "winner's health left",
-        "first_wins" => "first to strike wins",
-        "first_strike" => "first-strike gain (points)",
-        "first_round_fall" => "a fall in round 1",
-        "gain" => "gain (points)",
-        "going" => "still going",
-        "survival" => "survives",
-        _ => return None,
-    })
-}
-
-/// What a sentence calls one of the usual columns.
-fn subject(column: &str) -> Option<&'static str> {
-    Some(match column {
-        "mean" => "the mean result",
-        "sd" => "the standard deviation",
-        "median" => "the median",
-        "p_zero" => "the chance of a zero",
-        "draw" => "the share of draws",
-        "timeout" => "the share of fights that run out of time",
-        "rounds_mean" => "the mean number of rounds",
-        "winner_left" => "the share of health that the winner has left",
-        "first_strike" => "the gain from striking first",
-        "encounters_won" => "the mean number of encounters won",
-        _ => return None,
-    })
 }

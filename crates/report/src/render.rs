@@ -11,19 +11,7 @@ use crate::document::{Document, html, markdown};
 use crate::draft::Draft;
 use crate::draw::{Drawing, Fonts, sheet};
 use crate::error::Result;
-use crate::names::Names;
-use crate::numbers::Unit;
 use crate::{File, Report};
-
-/// What the report calls a column.
-pub fn column_label(results: &Results, column: &str) -> String {
-    Names::of(results).column(column)
-}
-
-/// Whether the report prints a column as a percentage.
-pub fn is_share(results: &Results, column: &str) -> bool {
-    Names::of(results).unit(column) == Unit::Percent
-}
 
 /// Draws everything in memory. Fonts come from `world`, where `folder` is searched for one that has moved.
 pub fn render(results: &Results, world: &dyn World, folder: &Path) -> Result<Report> {

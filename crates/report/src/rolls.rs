@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use quintain_results::{About, Look, Plot, PlotKind, Results, Table, Type, Value};
+use quintain_results::{About, ColumnSpec, Look, Plot, PlotKind, Results, Table, Type, Value};
 use quintain_world::World;
 
 use crate::content::{Content, Heading};
@@ -49,11 +49,15 @@ pub fn plot_rolls(
 impl Draft {
     /// One figure of all the curves, and nothing else. `kind` is `Exactly`, `AtLeast` or `AtMost`.
     pub fn of_rolls(curves: &[Curve], kind: PlotKind, look: &Look) -> Result<Self> {
-        let columns =
-            [("roll", Type::Text), ("quantity", Type::Text), ("value", Type::Real), ("label", Type::Text)];
-        let mut table = Table::with_columns(
-            columns.into_iter().chain(["p", "at_least", "at_most"].map(|name| (name, Type::Real))),
-        );
+        let keys = [
+            ColumnSpec::axis("roll", Type::Text),
+            ColumnSpec::key("quantity", Type::Text),
+            ColumnSpec::key("value", Type::Real).labelled("result"),
+            ColumnSpec::key("label", Type::Text).labelled("result"),
+        ];
+        let chances =
+            ["p", "at_least", "at_most"].map(|name| ColumnSpec { interval: None, ..ColumnSpec::share(name) });
+        let mut table = Table::new(keys.into_iter().chain(chances));
         let name = |curve: &Curve| format!("{}{}", curve.name, if curve.sampled { " (sampled)" } else { "" });
         let mut names: Vec<String> = Vec::new();
         for curve in curves {
@@ -79,7 +83,7 @@ impl Draft {
         let mut figure = crate::choose::figure(&results, &plot, look)?
             .ok_or_else(|| ReportError::new("there is nothing to plot", "give at least one expression"))?;
         if let [only] = &names[..] {
-            figure.title = format!("{only}: {}", crate::numbers::lowered(&figure.title));
+            figure.title = format!("{only}: {}", quintain_results::format::lowered(&figure.title));
         }
         Ok(Self::new(Heading::of(&results), Content { figures: vec![figure], ..Content::default() }, look))
     }

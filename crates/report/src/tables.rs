@@ -1,12 +1,12 @@
 //! The tables that every report lists. A long sweep is summarised instead.
 
-use quintain_results::{Kind, Results, Value, format};
+use quintain_results::format::Unit;
+use quintain_results::{Kind, Prominence, Results, Value, format};
 
-use crate::choose::listing::{MAX_LISTED, crossed, flat, telling};
 use crate::figure::Listing;
 use crate::frame::{Frame, axes, thinned};
+use crate::listings::{Lister, MAX_LISTED, telling};
 use crate::names::Names;
-use crate::numbers::Unit;
 
 /// How many cells from each end stand for a long sweep.
 const ENDS: usize = 10;
@@ -15,18 +15,20 @@ pub(crate) fn tables(results: &Results) -> Vec<(String, Listing)> {
     let Some(summary) = Frame::of(results, "summary") else { return Vec::new() };
     let (names, axes, about) = (Names::of(results), axes(results), &results.about);
     let cells = summary.cells(results);
-    let listed = |frame: &Frame, keys: &[String]| flat(&names, frame, keys, &telling(&names, frame, keys));
-    let main = match about.kind {
-        Kind::Timeline => format!("{}_mean", about.records.first().map_or("", String::as_str)),
-        Kind::Roll => "mean".into(),
-        _ => "win_a".into(),
+    let lister = Lister::new(&names);
+    let listed = |frame: &Frame, keys: &[String]| {
+        lister.flat(frame, keys, &telling(&names, frame, Prominence::Listed))
     };
     if cells.rows.len() > MAX_LISTED {
-        let mut ranked = cells.estimates(&main);
+        // If the cells are all alike, none is an extreme.
+        let differs =
+            |figure: &&str| cells.extremes(figure).is_some_and(|[least, most]| most.1.exceeds(least.1));
+        let Some(main) = summary.table.headlines().find(differs) else { return Vec::new() };
+        let mut ranked = cells.estimates(main);
         ranked.sort_by(|a, b| b.1.value.total_cmp(&a.1.value));
         ranked.drain(ENDS.min(ranked.len())..ranked.len().saturating_sub(ENDS).max(ENDS).min(ranked.len()));
         let ends = Frame { table: cells.table, rows: ranked.iter().map(|(row, _)| *row).collect() };
-        let (count, by) = (format::count(cells.rows.len() as u64), names.in_sentence(&main));
+        let (count, by) = (format::count(cells.rows.len() as u64), names.in_sentence(main));
         let note = format!(
             "Of {count} cells, the {ENDS} highest and {ENDS} lowest in “{by}”; summary.parquet has them all."
         );
@@ -51,7 +53,7 @@ pub(crate) fn tables(results: &Results) -> Vec<(String, Listing)> {
         let likely =
             outcomes.filter(|row| outcomes.rows.len() <= 60 || outcomes.number("p", row) >= Some(1e-6));
         let chances: Vec<_> = chances.iter().map(|&column| (column.to_owned(), Unit::Percent)).collect();
-        let mut listing = flat(&names, &likely, &[key.into()], &chances);
+        let mut listing = lister.flat(&likely, &[key.into()], &chances);
         if likely.rows.len() < outcomes.rows.len() {
             listing.note.insert_str(0, "Results rarer than one in a million are left out. ");
         }
@@ -73,13 +75,14 @@ pub(crate) fn characters(results: &Results) -> Option<Listing> {
     let (characters, names) = (Frame::of(results, "characters")?, Names::of(results));
     let mut keys = axes(results);
     keys.extend(["side", "character", "count"].map(String::from));
-    let measures = telling(&names, &characters, &keys);
+    let measures = telling(&names, &characters, Prominence::Listed);
     // Rules in which nobody falls, and nothing is measured, leave nothing to list.
     if measures.len() == 1 && characters.extremes("survival").is_some_and(|[least, _]| least.1.value == 1.0) {
         return None;
     }
     let in_numbers = characters.extremes("count").is_some_and(|[_, most]| most.1.value > 1.0);
-    let mut listing = flat(&names, &characters, &keys[..keys.len() - usize::from(!in_numbers)], &measures);
+    let mut listing =
+        Lister::new(&names).flat(&characters, &keys[..keys.len() - usize::from(!in_numbers)], &measures);
     if in_numbers {
         listing.note.insert_str(0, "Each figure is for one fighter in one fight. ");
     }
@@ -95,14 +98,18 @@ fn by_step(results: &Results, frame: &Frame, time: &str) -> Vec<(String, Listing
         let mean = format!("{record}_mean");
         let mean = (mean.clone(), names.unit(&mean));
         if !axes.is_empty() {
-            return (names.column(record), crossed(&names, &frame, &axes, &time, &mean));
+            return (names.column(record), Lister::new(&names).crossed(&frame, &axes, &time, &mean));
         }
         let varies = frame.extremes(&format!("{record}_sd")).is_some_and(|[_, most]| most.1.value > 0.0);
         let spread = ["p5", "p50", "p95"].map(|figure| (format!("{record}_{figure}"), Unit::Number));
         let spread = spread.into_iter().filter(|_| varies && mean.1 == Unit::Number);
         (
             names.column(record),
-            flat(&names, &frame, &time, &Vec::from_iter([mean.clone()].into_iter().chain(spread))),
+            Lister::new(&names).flat(
+                &frame,
+                &time,
+                &Vec::from_iter([mean.clone()].into_iter().chain(spread)),
+            ),
         )
     };
     results.about.records.iter().map(table).collect()

@@ -3,11 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// Raised only together with a migration for the files already stored.
-pub const FORMAT_VERSION: u32 = 1;
-
-/// The columns that hold shares, besides each `ended_NAME`.
-const SHARES: &str = "win_a win_b draw timeout winner_left left_a left_b first_wins first_round_fall comeback \
-    survival going p_zero p at_least at_most score mix share";
+pub const FORMAT_VERSION: u32 = 2;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
@@ -29,10 +25,14 @@ pub struct About {
     pub records: Vec<String>,
     /// The scenario's own metrics, each a column of the summary.
     pub metrics: Vec<String>,
-    /// Those of the metrics that are true or false of a fight.
-    pub conditions: Vec<String>,
     /// Every table that was stored together with this one. Format 1 does not say.
     pub tables: Vec<String>,
+    /// Of a comparison: the columns that its rows are about.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub compared: Vec<crate::ColumnSpec>,
+    /// As in `2/8`, if the tables are only that part of a run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub shard: Option<String>,
     /// The scenario's text.
     pub scenario: String,
     /// `--set` and its kin, as `KEY=VALUE`.
@@ -43,17 +43,6 @@ pub struct About {
     pub plots: Vec<crate::Plot>,
     /// The look of every figure, from `[report]`.
     pub report: crate::Look,
-}
-
-impl About {
-    /// Whether a column holds shares from 0 to 1, which a reader wants as percentages.
-    pub fn is_share(&self, column: &str) -> bool {
-        let among = |names: &[String]| names.iter().any(|name| name == column);
-        if among(&self.metrics) || self.axes.iter().any(|axis| axis.name == column) {
-            return among(&self.conditions);
-        }
-        SHARES.split_whitespace().any(|share| share == column) || column.starts_with("ended_")
-    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

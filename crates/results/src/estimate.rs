@@ -1,6 +1,6 @@
 //! A figure with its 95% interval, which a table holds as `NAME`, `NAME_low` and `NAME_high`.
 
-use crate::{Table, Type, Value};
+use crate::{Column, Role, Table, Value};
 
 /// An exact one has `low == value == high`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -29,7 +29,7 @@ impl Estimate {
 
     /// Whether it is the greater with no overlap of intervals, and by more than rounding error.
     pub fn exceeds(self, other: Self) -> bool {
-        self.low - other.high > 1e-9 * self.value.abs().max(other.value.abs())
+        self.low - other.high > 1e-9 * self.value.abs().max(other.value.abs()).max(1e-5)
     }
 
     /// With each side of the interval `factor` times as long.
@@ -49,12 +49,7 @@ impl Estimate {
         }
     }
 
-    /// The three columns that hold one.
-    pub fn columns(name: &str) -> [(String, Type); 3] {
-        ["", "_low", "_high"].map(|end| (format!("{name}{end}"), Type::Real))
-    }
-
-    /// What goes in those columns.
+    /// What goes in the three columns that hold one.
     pub fn entries(estimate: impl Into<Option<Self>>) -> [Value; 3] {
         match estimate.into() {
             Some(Self { value, low, high }) => [value, low, high].map(Value::Real),
@@ -64,14 +59,22 @@ impl Estimate {
 }
 
 impl Table {
-    /// Reads a column row by row. One without `_low` and `_high` beside it is taken as exact.
+    /// Reads a column row by row. Where an end of the interval is null or missing, it is the value.
     pub fn estimates(&self, name: &str) -> impl Fn(usize) -> Option<Estimate> + use<'_> {
-        let [values, lows, highs] = Estimate::columns(name).map(|(name, _)| self.column(&name));
+        let (values, bounds) = (self.column(name), self.bounds(name));
         move |row| {
             let value = values?.get(row).number()?;
             let [low, high] =
-                [lows, highs].map(|ends| ends.and_then(|ends| ends.get(row).number()).unwrap_or(value));
+                bounds.map(|ends| ends.and_then(|ends| ends.get(row).number()).unwrap_or(value));
             Some(Estimate { value, low, high })
         }
+    }
+
+    /// The columns that hold the low and the high ends of a column's interval.
+    pub fn bounds(&self, name: &str) -> [Option<&Column>; 2] {
+        [Role::Low, Role::High].map(|role| {
+            let mut ends = self.columns.iter().filter(|(spec, _)| spec.role == role);
+            ends.find(|(spec, _)| spec.of.as_deref() == Some(name)).map(|(_, column)| column)
+        })
     }
 }

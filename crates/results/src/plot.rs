@@ -5,6 +5,8 @@ use std::fmt;
 
 use serde::{Deserialize, Deserializer, Serialize};
 
+use crate::Decimals;
+
 /// One `[[plot]]`. Whatever is left out is chosen from the shape of the sweep.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -41,6 +43,7 @@ pub struct Plot {
     // The keys of `Look` again: serde cannot both flatten a struct and refuse unknown keys.
     #[serde(deserialize_with = "labels")]
     pub labels: BTreeMap<String, String>,
+    pub decimals: Decimals,
     pub width: Option<Length>,
     pub height: Option<Length>,
     pub dpi: Option<u32>,
@@ -57,6 +60,7 @@ pub struct Look {
     /// What to print in place of a column's name or an axis's value.
     #[serde(deserialize_with = "labels")]
     pub labels: BTreeMap<String, String>,
+    pub decimals: Decimals,
     pub width: Option<Length>,
     pub height: Option<Length>,
     pub dpi: Option<u32>,
@@ -122,6 +126,7 @@ impl Plot {
     pub fn look(&self, report: &Look) -> Look {
         Look {
             labels: report.labels.clone().into_iter().chain(self.labels.clone()).collect(),
+            decimals: self.decimals.or(&report.decimals),
             width: self.width.or(report.width),
             height: self.height.or(report.height),
             dpi: self.dpi.or(report.dpi),

@@ -5,7 +5,9 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer};
+
+use crate::{ColumnSpec, Prominence, Role};
 
 /// Tables by file stem.
 pub type Tables = BTreeMap<String, Table>;
@@ -21,10 +23,12 @@ pub enum Value {
 }
 
 /// What a column holds.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
 pub enum Type {
     Bool,
     Int,
+    #[default]
     Real,
     Text,
 }
@@ -37,10 +41,26 @@ pub enum Column {
     Text(Vec<Option<Arc<str>>>),
 }
 
-/// Named columns of one length.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+/// Columns of one length, each with what it means.
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Table {
-    pub columns: Vec<(String, Column)>,
+    pub columns: Vec<(Arc<ColumnSpec>, Column)>,
+}
+
+/// Only names and values: a journal has a table for every cell, and the study knows what its columns mean.
+impl Serialize for Table {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.columns.iter().map(|(spec, column)| (&spec.name, column)))
+    }
+}
+
+impl<'de> Deserialize<'de> for Table {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        let columns = Vec::<(String, Column)>::deserialize(input)?.into_iter();
+        let plain =
+            |(name, column): (String, Column)| (ColumnSpec::note(name, column.holds()).into(), column);
+        Ok(Self { columns: columns.map(plain).collect() })
+    }
 }
 
 impl Value {
@@ -169,7 +189,10 @@ impl Column {
             (Self::Int(rows), other) => {
                 rows.push(other.number().filter(|real| real.fract() == 0.0).map(|real| real as i64));
             }
-            (Self::Real(rows), value) => rows.push(value.number().filter(|real| real.is_finite())),
+            // Adding 0 turns -0 into 0.
+            (Self::Real(rows), value) => {
+                rows.push(value.number().filter(|real| real.is_finite()).map(|real| real + 0.0));
+            }
             (Self::Text(rows), Value::Null) => rows.push(None),
             (Self::Text(rows), Value::Text(text)) => rows.push(Some(text)),
             (Self::Text(rows), other) => rows.push(Some(other.to_string().into())),
@@ -192,11 +215,49 @@ impl Column {
 }
 
 impl Table {
-    /// A table with no rows.
+    /// A table with no rows. A column that has an interval is followed by its two ends.
+    pub fn new(specs: impl IntoIterator<Item = ColumnSpec>) -> Self {
+        let empty = |spec: ColumnSpec| (Column::empty(spec.holds), Arc::new(spec));
+        let columns = specs.into_iter().flat_map(ColumnSpec::with_bounds).map(empty);
+        Self { columns: columns.map(|(column, spec)| (spec, column)).collect() }
+    }
+
+    /// A table with no rows, of columns that no report will have to explain.
     pub fn with_columns<S: Into<String>>(columns: impl IntoIterator<Item = (S, Type)>) -> Self {
-        Self {
-            columns: columns.into_iter().map(|(name, holds)| (name.into(), Column::empty(holds))).collect(),
-        }
+        Self::new(columns.into_iter().map(|(name, holds)| ColumnSpec::note(name, holds)))
+    }
+
+    /// Puts more columns in front. The table must have no rows yet.
+    pub fn prepend(&mut self, specs: impl IntoIterator<Item = ColumnSpec>) {
+        self.columns.splice(0..0, Self::new(specs).columns);
+    }
+
+    pub fn specs(&self) -> impl Iterator<Item = &ColumnSpec> {
+        self.columns.iter().map(|(spec, _)| &**spec)
+    }
+
+    pub fn specs_mut(&mut self) -> impl Iterator<Item = &mut ColumnSpec> {
+        self.columns.iter_mut().map(|(spec, _)| Arc::make_mut(spec))
+    }
+
+    pub fn spec(&self, name: &str) -> Option<&ColumnSpec> {
+        self.specs().find(|spec| spec.name == name)
+    }
+
+    /// The columns that say which row is which.
+    pub fn keys(&self) -> impl Iterator<Item = &str> {
+        self.specs().filter(|spec| spec.is_key()).map(|spec| spec.name.as_str())
+    }
+
+    /// The figures that the table is about.
+    pub fn headlines(&self) -> impl Iterator<Item = &str> {
+        let is_main =
+            |spec: &&ColumnSpec| spec.role == Role::Figure && spec.prominence == Prominence::Headline;
+        self.specs().filter(is_main).map(|spec| spec.name.as_str())
+    }
+
+    pub fn main_figure(&self) -> Option<&str> {
+        self.headlines().next()
     }
 
     pub fn rows(&self) -> usize {
@@ -204,11 +265,11 @@ impl Table {
     }
 
     pub fn names(&self) -> impl Iterator<Item = &str> {
-        self.columns.iter().map(|(name, _)| name.as_str())
+        self.specs().map(|spec| spec.name.as_str())
     }
 
     pub fn column(&self, name: &str) -> Option<&Column> {
-        self.columns.iter().find(|(known, _)| known == name).map(|(_, column)| column)
+        self.columns.iter().find(|(spec, _)| spec.name == name).map(|(_, column)| column)
     }
 
     /// Null when there is no such column.
@@ -233,9 +294,9 @@ impl Table {
         if self.columns.is_empty() {
             return self.clone_from(other);
         }
-        for (place, (name, column)) in self.columns.iter_mut().enumerate() {
-            let in_step = other.columns.get(place).filter(|(known, _)| known == name);
-            match in_step.map(|(_, more)| more).or_else(|| other.column(name)) {
+        for (place, (spec, column)) in self.columns.iter_mut().enumerate() {
+            let in_step = other.columns.get(place).filter(|(known, _)| known.name == spec.name);
+            match in_step.map(|(_, more)| more).or_else(|| other.column(&spec.name)) {
                 Some(more) => column.append(more),
                 None => (0..other.rows()).for_each(|_| column.push(Value::Null)),
             }
@@ -244,10 +305,10 @@ impl Table {
 
     /// The given rows, in the given order.
     pub fn select(&self, rows: &[usize]) -> Self {
-        let pick = |(name, column): &(String, Column)| {
+        let pick = |(spec, column): &(Arc<ColumnSpec>, Column)| {
             let mut picked = Column::empty(column.holds());
             rows.iter().for_each(|&row| picked.push(column.get(row)));
-            (name.clone(), picked)
+            (spec.clone(), picked)
         };
         Self { columns: self.columns.iter().map(pick).collect() }
     }

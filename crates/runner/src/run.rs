@@ -142,7 +142,7 @@ impl<'a> Run<'a> {
         let mut results = Results { about: study.about().clone(), tables: store.take_held() };
         let (mut warnings, mut failures) = (Vec::new(), Vec::new());
         if let Some(shard) = self.handed_on {
-            results.about.overrides.push(format!("{}{shard}", stored::SHARD_MARK));
+            results.about.shard = Some(shard.to_string());
         } else {
             let verdict = study.finish(&mut results)?;
             (warnings, failures) = (verdict.warnings, verdict.failures);

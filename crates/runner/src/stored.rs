@@ -10,8 +10,6 @@ use quintain_tables::{Reader, Unreadable};
 use crate::error::{Error, Result};
 
 pub const SUMMARY: &str = "summary";
-/// Opens the override that marks a shard's tables as only part of a run.
-pub const SHARD_MARK: &str = "--shard=";
 
 pub fn file_name(table: &str) -> String {
     format!("{table}.parquet")
@@ -127,15 +125,11 @@ pub fn open_summary(folder: &Path) -> Result<StoredTable> {
         return Err(Error::input(cause, "name a folder that `quintain run` wrote"));
     }
     let summary = StoredTable::open(folder, SUMMARY)?;
-    if let Some(shard) = shard_of(summary.reader.about()) {
+    if let Some(shard) = &summary.reader.about().shard {
         let cause = format!("{} holds only shard {shard} of a run", folder.display());
         return Err(Error::input(cause, "join the shards with `quintain merge` first"));
     }
     Ok(summary)
-}
-
-pub fn shard_of(about: &About) -> Option<&str> {
-    about.overrides.iter().find_map(|entry| entry.strip_prefix(SHARD_MARK))
 }
 
 /// Fails if a table of the run is not in its folder, since a report would then lack its figures.
@@ -160,7 +154,7 @@ pub fn check_whole(folder: &Path) -> Result<()> {
 /// Whether the folder holds the summary of a whole run, by this release or any other.
 pub(crate) fn holds_a_result(folder: &Path) -> bool {
     match reader(folder, SUMMARY) {
-        Some(Ok(reader)) => shard_of(reader.about()).is_none(),
+        Some(Ok(reader)) => reader.about().shard.is_none(),
         other => matches!(other, Some(Err(Unreadable::Newer { .. }))),
     }
 }

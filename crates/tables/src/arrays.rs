@@ -7,17 +7,17 @@ use polars_arrow::array::{
     Array, ArrayRef, BooleanArray, Float64Array, Int64Array, MutableBinaryViewArray, Utf8ViewArray,
 };
 use polars_arrow::datatypes::{ArrowDataType, ArrowSchema, Field};
-use quintain_results::{Column, Table};
+use quintain_results::{Column, ColumnSpec, Table, Type};
 
 pub(crate) fn schema(table: &Table) -> ArrowSchema {
-    let fields = table.columns.iter().map(|(name, column)| {
+    let fields = table.columns.iter().map(|(spec, column)| {
         let kind = match column {
             Column::Bool(_) => ArrowDataType::Boolean,
             Column::Int(_) => ArrowDataType::Int64,
             Column::Real(_) => ArrowDataType::Float64,
             Column::Text(_) => ArrowDataType::Utf8View,
         };
-        Field::new(name.into(), kind, true)
+        Field::new(spec.name.as_str().into(), kind, true)
     });
     fields.collect()
 }
@@ -32,19 +32,19 @@ pub(crate) fn take(column: &mut Column, count: usize) -> ArrayRef {
     }
 }
 
-/// A table without rows, or `None` if a column is of a type that we never write.
-pub(crate) fn empty_table(schema: &ArrowSchema) -> Option<Table> {
-    let columns = schema.iter_values().map(|field| {
-        let column = match field.dtype {
-            ArrowDataType::Boolean => Column::Bool(Vec::new()),
-            ArrowDataType::Int64 => Column::Int(Vec::new()),
-            ArrowDataType::Float64 => Column::Real(Vec::new()),
-            ArrowDataType::Utf8View => Column::Text(Vec::new()),
+/// The columns' names and types, or `None` if one is of a type that we never write.
+pub(crate) fn plain_specs(schema: &ArrowSchema) -> Option<Vec<ColumnSpec>> {
+    let specs = schema.iter_values().map(|field| {
+        let holds = match field.dtype {
+            ArrowDataType::Boolean => Type::Bool,
+            ArrowDataType::Int64 => Type::Int,
+            ArrowDataType::Float64 => Type::Real,
+            ArrowDataType::Utf8View => Type::Text,
             _ => return None,
         };
-        Some((field.name.to_string(), column))
+        Some(ColumnSpec::note(field.name.as_str(), holds))
     });
-    Some(Table { columns: columns.collect::<Option<_>>()? })
+    specs.collect()
 }
 
 /// Adds the frame's rows to a table of the same columns.

@@ -2,6 +2,7 @@
 
 mod arrays;
 mod checksum;
+mod format_1;
 mod metadata;
 mod reader;
 #[cfg(test)]

@@ -8,9 +8,10 @@ use std::sync::{Arc, Once};
 
 use polars::prelude::{ParallelStrategy, ParquetReader, SerReader};
 use polars_parquet::read::{FileMetadata, infer_schema, read_metadata};
-use quintain_results::{About, FORMAT_VERSION, Table};
+use quintain_results::{About, Column, ColumnSpec, FORMAT_VERSION, Table};
 
-use crate::{arrays, checksum, metadata};
+use crate::metadata::Columns;
+use crate::{arrays, checksum, format_1, metadata};
 
 /// Why a file is not a table that we can read.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +50,8 @@ pub struct Reader {
     footer: Arc<FileMetadata>,
     about: About,
     empty: Table,
+    /// The whole table, if bringing it up to date gave it more columns than its file has.
+    migrated: Option<Table>,
 }
 
 impl Reader {
@@ -60,14 +63,38 @@ impl Reader {
         }
         without_panics(|| {
             let footer = read_metadata(&mut file).map_err(|_| Unreadable::Damaged)?;
-            let about = metadata::decode(footer.key_value_metadata().as_deref().unwrap_or_default())?;
+            let (about, columns) =
+                metadata::decode(footer.key_value_metadata().as_deref().unwrap_or_default())?;
             let schema = infer_schema(&footer).map_err(|_| Unreadable::Foreign)?;
-            let empty = arrays::empty_table(&schema).ok_or(Unreadable::Foreign)?;
+            let plain = arrays::plain_specs(&schema).ok_or(Unreadable::Foreign)?;
             if is_sound.is_none() {
                 return Err(Unreadable::Damaged);
             }
-            Ok(Self { file, footer: Arc::new(footer), about, empty })
+            let empty = without_rows(plain);
+            Ok((Self { file, footer: Arc::new(footer), about, empty, migrated: None }, columns))
         })
+        .and_then(|(reader, columns)| reader.described(columns))
+    }
+
+    fn described(mut self, columns: Columns) -> Result<Self, Unreadable> {
+        match columns {
+            Columns::Described(specs) => {
+                let stated = specs.iter().map(|spec| (&spec.name, spec.holds));
+                if !stated.eq(self.empty.specs().map(|spec| (&spec.name, spec.holds))) {
+                    return Err(Unreadable::Foreign);
+                }
+                self.empty = without_rows(specs);
+            }
+            Columns::Format1 { conditions } => {
+                format_1::find_shard(&mut self.about);
+                let mut table = self.read(0..format_1::rows_needed(&self.about, &self.empty))?;
+                format_1::migrate(&mut self.about, &conditions, &mut table);
+                let has_grown = table.columns.len() > self.columns();
+                self.empty = table.select(&[]);
+                self.migrated = has_grown.then_some(table);
+            }
+        }
+        Ok(self)
     }
 
     pub fn about(&self) -> &About {
@@ -85,6 +112,9 @@ impl Reader {
     /// The rows of the range that exist.
     pub fn read(&self, rows: Range<usize>) -> Result<Table, Unreadable> {
         let count = rows.end.min(self.rows()).saturating_sub(rows.start);
+        if let Some(table) = &self.migrated {
+            return Ok(table.select(&Vec::from_iter(rows.start..rows.start + count)));
+        }
         let mut table = self.empty.clone();
         if count == 0 {
             return Ok(table);
@@ -101,6 +131,11 @@ impl Reader {
             if is_whole { Ok(table) } else { Err(Unreadable::Damaged) }
         })
     }
+}
+
+fn without_rows(specs: Vec<ColumnSpec>) -> Table {
+    let column = |spec: ColumnSpec| (Arc::new(spec.clone()), Column::empty(spec.holds));
+    Table { columns: specs.into_iter().map(column).collect() }
 }
 
 /// Polars panics on some malformed files. This turns that into an error, without the message.

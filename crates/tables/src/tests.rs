@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use polars::prelude::{ParquetWriter, df};
-use quintain_results::{About, Column, FORMAT_VERSION, Table};
+use quintain_results::{About, Column, ColumnSpec, FORMAT_VERSION, Table};
 
 use crate::{Reader, Unreadable, Writer, metadata};
 
@@ -26,7 +26,8 @@ fn table(rows: std::ops::Range<i64>) -> Table {
         ("win_a", Column::Real(each().map(|row| Some(1.0 / (row? + 1) as f64)).collect())),
         ("weapon", Column::Text(each().map(|row| Some(format!("épée of {}", row? / 9).into())).collect())),
     ];
-    Table { columns: columns.map(|(name, column)| (name.to_owned(), column)).into() }
+    let spec = |name, column: &Column| ColumnSpec::key(name, column.holds()).labelled("{a}’s");
+    Table { columns: columns.map(|(name, column)| (spec(name, &column).into(), column)).into() }
 }
 
 fn bytes(table: Table) -> Vec<u8> {
@@ -84,7 +85,7 @@ fn a_strangers_file_is_refused() {
 
 #[test]
 fn a_newer_format_is_refused() {
-    let mut pairs = metadata::encode(&about());
+    let mut pairs = metadata::encode(&about(), &table(0..0));
     pairs[0].value = Some((FORMAT_VERSION + 1).to_string());
     assert_eq!(metadata::decode(&pairs), Err(Unreadable::Newer { format: FORMAT_VERSION + 1 }));
 }

@@ -48,7 +48,7 @@ impl<W: Write> Writer<W> {
         if self.pending.rows() > 0 {
             self.write_group(self.pending.rows())?;
         }
-        let mut footer = metadata::encode(about);
+        let mut footer = metadata::encode(about, &self.pending);
         footer.push(checksum::placeholder());
         // Polars' usual footer describes text as views, which pyarrow can neither filter nor sort.
         self.file.end(Some(footer)).map_err(|error| self.explain(error))?;

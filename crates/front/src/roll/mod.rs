@@ -10,7 +10,7 @@ use quintain_lang::{Diagnostic, Source, Span, dice_term};
 pub use quintain_report::Format;
 use quintain_report::{Curve, Outcome, plot_rolls};
 use quintain_results::{Look, PlotKind};
-use quintain_study::statistics::{mean_interval, wilson};
+use quintain_study::statistics::{Sample, Spread, wilson};
 use quintain_world::World;
 use serde::{Deserialize, Serialize};
 
@@ -74,8 +74,9 @@ impl Answer {
     }
 
     fn mean_interval(&self) -> Option<(f64, f64)> {
-        let rolls = self.odds.rolls? as f64;
-        Some(mean_interval(self.odds.mean()?, self.odds.sd()?, rolls))
+        let (sample, numbers) = (Sample::of(Some(self.odds.rolls?)), self.odds.numbers()?);
+        let mean = Spread::new(&numbers, sample).summed(self.odds.mean()?, self.odds.sd()?).mean();
+        Some((mean.low, mean.high))
     }
 
     fn curve(&self) -> Curve {

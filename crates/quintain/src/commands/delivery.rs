@@ -15,6 +15,9 @@ pub(super) struct Delivery {
     /// How to print the summary
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub(super) format: Format,
+    /// Print this table in full, such as characters or encounters, in place of the summary
+    #[arg(long, value_name = "NAME", value_parser = |name: &str| Ok::<_, String>(name.trim_end_matches(".parquet").to_owned()))]
+    pub(super) table: Option<String>,
     /// Write the tables only, without figures or reports
     #[arg(long)]
     pub(super) no_report: bool,

@@ -33,7 +33,7 @@ pub(super) fn run(args: Args, host: &Host) -> Result<()> {
         let destination = args.delivery.destination(args.out.clone(), host);
         let finished =
             delivery::observed("merge", &|| true, |observer| runner::merge(&parts, &destination, observer))?;
-        output::summary::print(&finished, args.delivery.format)?;
+        output::summary::print(&finished, args.delivery.format, args.delivery.table.as_deref())?;
         delivery::verdict(&finished)
     })
 }

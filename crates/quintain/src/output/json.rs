@@ -59,7 +59,7 @@ struct Row<'a> {
 
 impl Serialize for Row<'_> {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map(self.table.columns.iter().map(|(name, column)| {
+        serializer.collect_map(self.table.columns.iter().map(|(spec, column)| {
             let value = match column.get(self.row) {
                 Value::Null => serde_json::Value::Null,
                 Value::Bool(truth) => truth.into(),
@@ -67,7 +67,7 @@ impl Serialize for Row<'_> {
                 Value::Real(real) => real.into(),
                 Value::Text(text) => (*text).into(),
             };
-            (name, value)
+            (&spec.name, value)
         }))
     }
 }

@@ -1,13 +1,13 @@
 //! What moved between two runs, the largest moves first.
 
+use quintain_results::format::{Unit, lowered};
 use quintain_results::{Estimate, Value, format};
 
 use super::{MOST_BARS, Sweep, bars, whiskers};
-use crate::choose::listing::MAX_LISTED;
 use crate::content::Content;
 use crate::figure::{Chart, Entry, Figure, Listing, Scale};
 use crate::frame::{Frame, axes};
-use crate::numbers::{Unit, lowered};
+use crate::listings::MAX_LISTED;
 
 /// Figures that get a sentence each.
 const MOST_TOLD: usize = 3;
@@ -73,7 +73,7 @@ impl Moves<'_> {
     /// Of the figure, and of a difference in it.
     fn units(&self, row: usize) -> [Unit; 2] {
         let unit = self.sweep.names.unit(&self.all.text("figure", row));
-        [unit, if unit == Unit::Number { unit } else { Unit::Points }]
+        [unit, unit.of_difference()]
     }
 
     fn ends(&self, row: usize) -> [Entry; 2] {
@@ -134,13 +134,21 @@ impl Moves<'_> {
             let names = [self.place(row), self.name(row)].map(Entry::text);
             names.into_iter().chain(self.ends(row)).chain([difference]).collect()
         };
-        Listing {
-            keys: 1,
+        let mut listing = Listing {
+            keys: 2,
             header: ["Where", "Figure", "Old", "New", "Difference"].map(String::from).into(),
             rows: moved.rows.iter().take(MAX_LISTED).map(entries).collect(),
-            note: format!(
-                "Differences of shares are in points. Lists up to {MAX_LISTED}; summary.parquet has them all."
-            ),
+            note: "Differences of shares are in points.".into(),
+        };
+        if moved.rows.len() > MAX_LISTED {
+            listing.note +=
+                &format!(" Lists the first {MAX_LISTED}; `--format csv` and summary.parquet have them all.");
         }
+        if listing.rows.iter().all(|row| row[0].text.is_empty()) {
+            listing.keys -= 1;
+            listing.header.remove(0);
+            listing.rows.iter_mut().for_each(|row| drop(row.remove(0)));
+        }
+        listing
     }
 }

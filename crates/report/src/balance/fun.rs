@@ -1,5 +1,6 @@
 //! Is it fun? Sudden falls, comebacks, lead changes, the spread of lengths, and striking first.
 
+use quintain_results::format::Unit;
 use quintain_results::{Estimate, Plot};
 
 use super::{Sweep, bars, whiskers};
@@ -7,7 +8,6 @@ use crate::choose;
 use crate::content::Content;
 use crate::figure::{Figure, Scale};
 use crate::findings::Subject;
-use crate::numbers::Unit;
 
 const FIGURES: [(&str, &str); 5] = [
     ("comeback", "the share of wins that come from behind"),

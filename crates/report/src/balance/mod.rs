@@ -11,10 +11,10 @@ mod worth;
 
 use quintain_results::{Estimate, Kind, Results, format};
 
-use crate::choose::listing::flat;
 use crate::content::Content;
 use crate::figure::{Bar, Bars, Categories, Chart, Listing, Panel, Scale};
 use crate::frame::{Frame, Group, axes, thinned};
+use crate::listings::Lister;
 use crate::names::Names;
 
 /// Cells of a sweep that get a panel or a sentence each.
@@ -77,8 +77,15 @@ impl<'a> Sweep<'a> {
             self.axes(frame).into_iter().chain(keys.iter().map(|&key| key.into())).collect();
         let defined =
             columns.iter().filter(|column| frame.rows.iter().any(|&row| !frame.text(column, row).is_empty()));
-        let columns: Vec<_> = defined.map(|&column| (column.to_owned(), self.names.unit(column))).collect();
-        flat(&self.names, frame, &keys, &columns)
+        let columns: Vec<_> = defined
+            .map(|&column| {
+                (
+                    column.to_owned(),
+                    frame.table.spec(column).map(|spec| self.names.unit_of(spec)).unwrap_or_default(),
+                )
+            })
+            .collect();
+        Lister::new(&self.names).flat(frame, &keys, &columns)
     }
 }
 

@@ -1,5 +1,6 @@
 //! How a tournament's ranking changes over a sweep.
 
+use quintain_results::format::{Unit, capitalised};
 use quintain_results::{Estimate, format};
 
 use super::tournament::leaders;
@@ -7,7 +8,6 @@ use super::{Sweep, some_of};
 use crate::content::Content;
 use crate::figure::{Chart, Figure, Legend, Line, Lines, Panel, Scale};
 use crate::frame::{Frame, Group, thinned};
-use crate::numbers::{Unit, capitalised};
 
 /// Lines that can be told apart, and cells that can be named along the foot.
 const MOST_LINES: usize = 12;

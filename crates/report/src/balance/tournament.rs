@@ -1,12 +1,12 @@
 //! A tournament: who is best, who beats whom, what to pick, and what it costs.
 
+use quintain_results::format::{Unit, capitalised};
 use quintain_results::{Estimate, Value, format};
 
 use super::{MOST_BARS, Sweep, bars, ranking, some_of, whiskers};
 use crate::content::Content;
 use crate::figure::{Categories, Chart, Figure, Heat, Panel, Scale, Scatter, Spot, Tile};
 use crate::frame::Frame;
-use crate::numbers::{Unit, capitalised};
 
 /// Entrants along one side of the heat map.
 const MOST_TILES: usize = 32;

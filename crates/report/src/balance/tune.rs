@@ -1,6 +1,7 @@
 //! A tuning: the value found in each cell, and the curve that the search traced on the way.
 
-use quintain_results::{Plot, Value, format};
+use quintain_results::format::{Unit, written};
+use quintain_results::{Plot, Role, Value, format};
 
 use super::{MOST_CELLS, Sweep};
 use crate::choose;
@@ -8,7 +9,6 @@ use crate::content::Content;
 use crate::figure::{Chart, Entry, Figure, Legend, Line, Lines, Panel, Scale};
 use crate::findings::Subject;
 use crate::frame::Frame;
-use crate::numbers::{Unit, written};
 
 struct Tuning<'a> {
     sweep: &'a Sweep<'a>,
@@ -19,9 +19,10 @@ struct Tuning<'a> {
 
 pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     let (results, cells) = (sweep.results, sweep.table("summary")?);
-    // After the axes come the key that was varied, the fights, and the metric.
-    let mut named = results.tables.get("search")?.names().skip(results.about.axes.len()).step_by(2);
-    let tuning = Tuning { sweep, vary: named.next()?, metric: named.next()?, cells };
+    let named = |role| {
+        results.tables.get("search")?.specs().find(|spec| spec.role == role).map(|spec| spec.name.as_str())
+    };
+    let tuning = Tuning { sweep, vary: named(Role::Key)?, metric: named(Role::Figure)?, cells };
     let Tuning { cells, vary, metric, .. } = &tuning;
     let phrase = || format!("the tuned {}", tuning.name());
     let subject = |column| Subject::new(results, cells, column, phrase());

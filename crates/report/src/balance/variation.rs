@@ -1,9 +1,10 @@
 //! Which axes of a sweep matter: the share of the variation that each explains, alone and in pairs.
 
+use quintain_results::format::Unit;
+
 use super::{MOST_BARS, Sweep, bars, some_of, whiskers};
 use crate::content::Content;
 use crate::figure::{Figure, Scale};
-use crate::numbers::Unit;
 
 /// Shares smaller than this go unmentioned.
 const SLIGHT: f64 = 0.005;

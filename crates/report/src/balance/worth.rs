@@ -1,12 +1,12 @@
 //! What each change is worth: a tornado chart, and the price of each in another stat.
 
 use quintain_results::Estimate;
+use quintain_results::format::{Unit, capitalised};
 
 use super::{MOST_BARS, Sweep, bars, some_of, whiskers};
 use crate::content::Content;
 use crate::figure::{Figure, Scale};
 use crate::frame::Frame;
-use crate::numbers::{Unit, capitalised};
 
 /// Changes that get a sentence each.
 const MOST_TOLD: usize = 5;

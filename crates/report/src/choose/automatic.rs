@@ -55,10 +55,20 @@ impl Sweep<'_> {
     }
 
     fn fight(&self) -> Vec<Plot> {
-        let mut plots = Vec::new();
+        let (mut plots, is_contest) = (Vec::new(), self.summary.is_contest());
         if self.swept.is_empty() {
-            plots.extend([PlotKind::Outcomes, PlotKind::StillGoing, PlotKind::Exactly].map(of_kind));
+            let usual = [PlotKind::Outcomes, PlotKind::StillGoing, PlotKind::Exactly];
+            plots.extend(usual.map(of_kind).into_iter().filter(|_| is_contest));
+            plots.extend(self.spreads_of_metrics());
             plots.extend(self.records(&Frame::of(self.results, "rounds")));
+            return plots;
+        }
+        if !is_contest {
+            let figures = self.summary.table.headlines().take(MOST_DRAWN);
+            plots.extend(figures.flat_map(|figure| self.against_axes(figure).into_iter().take(1)));
+            plots.extend(
+                self.spreads_of_metrics().into_iter().chain(self.records(&Frame::of(self.results, "rounds"))),
+            );
             return plots;
         }
         if self.cells.varies("win_a") {
@@ -82,6 +92,18 @@ impl Sweep<'_> {
             ..Plot::default()
         }));
         plots
+    }
+
+    /// For each metric that differs from fight to fight, the chance of each value, or with a sweep of that or more.
+    fn spreads_of_metrics(&self) -> Vec<Plot> {
+        let kind = if self.swept.is_empty() { PlotKind::Exactly } else { PlotKind::AtLeast };
+        let metrics =
+            Frame::of(self.results, "metrics").map_or(Vec::new(), |table| table.groups(&["quantity"]));
+        let varying = metrics.into_iter().filter(|metric| metric.frame.rows.len() > self.cells.rows.len());
+        varying
+            .take(MOST_DRAWN)
+            .map(|metric| Plot { y: vec![metric.key[0].to_string()], ..of_kind(kind) })
+            .collect()
     }
 
     fn timeline(&self) -> Vec<Plot> {

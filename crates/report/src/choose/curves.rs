@@ -1,5 +1,6 @@
 //! Probability curves: the chance of exactly, at least or at most each value.
 
+use quintain_results::format::{Unit, lowered};
 use quintain_results::{Estimate, Kind, PlotKind, Value};
 
 use super::cast::{Cast, MAX_SERIES};
@@ -8,7 +9,6 @@ use super::request::{Request, interval_note};
 use crate::error::{ReportError, Result};
 use crate::figure::{Bar, Bars, Categories, Chart, Figure, Line, Lines};
 use crate::frame::{Frame, thinned};
-use crate::numbers::{Unit, lowered};
 
 /// A long tail is cut where less than this is left in every curve.
 const TAIL: f64 = 0.001;
@@ -77,7 +77,9 @@ pub(super) fn figure(request: &Request, kind: PlotKind) -> Result<Figure> {
         (_, "value") => ("exactly", "Chance of each result".into(), "Chance"),
         (PlotKind::AtLeast, _) => ("at-least", format!("{what}: this or more"), "Chance of at least"),
         (PlotKind::AtMost, _) => ("at-most", format!("{what}: this or less"), "Chance of at most"),
-        (_, "rounds") => ("fight-length", "How long the fights last".into(), "Share of fights"),
+        (_, "rounds") if !request.results.about.metrics.contains(&quantity) => {
+            ("fight-length", "How long the fights last".into(), "Share of fights")
+        }
         _ => ("exactly", format!("Spread of {} at the end", lowered(&what)), "Chance"),
     };
     if trimmed && kind == PlotKind::Exactly {
@@ -97,6 +99,8 @@ pub(super) fn figure(request: &Request, kind: PlotKind) -> Result<Figure> {
     let chances =
         panels.iter().flat_map(|panel| &panel.marks).flat_map(|line| &line.points).map(|point| point.1);
     cast.notes.extend(interval_note(if columns { "Whiskers" } else { "Bands" }, Unit::Percent, chances));
+    let name =
+        if request.results.about.metrics.contains(&quantity) { &format!("{quantity}-{name}") } else { name };
     Ok(request.figure(name, title, cast.notes, Chart::Lines(Lines { x, y, legend, panels, columns })))
 }
 

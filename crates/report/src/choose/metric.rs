@@ -2,6 +2,7 @@
 
 use std::slice;
 
+use quintain_results::format::{Unit, capitalised};
 use quintain_results::{Estimate, PlotKind, Value, format};
 
 use super::cast::{Cast, MAX_SERIES};
@@ -9,7 +10,6 @@ use super::request::{Request, interval_note, margin_note};
 use crate::error::{ReportError, Result};
 use crate::figure::{Bar, Bars, Categories, Chart, Figure, Heat, Legend, Line, Lines, Panel, Scale, Tile};
 use crate::frame::{Frame, thinned};
-use crate::numbers::{Unit, capitalised};
 
 pub(super) const MAX_POINTS: usize = 1000;
 const MAX_BARS: usize = 40;
@@ -170,9 +170,9 @@ pub(super) fn outcomes(request: &Request) -> Result<Figure> {
     let value = Scale { range: Some([0.0, 1.0]), ..request.y_scale("Share of fights".into(), Unit::Percent) };
     let title = "How the fights end".to_owned();
     let Some(x) = across(request, false) else {
-        let named = request.frame.table.names().filter(|name| name.starts_with("ended_"));
         let named =
-            named.filter(|name| request.frame.has(&format!("{name}_low"))).filter(happens).map(String::from);
+            request.frame.table.specs().filter(|spec| spec.is_ending()).map(|spec| spec.name.as_str());
+        let named = named.filter(happens).map(String::from);
         let (notes, chart) = side_by_side(request, &Vec::from_iter(measures.into_iter().chain(named)), value);
         return Ok(request.figure("outcomes", title, notes, chart));
     };

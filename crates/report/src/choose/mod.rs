@@ -3,7 +3,7 @@
 mod automatic;
 mod cast;
 mod curves;
-pub(crate) mod listing;
+mod listing;
 mod metric;
 mod request;
 mod timeline;

@@ -1,15 +1,12 @@
 //! One plot, matched with the table and the rows that it draws.
 
-use quintain_results::{Choice, Estimate, Kind, Look, Plot, PlotKind, Results, Value};
+use quintain_results::format::{Unit, written};
+use quintain_results::{Choice, Estimate, Kind, Look, Plot, PlotKind, Results, Role, Value};
 
 use crate::error::{ReportError, Result};
 use crate::figure::{Chart, Figure, Scale};
 use crate::frame::{Frame, axes};
 use crate::names::Names;
-use crate::numbers::{Unit, written};
-
-/// The columns, besides the sweep's axes, that tell a table's rows apart.
-const KEYS: [&str; 7] = ["step", "round", "character", "entrant", "change", "a", "b"];
 
 pub(super) struct Request<'a> {
     pub results: &'a Results,
@@ -24,7 +21,9 @@ impl<'a> Request<'a> {
     pub(super) fn new(results: &'a Results, plot: &'a Plot, look: &'a Look) -> Result<Option<Self>> {
         let Some(mut frame) = Frame::of(results, table(results, plot)?) else { return Ok(None) };
         for (key, name) in plot.names() {
-            let is_quantity = key == "y" && frame.has("quantity") && plot.from.is_none();
+            let is_quantity = ["x", "y"].contains(&key)
+                && frame.has("quantity")
+                && plot.from.as_ref().is_none_or(|from| from == "metrics");
             if frame.column_for(name).is_none() && !is_quantity {
                 let known: Vec<_> =
                     frame.table.names().map(String::from).chain(results.about.records.clone()).collect();
@@ -49,15 +48,15 @@ impl<'a> Request<'a> {
         if frame.rows.is_empty() {
             return Err(ReportError::new("`where` leaves nothing to draw", "give each of its lists a value"));
         }
-        Ok(Some(Self { results, plot, names: Names::with_labels(results, &look.labels), frame }))
+        Ok(Some(Self { results, plot, names: Names::with_look(results, look), frame }))
     }
 
     /// The columns that still tell rows apart, slowest first.
     pub(super) fn dimensions(&self) -> Vec<String> {
         let mut dimensions = axes(self.results);
-        let metrics = &self.results.about.metrics;
-        let keys: Vec<_> = KEYS.map(String::from).into_iter().filter(|key| !metrics.contains(key)).collect();
-        dimensions.extend(keys.into_iter().filter(|key| !dimensions.contains(key)).collect::<Vec<_>>());
+        // A side seldom adds anything to a character's name, and an outcome is drawn, not swept.
+        let keys = self.frame.table.specs().filter(|spec| spec.role == Role::Key && spec.name != "side");
+        dimensions.extend(keys.filter(|_| !self.frame.has("quantity")).map(|spec| spec.name.clone()));
         if self.frame.has("character") && self.frame.groups(&dimensions).len() < self.frame.rows.len() {
             dimensions.push("side".into());
         }
@@ -84,9 +83,11 @@ impl<'a> Request<'a> {
             ));
         }
         if measures.is_empty() {
-            let main = ["win_a", "mean", "survival", "rating"].map(String::from);
-            let candidates = self.results.about.records.iter().chain(&main);
-            measures.extend(candidates.filter_map(|name| self.frame.column_for(name)).take(1));
+            let records = self.results.about.records.iter().find_map(|name| self.frame.column_for(name));
+            // A study of changes or a tuning draws the win rate unless told otherwise.
+            let is_fight = self.results.about.kind == Kind::Fight;
+            let wins = self.frame.column_for("win_a").filter(|_| !is_fight);
+            measures.extend(records.or(wins).or(self.frame.table.main_figure().map(String::from)));
         }
         match measures.is_empty() {
             true => {
@@ -187,6 +188,7 @@ fn table<'a>(results: &'a Results, plot: &'a Plot) -> Result<&'a str> {
     let about = &results.about;
     let needs =
         |what: &str, help: &str| Err(ReportError::new(format!("this kind of plot needs {what}"), help));
+    let is_metric = |name: &String| about.metrics.contains(name) && results.tables.contains_key("metrics");
     match (&plot.from, plot.kind) {
         (Some(name), _) if results.tables.contains_key(name) || name == "distribution" => Ok(name),
         (Some(name), _) => {
@@ -199,6 +201,9 @@ fn table<'a>(results: &'a Results, plot: &'a Plot) -> Result<&'a str> {
         (None, Some(Timeline)) if about.records.is_empty() => {
             needs("something recorded", "add `record = [\"hp\"]` under [fight] or [timeline]")
         }
+        (None, Some(Exactly | AtLeast | AtMost)) if plot.y.iter().chain(&plot.x).any(is_metric) => {
+            Ok("metrics")
+        }
         (None, Some(Exactly | AtLeast | AtMost | StillGoing)) => Ok("distribution"),
         (None, Some(Timeline)) if about.kind != Kind::Timeline => Ok("rounds"),
         (None, Some(Timeline | Outcomes)) => Ok("summary"),
@@ -208,7 +213,11 @@ fn table<'a>(results: &'a Results, plot: &'a Plot) -> Result<&'a str> {
                 plot.names().iter().filter(|(_, name)| table.column_for(name).is_some()).count()
             };
             let tables = results.tables.keys().map(String::as_str);
-            Ok(tables.max_by_key(|table| (held(table), *table == "summary")).unwrap_or("summary"))
+            Ok(tables
+                .max_by_key(|table| {
+                    (held(table), *table == "summary", !["metrics", "encounters"].contains(table))
+                })
+                .unwrap_or("summary"))
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Records step by step, or round by round: the mean, within bands of percentiles.
 
 use quintain_results::Estimate;
+use quintain_results::format::lowered;
 
 use super::cast::{Cast, MAX_SERIES};
 use super::metric::MAX_POINTS;
@@ -8,7 +9,6 @@ use super::request::Request;
 use crate::error::Result;
 use crate::figure::{Chart, Figure, Line, Lines};
 use crate::frame::thinned;
-use crate::numbers::lowered;
 
 /// Rounds that fewer fights reach than this are too noisy to draw.
 const LEAST_GOING: f64 = 0.01;

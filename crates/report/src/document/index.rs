@@ -1,5 +1,6 @@
 //! The index of a folder of studies, with a heading for each subfolder.
 
+use quintain_results::format::capitalised;
 use quintain_results::{Results, Table};
 
 use super::html::{page, paragraph};
@@ -8,7 +9,6 @@ use crate::content::Heading;
 use crate::draft::compose;
 use crate::draft::findings;
 use crate::escape::{Stems, link, markdown, markup};
-use crate::numbers::capitalised;
 
 const TITLE: &str = "Studies";
 const MOST_FINDINGS: usize = 4;

@@ -1,10 +1,10 @@
 //! A figure's points, bars and tiles in words, for a reader who points at one.
 
 use quintain_results::Estimate;
+use quintain_results::format::{Unit, written};
 use serde::Serialize;
 
 use super::{Categories, Chart, Figure, Legend, Panel, Scale};
-use crate::numbers::{Unit, written};
 
 /// One point, bar or tile of a drawing.
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]

@@ -6,9 +6,8 @@ mod parts;
 pub use marks::Mark;
 pub(crate) use marks::{Cells, Datum};
 pub(crate) use parts::Size;
+use quintain_results::format::Unit;
 use quintain_results::{Estimate, Look};
-
-use crate::numbers::Unit;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Figure {
@@ -151,7 +150,7 @@ pub(crate) struct Spot {
 
 /// A table for people to read.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct Listing {
+pub struct Listing {
     pub header: Vec<String>,
     /// How many columns say which row this is. A table too wide for a page repeats them, or the first.
     pub keys: usize,
@@ -161,7 +160,7 @@ pub(crate) struct Listing {
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Entry {
+pub struct Entry {
     pub text: String,
     /// What it sorts by. Columns of numbers are set flush right.
     pub number: Option<f64>,
@@ -232,7 +231,7 @@ impl Entry {
 }
 
 impl Listing {
-    pub(crate) fn is_numeric(&self, column: usize) -> bool {
+    pub fn is_numeric(&self, column: usize) -> bool {
         self.rows.iter().any(|row| row.get(column).is_some_and(|entry| entry.number.is_some()))
     }
 }

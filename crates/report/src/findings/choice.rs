@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 
 use quintain_results::format;
+use quintain_results::format::capitalised;
 
 use super::sweep::{Line, MOST_NAMED, Subject};
 use super::trend::Trend;
 use crate::frame::{Frame, Group};
-use crate::numbers::capitalised;
 
 impl<'a> Subject<'a> {
     /// Every cell's value, from the highest down.

@@ -1,17 +1,20 @@
 //! What there is to say about a fight: who wins, how long it takes, and what striking first is worth.
 
-use quintain_results::{Estimate, Results, format};
+use quintain_results::format::{Unit, capitalised, written};
+use quintain_results::{ColumnSpec, Estimate, Results, format};
 
 use super::{MOST_TOLD, key_numbers, mention, plotted, tell};
 use crate::content::Content;
 use crate::frame::Frame;
 use crate::names::{Names, with_article};
-use crate::numbers::{Unit, capitalised, written};
 
 /// Draws and timeouts rarer than this go unmentioned.
 const RARE: f64 = 0.001;
 
 pub(super) fn add_to(content: &mut Content, results: &Results, cells: &Frame) {
+    if !cells.is_contest() {
+        return fixed_rounds(content, results, cells);
+    }
     let names = Names::of(results);
     let mut told = Vec::new();
     if let [row] = cells.rows[..] {
@@ -42,14 +45,34 @@ pub(super) fn add_to(content: &mut Content, results: &Results, cells: &Frame) {
     }
 }
 
+/// A study of so many rounds is about what happens in them, and not about who wins.
+fn fixed_rounds(content: &mut Content, results: &Results, cells: &Frame) {
+    let mut told = plotted(results, cells);
+    if told.is_empty() {
+        told.extend(cells.table.headlines().take(MOST_TOLD).map(String::from));
+    }
+    tell(content, results, cells, &told);
+    if let Some([(row, lasting), _]) =
+        cells.extremes("timeout").filter(|[least, _]| least.1.value <= 1.0 - RARE)
+    {
+        let (share, cell) = (
+            Unit::Percent.with_margin(Estimate::exact(1.0).less(lasting)),
+            Names::of(results).cell(cells, row),
+        );
+        let most = if cells.rows.len() > 1 { "Up to " } else { "" };
+        content.findings.push(format!(
+            "{most}{share} of fights{cell} are decided by the last round, and nothing happens after that."
+        ));
+    }
+}
+
 /// The shares of the endings that the rules name.
 fn endings(names: &Names, cells: &Frame, row: usize) -> Option<String> {
-    let ending = |column: &str| {
-        let name = column.strip_prefix("ended_").filter(|_| cells.has(&format!("{column}_low")))?;
-        let share = Unit::Percent.with_margin(cells.estimate(column, row)?);
-        Some(format!("“{}” in {share}", names.value(&name.into())))
+    let ending = |spec: &ColumnSpec| {
+        let share = Unit::Percent.with_margin(cells.estimate(&spec.name, row)?);
+        Some(format!("“{}” in {share}", names.value(&spec.of.as_deref().into())))
     };
-    let endings = format::list(cells.table.names().filter_map(ending), "and");
+    let endings = format::list(cells.table.specs().filter(|spec| spec.is_ending()).filter_map(ending), "and");
     (!endings.is_empty()).then(|| format!("The ending is {endings} of fights."))
 }
 

@@ -1,12 +1,12 @@
 //! What there is to say about a roll.
 
 use quintain_results::Results;
+use quintain_results::format::Unit;
 
 use super::{key_numbers, mention, plotted, tell};
 use crate::content::Content;
 use crate::frame::Frame;
 use crate::names::Names;
-use crate::numbers::Unit;
 
 pub(super) fn add_to(content: &mut Content, results: &Results, cells: &Frame) {
     let mut told = plotted(results, cells);
@@ -48,6 +48,9 @@ fn likeliest(results: &Results) -> Vec<String> {
     let is_exact = Frame::of(results, "summary").is_some_and(|summary| summary.text("method", 0) == "exact");
     let (chance, about) = (Unit::Percent.with_margin(top), if is_exact { "" } else { "about " });
     let mut sentences = vec![match ties {
+        _ if is_exact && ties == outcomes.rows.len() && ties > 1 => {
+            format!("Every result is as likely as any other, at {chance}.")
+        }
         1 if is_exact => format!("The likeliest result is {}, at {chance}.", result(row)),
         _ => format!("No result comes up more often than {}, at {about}{chance}.", result(row)),
     }];

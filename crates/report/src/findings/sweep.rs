@@ -1,11 +1,11 @@
 //! What a sweep does to one column. Nothing is called a difference while the intervals overlap.
 
+use quintain_results::format::{Unit, capitalised};
 use quintain_results::{Estimate, Results};
 
 use super::MOST_KEY_NUMBERS;
 use crate::frame::{Frame, axes};
 use crate::names::Names;
-use crate::numbers::{Unit, capitalised};
 
 /// Sentences are given for this many axes at most.
 const MOST_AXES: usize = 4;

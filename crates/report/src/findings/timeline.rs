@@ -1,5 +1,6 @@
 //! What there is to say about a timeline: where each record ends, and what it does on the way.
 
+use quintain_results::format::written;
 use quintain_results::{Estimate, Results, format};
 
 use super::sweep::{MOST_NAMED, Subject};
@@ -7,7 +8,6 @@ use super::{MOST_TOLD, plotted};
 use crate::content::Content;
 use crate::frame::{Frame, axes};
 use crate::names::Names;
-use crate::numbers::written;
 
 pub(super) fn add_to(content: &mut Content, results: &Results, summary: &Frame, cells: &Frame) {
     let names = Names::of(results);
@@ -62,7 +62,9 @@ fn running_out(results: &Results, summary: &Frame, column: &str) -> Option<Strin
     let names = Names::of(results);
     let empty = |cell: &Frame| {
         let values = cell.estimates(column);
-        let is_empty = |(_, value): &&(usize, Estimate)| value.is_exact() && value.value == 0.0;
+        let spread = format!("{}_sd", column.strip_suffix("_mean")?);
+        let is_empty =
+            |(row, value): &&(usize, Estimate)| value.value == 0.0 && cell.number(&spread, *row) == Some(0.0);
         let (row, _) = values.iter().find(is_empty)?;
         (values[0].1.value > 0.0 && values.last().as_ref().is_some_and(is_empty))
             .then(|| summary.text("step", *row) + &names.cell(summary, *row))

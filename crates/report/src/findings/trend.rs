@@ -1,9 +1,9 @@
 //! What raising a numeric axis does to a column.
 
+use quintain_results::format::Unit;
 use quintain_results::{Estimate, format};
 
 use super::sweep::{Line, MOST_NAMED, Subject, span};
-use crate::numbers::Unit;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Trend {

@@ -1,6 +1,6 @@
 //! Studies whose numbers come from formulas, so that tests know what a report should say.
 
-use quintain_results::{About, Axis, Estimate, Kind, Results, Table, Type, Value};
+use quintain_results::{About, Axis, ColumnSpec, Estimate, Kind, Prominence, Results, Table, Type, Value};
 
 pub(crate) type Sweep<'a> = [(&'a str, Vec<Value>)];
 
@@ -36,12 +36,40 @@ fn table(sweep: &Sweep, rows: impl Fn(&[usize]) -> Vec<Vec<(String, Value)>>) ->
                 sweep.iter().zip(&cell).map(|((name, values), &at)| (name.to_string(), values[at].clone()));
             let row: Vec<_> = key.chain(row).collect();
             if table.columns.is_empty() {
-                table = Table::with_columns(row.iter().map(|(name, value)| (name.clone(), holds(value))));
+                table = Table::new(row.iter().filter_map(|(name, value)| {
+                    let is_axis = sweep.iter().any(|(axis, _)| axis == name);
+                    let has_bounds = row.iter().any(|(other, _)| *other == format!("{name}_low"));
+                    let spec = if is_axis {
+                        ColumnSpec::axis(name, holds(value))
+                    } else {
+                        spec(name, holds(value))?
+                    };
+                    Some(ColumnSpec { interval: spec.interval.filter(|_| has_bounds), ..spec })
+                }));
             }
             table.push_row(row.into_iter().map(|(_, value)| value));
         }
     }
     table
+}
+
+/// `None` for the end of an interval, which comes with its figure.
+fn spec(name: &str, holds: Type) -> Option<ColumnSpec> {
+    let (mean, share) = (ColumnSpec::mean(name).shown(Prominence::Headline), ColumnSpec::share(name));
+    Some(match name {
+        _ if name.ends_with("_low") || name.ends_with("_high") => return None,
+        "win_a" => share.labelled("{a wins}").shown(Prominence::Headline),
+        "win_b" => share.labelled("{b wins}").shown(Prominence::Headline),
+        "p" | "at_least" | "at_most" => share,
+        "rounds_mean" => mean.labelled("mean rounds").phrased("the mean number of rounds"),
+        "mean" => mean.phrased("the mean result"),
+        "sd" => mean.labelled("standard deviation").phrased("the standard deviation"),
+        "power_mean" => mean.about("power").labelled("{of}"),
+        "step" | "quantity" => ColumnSpec::key(name, holds),
+        "value" | "label" => ColumnSpec::key(name, holds).labelled("result"),
+        "fights" | "runs" => ColumnSpec::trials(name),
+        _ => ColumnSpec::note(name, holds).shown(Prominence::Stored),
+    })
 }
 
 fn entry(name: &str, value: impl Into<Value>) -> Vec<(String, Value)> {
@@ -50,7 +78,7 @@ fn entry(name: &str, value: impl Into<Value>) -> Vec<(String, Value)> {
 
 fn sampled(name: &str, value: f64, margin: f64) -> Vec<(String, Value)> {
     let entries = Estimate::entries(Estimate { value, low: value - margin, high: value + margin });
-    Estimate::columns(name).into_iter().map(|(name, _)| name).zip(entries).collect()
+    ["", "_low", "_high"].into_iter().map(|end| format!("{name}{end}")).zip(entries).collect()
 }
 
 /// `chances[i]` is the chance of `first + i`.

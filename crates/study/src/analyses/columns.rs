@@ -1,21 +1,29 @@
 //! The columns that several kinds of study share: distributions, and records step by step.
 
-use quintain_engine::Band;
-use quintain_results::{Estimate, Table, Type, Value};
+use quintain_engine::{Band, Findings};
+use quintain_results::Prominence::{Headline, Stored};
+use quintain_results::format::Unit;
+use quintain_results::{ColumnSpec, Estimate, Table, Type, Value};
 
 use crate::setup::readouts::Readout;
-use crate::statistics::Sample;
+use crate::setup::{CellSetup, reach};
+use crate::statistics::{Limits, Sample, Spread};
 
 const PERCENTILES: [u32; 5] = [5, 25, 50, 75, 95];
 
-pub(crate) fn column(name: &str, holds: Type) -> [(String, Type); 1] {
-    [(name.into(), holds)]
+pub(crate) fn method_column() -> ColumnSpec {
+    ColumnSpec::note("method", Type::Text).shown(Stored)
 }
 
 pub(crate) fn distribution_table() -> Table {
-    let names = [("quantity", Type::Text), ("value", Type::Real), ("label", Type::Text)];
-    let chances = ["p", "at_least", "at_most"].into_iter().flat_map(Estimate::columns);
-    Table::with_columns(names.into_iter().map(|(name, holds)| (name.into(), holds)).chain(chances))
+    Table::new([
+        ColumnSpec::key("quantity", Type::Text),
+        ColumnSpec::key("value", Type::Real).labelled("result"),
+        ColumnSpec::key("label", Type::Text).labelled("result"),
+        ColumnSpec::share("p").labelled("exactly").shown(Headline),
+        ColumnSpec::share("at_least").shown(Headline),
+        ColumnSpec::share("at_most").shown(Headline),
+    ])
 }
 
 /// Adds the rows of one quantity, whose outcomes are numbers in ascending order, or labels.
@@ -50,37 +58,68 @@ pub(crate) fn push_distribution(
     }
 }
 
-/// The columns of a row per step or round, after the one that numbers it.
-pub(crate) fn band_columns(records: &[Readout]) -> impl Iterator<Item = (String, Type)> {
-    let of_record = |record: &Readout| {
-        let name = record.name.clone();
-        let spread = ["sd".into()].into_iter().chain(PERCENTILES.map(|percentile| format!("p{percentile}")));
-        Estimate::columns(&format!("{name}_mean"))
-            .into_iter()
-            .chain(spread.map(move |end| (format!("{name}_{end}"), Type::Real)))
-    };
-    Estimate::columns("going").into_iter().chain(records.iter().flat_map(of_record))
+/// As [`push_distribution`], for outcomes that are all numbers.
+pub(crate) fn push_numbers(table: &mut Table, quantity: &str, outcomes: &[(f64, f64)], sample: Sample) {
+    let outcomes: Vec<_> = outcomes.iter().map(|&(value, share)| (value.into(), share)).collect();
+    push_distribution(table, quantity, &outcomes, sample);
 }
 
-/// The entries of those columns for each step that was reached. `None` is a record that the cell lacks.
-pub(crate) fn band_rows(records: &[Option<&[Band]>], sample: Sample) -> impl Iterator<Item = Vec<Value>> {
-    let longest = records.iter().flatten().max_by_key(|bands| bands.len()).copied().unwrap_or_default();
-    longest.iter().enumerate().map(move |(step, reached)| {
+/// The column of a metric's or a record's mean.
+pub(crate) fn mean_column(name: String, readout: &Readout) -> ColumnSpec {
+    if readout.is_condition { ColumnSpec::share(name) } else { ColumnSpec::mean(name) }.shown(Headline)
+}
+
+pub(crate) fn going_column() -> ColumnSpec {
+    ColumnSpec::share("going").labelled("still going")
+}
+
+/// A record's mean, its deviation and its percentiles.
+pub(crate) fn record_columns(record: &Readout) -> impl Iterator<Item = ColumnSpec> {
+    let name = &record.name;
+    let percentile = move |percentile| {
+        ColumnSpec::steps(format!("{name}_p{percentile}"), Type::Real)
+            .labelled(format!("{{of}}, {percentile}th percentile"))
+            .shown(Stored)
+    };
+    let sd = ColumnSpec::mean(format!("{name}_sd")).in_unit(Unit::Number).shown(Stored);
+    [mean_column(format!("{name}_mean"), record).labelled("{of}"), sd.labelled("{of}, standard deviation")]
+        .into_iter()
+        .chain(PERCENTILES.map(percentile))
+        .map(move |spec| spec.about(name))
+}
+
+/// The entries of [`record_columns`]. `sample` is of all the fights, and `None` is a record that the cell lacks.
+pub(crate) fn record_entries(
+    record: &Readout,
+    band: Option<&Band>,
+    sample: Sample,
+    reach: f64,
+) -> Vec<Value> {
+    let Some(band) = band else { return vec![Value::Null; 3 * (2 + PERCENTILES.len())] };
+    let (sample, limits) = (sample.part(band.share), limits(record, reach));
+    let spread = Spread::within(&band.outcomes, sample, limits).summed(band.mean, band.sd);
+    let mean = if record.is_condition && reach > 0.0 { sample.share(band.mean) } else { spread.mean() };
+    let percentiles = PERCENTILES.map(|percentile| spread.percentile(f64::from(percentile) / 100.0));
+    [Some(mean), Some(spread.sd())].into_iter().chain(percentiles).flat_map(Estimate::entries).collect()
+}
+
+pub(crate) fn limits(readout: &Readout, reach: f64) -> Limits {
+    if readout.is_condition && reach > 0.0 { Limits::FRACTION } else { Limits::open(reach) }
+}
+
+/// For each step that was reached: its number, `going`, and the entries of every record.
+pub(crate) fn band_rows(records: &[Readout], built: &CellSetup, findings: &Findings) -> Vec<Vec<Value>> {
+    let (sample, bands) = (Sample::of(findings.fights), built.bands(findings));
+    let (reaches, starts_by_luck) = (built.record_reaches(), reach::starts_by_luck(&built.setup));
+    let longest = bands.iter().flatten().max_by_key(|bands| bands.len()).copied().unwrap_or_default();
+    let row = |(step, reached): (usize, &Band)| {
         let mut row = vec![step.into()];
         row.extend(Estimate::entries(sample.share(reached.share)));
-        for band in records.iter().map(|bands| bands.and_then(|bands| bands.get(step))) {
-            row.extend(Estimate::entries(band.map(|band| sample.part(band.share).mean(band.mean, band.sd))));
-            row.push(band.map(|band| band.sd).into());
-            row.extend(PERCENTILES.map(|p| band.map(|band| band.percentile(p.into())).into()));
+        for ((record, bands), &reach) in records.iter().zip(&bands).zip(&reaches) {
+            let reach = if step > 0 || starts_by_luck { reach } else { 0.0 };
+            row.extend(record_entries(record, bands.and_then(|bands| bands.get(step)), sample, reach));
         }
         row
-    })
-}
-
-/// A table with no rows. A column of no type is an estimate, and so three columns.
-pub(crate) fn table_of(columns: &[(&str, Option<Type>)]) -> Table {
-    Table::with_columns(columns.iter().flat_map(|&(name, holds)| match holds {
-        Some(holds) => vec![(name.to_owned(), holds)],
-        None => quintain_results::Estimate::columns(name).to_vec(),
-    }))
+    };
+    longest.iter().enumerate().map(row).collect()
 }

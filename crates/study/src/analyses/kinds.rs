@@ -1,7 +1,7 @@
 //! Which kind of study a scenario asks for, and the tables that follow from its summary.
 
 use quintain_lang::Diagnostic;
-use quintain_results::{Column, Kind, Results, Tables};
+use quintain_results::{ColumnSpec, Kind, Results, Tables};
 
 use super::{precision, roll, timeline, tournament, tune, worth};
 use crate::analyses::Analysis;
@@ -44,7 +44,7 @@ pub(crate) fn conclusions(scenario: &Scenario) -> Result<Tables, Diagnostic> {
         tables = tournament::empty_tables();
         for table in tables.values_mut() {
             let axes = tournament::own_axes(scenario).into_iter();
-            table.columns.splice(0..0, axes.map(|axis| (axis.name.clone(), Column::empty(axis.holds))));
+            table.prepend(axes.map(|axis| ColumnSpec::axis(&axis.name, axis.holds)));
         }
     } else if scenario.sweep.axes.len() > 1 && scenario.document.get("timeline").is_none() {
         tables.insert("variation".into(), variation::empty_table());
@@ -57,9 +57,8 @@ pub(crate) fn add_variation(results: &mut Results) {
     let axes: Vec<&str> = results.about.axes.iter().map(|axis| axis.name.as_str()).collect();
     let Some(summary) = results.tables.get("summary").filter(|_| axes.len() > 1) else { return };
     let figure = match results.about.kind {
-        Kind::Roll => Some("mean"),
-        Kind::Fight | Kind::Worth => Some("win_a"),
-        Kind::Tune => summary.names().nth(axes.len()),
+        Kind::Roll | Kind::Fight | Kind::Tune => summary.main_figure(),
+        Kind::Worth => Some("win_a"),
         _ => None,
     };
     if let Some(table) = figure.and_then(|figure| variation::table(summary, &axes, figure)) {

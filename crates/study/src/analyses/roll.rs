@@ -1,24 +1,42 @@
 //! A `[roll]` study: the odds of one expression in each cell.
 
-use quintain_dice::{DiceError, Odds, Sampling, odds};
+use quintain_dice::{DiceError, Odds, Sampling, Shape, odds};
 use quintain_engine::{Setup, Stop, Watch};
 use quintain_lang::Diagnostic;
-use quintain_results::{About, Estimate, Kind, Table, Tables, Type, Value};
+use quintain_results::Prominence::{Headline, Notable, Stored};
+use quintain_results::{About, ColumnSpec, Estimate, Kind, Table, Tables, Type, Value};
 
 use crate::analyses::Analysis;
-use crate::analyses::columns::{column, distribution_table, push_distribution};
+use crate::analyses::columns::{distribution_table, method_column, push_distribution};
 use crate::analyses::progress::Progress;
 use crate::input::toml::Node;
 use crate::scenario::Scenario;
 use crate::scenario::cell::Cell;
-use crate::statistics::{Sample, moments};
+use crate::statistics::{Sample, Spread};
 use crate::sweep::keys;
 
-pub(crate) struct Roll;
+pub(crate) struct Roll {
+    /// Whether every cell's expression is true or false, so that its mean is a chance.
+    is_test: bool,
+    /// With no rows.
+    tables: Tables,
+}
 
 impl Roll {
     pub(crate) fn read(scenario: &Scenario) -> Result<Self, Diagnostic> {
-        scenario.document.get("roll").map(|roll| roll.only_keys(&keys::ROLL)).transpose().map(|_| Self)
+        scenario.document.get("roll").map(|roll| roll.only_keys(&keys::ROLL)).transpose()?;
+        // Only an axis of words or cases can change what kind of expression it is.
+        let sweep = &scenario.sweep;
+        let named = sweep.axes.iter().filter(|axis| !matches!(axis.holds, Type::Int | Type::Real));
+        let is_test = (0..named.map(|axis| axis.len()).max().unwrap_or(1)).all(|choice| {
+            let cell = scenario.cell(sweep.cell(|axis| choice % axis.len()));
+            expression(&cell)
+                .and_then(|node| cell.term(node))
+                .is_ok_and(|term| term.shape(&[]) == Ok(Shape::Truth))
+        });
+        let tables =
+            [("summary".into(), summary_table(is_test)), ("distribution".into(), distribution_table())];
+        Ok(Self { is_test, tables: tables.into() })
     }
 
     fn tabulate(&self, odds: &Odds) -> Tables {
@@ -30,20 +48,27 @@ impl Roll {
         };
         let outcomes: Vec<(Value, f64)> =
             odds.outcomes.iter().map(|(outcome, p)| (entry(outcome), *p)).collect();
-        let mut row = vec![Value::Null; 12];
-        if let (Some(numbers), Some(mean), Some(zero)) = (odds.numbers(), odds.mean(), odds.chance_of_zero())
-        {
-            let (_, variance, fourth) = moments(numbers.iter().copied());
-            let figures =
-                [sample.mean(mean, variance.sqrt()), sample.sd(variance, fourth), sample.share(zero)];
-            let [least, most] = [numbers.first(), numbers.last()].map(|end| end.map(|&(value, _)| value));
-            let ranks = [least, most, odds.median()].map(Value::from);
-            row = figures.into_iter().flat_map(Estimate::entries).chain(ranks).collect();
+        let figures =
+            odds.numbers().zip(odds.mean().zip(odds.sd())).map_or([None; 6], |(numbers, (mean, sd))| {
+                let spread = Spread::new(&numbers, sample).summed(mean, sd);
+                let mean = if self.is_test { sample.share(mean) } else { spread.mean() };
+                let [least, most] = spread.ends().map_or([None; 2], |ends| ends.map(Some));
+                let zero = odds.chance_of_zero().map(|zero| sample.share(zero));
+                [Some(mean), Some(spread.sd()), zero, least, most, spread.percentile(0.5)]
+            });
+        let mut tables = self.tables.clone();
+        for (name, table) in &mut tables {
+            match name.as_str() {
+                "summary" => table.push_row(
+                    figures
+                        .into_iter()
+                        .flat_map(Estimate::entries)
+                        .chain([odds.rolls.into(), sample.method()]),
+                ),
+                _ => push_distribution(table, "value", &outcomes, sample),
+            }
         }
-        let (mut summary, mut distribution) = (summary_table(), distribution_table());
-        summary.push_row(row.into_iter().chain([odds.rolls.into(), sample.method()]));
-        push_distribution(&mut distribution, "value", &outcomes, sample);
-        [("summary".into(), summary), ("distribution".into(), distribution)].into()
+        tables
     }
 }
 
@@ -53,7 +78,7 @@ impl Analysis for Roll {
     }
 
     fn tables(&self) -> Tables {
-        [("summary".into(), summary_table()), ("distribution".into(), distribution_table())].into()
+        self.tables.clone()
     }
 
     fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic> {
@@ -90,10 +115,21 @@ fn expression<'a>(cell: &'a Cell) -> Result<&'a Node, Diagnostic> {
     expression.text().map(|_| expression).map_err(|_| expression.expected("one expression").help(help))
 }
 
-fn summary_table() -> Table {
-    let figures = ["mean", "sd", "p_zero"].into_iter().flat_map(Estimate::columns);
-    let ranks = ["min", "max", "median"].into_iter().flat_map(|name| column(name, Type::Real));
-    Table::with_columns(
-        figures.chain(ranks).chain(column("rolls", Type::Int)).chain(column("method", Type::Text)),
-    )
+fn summary_table(is_test: bool) -> Table {
+    let mean = match is_test {
+        true => ColumnSpec::share("mean").labelled("chance").phrased("the chance"),
+        false => ColumnSpec::mean("mean").phrased("the mean result"),
+    };
+    // Of a test, the chance says it all.
+    let (spread, zero) = if is_test { (Stored, Stored) } else { (Headline, Notable) };
+    Table::new([
+        mean.shown(Headline),
+        ColumnSpec::mean("sd").labelled("standard deviation").phrased("the standard deviation").shown(spread),
+        ColumnSpec::share("p_zero").labelled("chance of zero").phrased("the chance of a zero").shown(zero),
+        ColumnSpec::steps("min", Type::Real).labelled("lowest").shown(spread),
+        ColumnSpec::steps("max", Type::Real).labelled("highest").shown(spread),
+        ColumnSpec::steps("median", Type::Real).phrased("the median").shown(spread),
+        ColumnSpec::trials("rolls"),
+        method_column(),
+    ])
 }

@@ -3,9 +3,11 @@
 use quintain_engine::limits::MAX_RECORDED_ROUNDS;
 use quintain_engine::{Findings, Play, Setup, Side, Stop, Watch};
 use quintain_lang::Diagnostic;
-use quintain_results::{About, Kind, Table, Tables, Type, format};
+use quintain_results::{About, ColumnSpec, Kind, Table, Tables, Type, format};
 
-use crate::analyses::columns::{band_columns, band_rows, column, distribution_table, push_distribution};
+use crate::analyses::columns::{
+    band_rows, distribution_table, going_column, method_column, push_numbers, record_columns,
+};
 use crate::analyses::progress::Progress;
 use crate::analyses::{Analysis, findings, play};
 use crate::cast::lineup::Lineup;
@@ -74,14 +76,15 @@ impl Timeline {
     }
 
     fn summary_table(&self) -> Table {
-        let columns = column("step", Type::Int).into_iter().chain(band_columns(&self.records));
-        Table::with_columns(columns.chain(column("runs", Type::Int)).chain(column("method", Type::Text)))
+        let opening = [ColumnSpec::key("step", Type::Int), going_column()];
+        let records = self.records.iter().flat_map(record_columns);
+        Table::new(opening.into_iter().chain(records).chain([ColumnSpec::trials("runs"), method_column()]))
     }
 
     fn tabulate(&self, built: &CellSetup, findings: &Findings) -> Tables {
         let (sample, bands) = (Sample::of(findings.fights), built.bands(findings));
         let (mut summary, mut distribution) = (self.summary_table(), distribution_table());
-        for row in band_rows(&bands, sample) {
+        for row in band_rows(&self.records, built, findings) {
             summary.push_row(row.into_iter().chain([findings.fights.into(), sample.method()]));
         }
         if summary.rows() == 0 {
@@ -89,9 +92,7 @@ impl Timeline {
         }
         for (record, bands) in self.records.iter().zip(&bands) {
             let Some(last) = bands.and_then(<[_]>::last) else { continue };
-            let outcomes: Vec<_> =
-                last.outcomes.iter().map(|&(value, share)| (value.into(), share)).collect();
-            push_distribution(&mut distribution, &record.name, &outcomes, sample.part(last.share));
+            push_numbers(&mut distribution, &record.name, &last.outcomes, sample.part(last.share));
         }
         [("summary".into(), summary), ("distribution".into(), distribution)].into()
     }

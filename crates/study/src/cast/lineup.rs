@@ -67,7 +67,7 @@ impl Lineup {
         entries.map(|entry| entry.character).filter(|&character| seen.insert(character)).collect()
     }
 
-    /// What to call a side, if it is always the same few characters.
+    /// What to call a side, if it is always the same characters.
     pub(crate) fn label(lineups: &[Self]) -> Option<String> {
         let names = |lineup: &Self| {
             let mut names: Vec<String> = lineup.entries.iter().map(|entry| entry.name.clone()).collect();
@@ -75,6 +75,9 @@ impl Lineup {
             names
         };
         let first = names(lineups.first()?);
-        (first.len() <= 2 && lineups.iter().all(|other| names(other) == first)).then(|| first.join(" and "))
+        lineups.iter().all(|other| names(other) == first).then(|| match &first[..] {
+            [leader, _, _, ..] => format!("{leader}'s side"),
+            few => few.join(" and "),
+        })
     }
 }

@@ -3,15 +3,12 @@
 use std::collections::HashMap;
 
 use quintain_lang::Diagnostic;
-use quintain_results::{About, Axis, Estimate, Kind, Results, Table, Tables, Type, Value};
+use quintain_results::{About, Axis, ColumnSpec, Estimate, Kind, Results, Role, Table, Tables, Type, Value};
 
-use crate::statistics::noise::stretch_for;
+use crate::statistics::noise;
 
 /// The tables that are compared.
 pub const COMPARED: [&str; 3] = ["summary", "characters", "ratings"];
-
-/// Columns that say how a study was run, not what it found.
-const EFFORT: [&str; 5] = ["fights", "runs", "rolls", "fights_searched", "target"];
 
 /// The comparison's columns after the keys.
 const OWN: [&str; 7] = ["figure", "old", "new", "difference", "difference_low", "difference_high", "moved"];
@@ -25,11 +22,18 @@ pub struct Comparison {
 }
 
 /// One figure of one row, before and after.
-struct Pair {
+struct Pair<'a> {
     key: Vec<(String, Value)>,
-    figure: String,
-    old: Option<Estimate>,
-    new: Option<Estimate>,
+    figure: &'a ColumnSpec,
+    /// The old table and row, and the new.
+    places: [(&'a Table, usize); 2],
+}
+
+impl Pair<'_> {
+    /// With intervals that are each one of so many `chances`.
+    fn ends(&self, chances: Option<usize>) -> [Option<Estimate>; 2] {
+        self.places.map(|(table, row)| noise::reader(table, &self.figure.name, chances)(row))
+    }
 }
 
 /// Matches the rows of two runs by their axes, and measures every difference against its noise.
@@ -41,13 +45,11 @@ pub fn compare(old: &Results, new: &Results) -> Result<Comparison, Diagnostic> {
     }
     let (mut pairs, mut warnings) = (Vec::new(), Vec::new());
     let mut keys: Vec<(String, Type)> = Vec::new();
-    // The value that a tuning found comes straight after the axes.
     let tuned = new.tables.get("summary").filter(|_| new.about.kind == Kind::Tune);
-    let tuned = tuned.and_then(|summary| summary.names().nth(new.about.axes.len()));
+    let tuned = tuned.and_then(Table::main_figure);
     for name in COMPARED.into_iter().filter(|&name| tuned.is_none() || name == "summary") {
         let (Some(before), Some(after)) = (old.tables.get(name), new.tables.get(name)) else { continue };
-        let sides = [(old, before), (new, after)]
-            .map(|(run, table)| Side { table, keys: super::rows::keys(run, name, table) });
+        let sides = [before, after].map(|table| Side { table, keys: table.keys().collect() });
         for (side, key) in sides.iter().rev().flat_map(|side| side.keys.iter().map(move |&key| (side, key))) {
             let holds = side.table.column(key).map_or(Type::Text, |column| column.holds());
             match keys.iter_mut().find(|(known, _)| known == key) {
@@ -70,7 +72,14 @@ pub fn compare(old: &Results, new: &Results) -> Result<Comparison, Diagnostic> {
         return Err(Diagnostic::error(format!("the axis `{key}` is named like a column of the comparison"))
             .help(format!("give it another name, such as `my_{key}`, and run both again")));
     }
+    let mut compared: Vec<ColumnSpec> = Vec::new();
+    for pair in &pairs {
+        if compared.iter().all(|known| known.name != pair.figure.name) {
+            compared.push(pair.figure.clone());
+        }
+    }
     let about = About {
+        compared,
         kind: Kind::Diff,
         name: "diff".into(),
         title: format!(
@@ -115,7 +124,9 @@ fn match_rows(sides: &[Side; 2]) -> Result<(Vec<[usize; 2]>, Vec<Diagnostic>), D
     let only_old: Vec<usize> = old.into_values().flatten().collect();
     let unmatched =
         [("old", only_old), ("new", only_new)].into_iter().zip(sides).filter_map(|((run, rows), side)| {
-            let first = super::rows::describe(side.table, &side.keys, *rows.iter().min()?);
+            let row = *rows.iter().min()?;
+            let first = side.keys.iter().map(|key| format!("{key} = {}", side.table.value(key, row)));
+            let first = first.collect::<Vec<_>>().join(", ");
             let count = quintain_results::format::plural(rows.len() as u64, "row");
             Some(Diagnostic::warning(format!(
                 "not compared: {count} that only the {run} run has, starting with {first}"
@@ -124,21 +135,22 @@ fn match_rows(sides: &[Side; 2]) -> Result<(Vec<[usize; 2]>, Vec<Diagnostic>), D
     Ok((matched, unmatched.collect()))
 }
 
-fn pair_figures(sides: &[Side; 2], matched: &[[usize; 2]], tuned: Option<&str>, pairs: &mut Vec<Pair>) {
+fn pair_figures<'a>(
+    sides: &[Side<'a>; 2],
+    matched: &[[usize; 2]],
+    tuned: Option<&str>,
+    pairs: &mut Vec<Pair<'a>>,
+) {
     let [before, after] = [sides[0].table, sides[1].table];
-    let has_interval = |name: &str| after.column(&format!("{name}_low")).is_some();
-    let is_bound =
-        |name: &str| ["_low", "_high"].iter().any(|end| name.strip_suffix(end).is_some_and(has_interval));
-    let figures: Vec<_> = after
-        .names()
-        .filter(|&name| {
-            [before, after].iter().all(|table| table.column(name).is_some_and(|column| column.is_numeric()))
-        })
-        .filter(|name| {
-            !is_bound(name) && !EFFORT.contains(name) && !sides.iter().any(|side| side.keys.contains(name))
-        })
-        .map(|name| (name, has_interval(name), before.estimates(name), after.estimates(name)))
-        .collect();
+    let is_found = |spec: &&ColumnSpec| {
+        let is_number = matches!(spec.holds, Type::Int | Type::Real);
+        is_number && (spec.role == Role::Figure || spec.role == Role::Note && spec.name != "target")
+    };
+    let in_both = |spec: &'a ColumnSpec| {
+        let old = before.spec(&spec.name).filter(is_found)?;
+        Some((spec, old.interval.and(spec.interval).is_some()))
+    };
+    let figures: Vec<_> = after.specs().filter(is_found).filter_map(in_both).collect();
     for &rows in matched {
         let exact =
             sides.iter().zip(rows).all(|(side, row)| side.table.value("method", row) == "exact".into());
@@ -149,36 +161,45 @@ fn pair_figures(sides: &[Side; 2], matched: &[[usize; 2]], tuned: Option<&str>, 
             .collect();
         // If luck alone gives a neighbouring tuned value, every figure measured at it moves too.
         let only = tuned.filter(|tuned| before.number(tuned, rows[0]) != after.number(tuned, rows[1]));
-        let figures = figures.iter().filter(|figure| only.is_none_or(|tuned| figure.0 == tuned));
+        let figures = figures.iter().filter(|figure| only.is_none_or(|tuned| figure.0.name == tuned));
         // Without an interval, nothing tells a sampled figure's change from its noise.
-        for (name, _, old, new) in figures.filter(|figure| exact || figure.1) {
-            let (old, new) = (old(rows[0]), new(rows[1]));
+        for &(figure, _) in figures.filter(|figure| exact || figure.1) {
+            let (old, new) = (before.number(&figure.name, rows[0]), after.number(&figure.name, rows[1]));
             // One lucky win defines what the winner has left, and the win rate tells whether that is news.
             let needed = if exact { old.or(new) } else { old.and(new) };
             if needed.is_some() {
-                pairs.push(Pair { key: key.clone(), figure: (*name).to_owned(), old, new });
+                pairs.push(Pair { key: key.clone(), figure, places: [(before, rows[0]), (after, rows[1])] });
             }
         }
     }
 }
 
 fn tabulate(keys: &[(String, Type)], pairs: Vec<Pair>) -> Table {
-    let holds = [Type::Text].into_iter().chain([Type::Real; 5]).chain([Type::Bool]);
-    let mut table =
-        Table::with_columns(keys.iter().cloned().chain(OWN.map(String::from).into_iter().zip(holds)));
-    let stretch = stretch_for(pairs.len());
-    for Pair { key, figure, old, new } in pairs {
+    let own = [
+        ColumnSpec::key("figure", Type::Text),
+        ColumnSpec::note("old", Type::Real),
+        ColumnSpec::note("new", Type::Real),
+        ColumnSpec::mean("difference"),
+        ColumnSpec::note("moved", Type::Bool),
+    ];
+    let mut table = Table::new(keys.iter().map(|(name, holds)| ColumnSpec::axis(name, *holds)).chain(own));
+    for pair in &pairs {
+        let (Pair { key, figure, .. }, [old, new]) = (pair, pair.ends(None));
         // This takes the runs as independent. With one seed they are closer than that.
         let difference = old.zip(new).map(|(old, new)| new.less(old));
-        // An exact figure that has become undefined, or defined, has moved too.
-        let moved = old.zip(difference).is_none_or(|(old, difference)| {
-            let Estimate { low, high, .. } = difference.stretched(stretch);
-            low.max(-high) > 1e-9 * old.value.abs().max(1.0)
-        });
+        let has_moved = |[old, new]: [Option<Estimate>; 2]| {
+            // An exact figure that has become undefined, or defined, has moved too.
+            old.zip(new).is_none_or(|(old, new)| {
+                let Estimate { low, high, .. } = new.less(old);
+                low.max(-high) > 1e-9 * old.value.abs().max(1.0)
+            })
+        };
+        let moved = has_moved([old, new]) && has_moved(pair.ends(Some(pairs.len())));
         let key = keys
             .iter()
             .map(|(name, _)| key.iter().find(|(known, _)| known == name).map(|(_, value)| value.clone()));
-        let own = [figure.into(), old.map(|old| old.value).into(), new.map(|new| new.value).into()];
+        let own =
+            [figure.name.as_str().into(), old.map(|old| old.value).into(), new.map(|new| new.value).into()];
         table.push_row(
             key.map(Value::from).chain(own).chain(Estimate::entries(difference)).chain([moved.into()]),
         );

@@ -10,7 +10,7 @@ use super::formula::Known;
 use super::{Context, column_of};
 use crate::input::text::{is_identifier, quoted, unknown};
 use crate::input::toml::Field;
-use crate::statistics::noise::stretch_for;
+use crate::statistics::noise;
 
 const KEYS: [&str; 4] = ["column", "table", "where", "take"];
 const TAKES: [&str; 4] = ["max", "min", "mean", "sum"];
@@ -66,7 +66,12 @@ impl Figure {
     }
 
     /// The error is what keeps it from being measured.
-    pub(super) fn pick(&self, tables: &Tables, each: &[String]) -> Result<Picked, String> {
+    pub(super) fn pick(
+        &self,
+        tables: &Tables,
+        each: &[String],
+        chances: Option<usize>,
+    ) -> Result<Picked, String> {
         let name = &self.name;
         let whole =
             tables.get(&self.table).ok_or(format!("this run has no table `{}` to read", self.table))?;
@@ -78,8 +83,10 @@ impl Figure {
         let mut figures = HashMap::new();
         for (key, rows) in table.groups(&by) {
             let figure = match (&self.take, &rows[..]) {
-                (None, &[row]) => Known::reader(&table, &self.column)(row),
-                (Some(take), _) => self.taken(take, &table, &rows).map_or(Known::Undefined, Known::Number),
+                (None, &[row]) => Known::reader(&table, &self.column, chances)(row),
+                (Some(take), _) => {
+                    self.taken(take, &table, &rows, chances).map_or(Known::Undefined, Known::Number)
+                }
                 (None, _) => {
                     return Err(format!(
                         "the figure `{name}` picks {} rows: narrow its `where`, or give it a `take`",
@@ -92,22 +99,22 @@ impl Figure {
         Ok(Picked { by, figures })
     }
 
-    fn taken(&self, take: &str, table: &Table, rows: &[usize]) -> Option<Estimate> {
-        let found: Vec<Estimate> = rows.iter().copied().filter_map(table.estimates(&self.column)).collect();
-        let count = found.len();
+    fn taken(&self, take: &str, table: &Table, rows: &[usize], chances: Option<usize>) -> Option<Estimate> {
         // The best of many is partly the luckiest, so each of them gets more room.
-        let (stretch, weight, join): (f64, f64, fn(f64, f64) -> f64) = match take {
-            "max" => (stretch_for(count), 1.0, f64::max),
-            "min" => (stretch_for(count), 1.0, f64::min),
-            "mean" => (1.0, count as f64, |one, other| one + other),
-            _ => (1.0, 1.0, |one, other| one + other),
+        let of_many = Some(chances.unwrap_or(1) * rows.len());
+        let (chances, join): (_, fn(f64, f64) -> f64) = match take {
+            "max" => (of_many, f64::max),
+            "min" => (of_many, f64::min),
+            _ => (chances, |one, other| one + other),
         };
-        let Estimate { value, low, high } =
-            found.into_iter().map(|one| one.stretched(stretch)).reduce(|one, other| Estimate {
-                value: join(one.value, other.value),
-                low: join(one.low, other.low),
-                high: join(one.high, other.high),
-            })?;
+        let found: Vec<Estimate> =
+            rows.iter().copied().filter_map(noise::reader(table, &self.column, chances)).collect();
+        let weight = if take == "mean" { found.len() as f64 } else { 1.0 };
+        let Estimate { value, low, high } = found.into_iter().reduce(|one, other| Estimate {
+            value: join(one.value, other.value),
+            low: join(one.low, other.low),
+            high: join(one.high, other.high),
+        })?;
         Some(Estimate { value: value / weight, low: low / weight, high: high / weight })
     }
 }

@@ -10,6 +10,7 @@ use quintain_lang::{Diagnostic, term_with_inputs};
 use quintain_results::{Estimate, Table, Value as Entry};
 
 use crate::input::toml::Node;
+use crate::statistics::noise;
 
 /// Exact results that differ by less than this share of their size are equal.
 const ROUNDING: f64 = 1e-9;
@@ -29,13 +30,13 @@ impl Known {
         }
     }
 
-    pub(super) fn stretched(&self, factor: f64) -> Self {
-        self.number().map_or_else(|| self.clone(), |number| Self::Number(number.stretched(factor)))
-    }
-
-    /// Reads a column row by row, with its interval if it has one.
-    pub(super) fn reader<'a>(table: &'a Table, column: &'a str) -> impl Fn(usize) -> Self {
-        let estimates = table.estimates(column);
+    /// Reads a column row by row, with its interval if it has one, widened for so many `chances`.
+    pub(super) fn reader<'a>(
+        table: &'a Table,
+        column: &'a str,
+        chances: Option<usize>,
+    ) -> impl Fn(usize) -> Self {
+        let estimates = noise::reader(table, column, chances);
         move |row| estimates(row).map_or_else(|| table.value(column, row).into(), Self::Number)
     }
 }

@@ -5,14 +5,14 @@ mod figure;
 mod filter;
 mod formula;
 mod judge;
-mod rows;
 mod tell;
 
 use std::collections::HashSet;
 
 use quintain_dice::Term;
 use quintain_lang::{Diagnostic, Span};
-use quintain_results::{About, Results, Table, Tables, format};
+use quintain_results::format::Unit;
+use quintain_results::{About, ColumnSpec, Results, Table, Tables, format};
 
 use crate::analyses::Verdict;
 use crate::input::text::unknown;
@@ -73,7 +73,7 @@ impl Checks {
             for (place, node) in scenario.document.get(kind).map_or(&[][..], Node::list).iter().enumerate() {
                 limits::within(place + 1, limits::READINGS, &format!("[[{kind}]] tables"), &node.at)?;
                 let check = Check::read(kind, place + 1, node, &context)?;
-                check.refuse_percentages(about)?;
+                check.refuse_percentages(tables)?;
                 checks.push(check);
             }
         }
@@ -88,18 +88,22 @@ impl Checks {
         })
     }
 
-    /// Adds the tables `checks` and `check_figures`, and whatever there is to warn of or to fail.
+    /// The tables that judging them makes.
+    pub(crate) fn own_tables(&self) -> impl Iterator<Item = &str> {
+        ["checks", "check_figures"].into_iter().filter(|_| !self.checks.is_empty())
+    }
+
+    /// Adds those tables, and whatever there is to warn of or to fail.
     pub(crate) fn judge(&self, results: &mut Results, verdict: &mut Verdict) {
-        if self.checks.is_empty() {
-            return;
-        }
-        let (mut checks, mut figures) = tell::empty_tables();
+        let judged = |check: &'_ Check| results.tables.get(&check.table).map(|table| check.case_keys(table));
+        let keys: Vec<ColumnSpec> = self.checks.iter().filter_map(judged).flatten().collect();
+        let (mut checks, mut figures) = tell::empty_tables(&keys);
         for check in &self.checks {
             let judged = check.judge(results);
             check.tabulate(judged.as_deref().unwrap_or_default(), &mut checks, &mut figures);
             check.tell(judged.as_deref(), self.is_narrowed, verdict);
         }
-        results.tables.extend([("checks".into(), checks), ("check_figures".into(), figures)]);
+        results.tables.extend(self.own_tables().map(String::from).zip([checks, figures]));
     }
 }
 
@@ -145,11 +149,13 @@ impl Check {
     }
 
     /// `win_a < 60` would hold for ever, and guard nothing.
-    fn refuse_percentages(&self, about: &About) -> Result<(), Diagnostic> {
+    fn refuse_percentages(&self, tables: &Tables) -> Result<(), Diagnostic> {
         let is_summed = self.inputs.iter().filter_map(Input::figure).any(Figure::is_sum);
         for measure in self.measures().into_iter().filter(|_| !is_summed) {
-            if let Some((column, bound)) = measure.column.zip(measure.bound)
-                && about.is_share(&column)
+            if let Some((input, bound)) = measure.input.map(|input| &self.inputs[input]).zip(measure.bound)
+                && let (column, table) =
+                    (input.names().1, input.figure().map_or(&self.table, |figure| &figure.table))
+                && tables[table].spec(column).is_some_and(|spec| spec.unit == Unit::Percent)
                 && bound > 1.0
             {
                 let (bound, share) = (format::number(bound), format::number(bound / 100.0));

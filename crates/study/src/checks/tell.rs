@@ -2,28 +2,38 @@
 
 use quintain_lang::Diagnostic;
 use quintain_results::Type::{Int, Real, Text};
-use quintain_results::{Estimate, Table, Value, format};
+use quintain_results::{ColumnSpec, Estimate, Prominence, Table, Value, format};
 
 use super::Check;
 use super::judge::{Case, Ruling};
 use crate::analyses::Verdict;
-use crate::analyses::columns::table_of;
 
 /// Cases of one check whose figures are stored. Of more, the worst are.
 const STORED: usize = 10_000;
 /// Cases named in a message.
 const NAMED: usize = 20;
 
-/// `checks` and `check_figures`.
-pub(super) fn empty_tables() -> (Table, Table) {
-    let (text, whole) = (Some(Text), Some(Int));
-    let which = [("kind", text), ("number", whole)];
-    let counts = [("cases", whole), ("held", whole), ("refuted", whole), ("too_close", whole)];
-    let figure = [("figure", text), ("column", text), ("value", None), ("bound", Some(Real))];
-    (
-        table_of(&[&which[..], &[("says", text), ("that", text), ("verdict", text)], &counts].concat()),
-        table_of(&[&which[..], &[("case", text), ("verdict", text)], &figure].concat()),
-    )
+/// `checks` and `check_figures`. `keys` are the columns that tell any check's cases apart.
+pub(super) fn empty_tables(keys: &[ColumnSpec]) -> (Table, Table) {
+    let which = || [ColumnSpec::key("kind", Text), ColumnSpec::key("number", Int)].into_iter();
+    let text = |name| ColumnSpec::note(name, Text);
+    let counts = ["cases", "held", "refuted", "too_close"].map(|name| ColumnSpec::note(name, Int));
+    let mut figures: Vec<_> = which().collect();
+    figures.extend([
+        ColumnSpec::key("case", Text),
+        text("verdict"),
+        ColumnSpec::key("figure", Text),
+        text("column"),
+    ]);
+    figures.extend([ColumnSpec::mean("value"), ColumnSpec::note("bound", Real)]);
+    figures.extend(["form", "first", "second"].map(|name| text(name).shown(Prominence::Stored)));
+    for key in keys {
+        let spec = ColumnSpec::note(format!("case.{}", key.name), key.holds).about(&key.name);
+        if figures.iter().all(|known| known.name != spec.name) {
+            figures.push(spec.shown(Prominence::Stored));
+        }
+    }
+    (Table::new(which().chain(["says", "that", "verdict"].map(text)).chain(counts)), Table::new(figures))
 }
 
 impl Check {
@@ -46,15 +56,22 @@ impl Check {
             stored.truncate(STORED);
         }
         let measures = self.measures();
+        let of_case = figures.specs().filter(|spec| !spec.is_bound()).filter_map(|spec| spec.of.clone());
+        let keys: Vec<String> = of_case.collect();
         for (case, measure) in
             stored.into_iter().flat_map(|case| measures.iter().map(move |measure| (case, measure)))
         {
             let mut row = which.to_vec();
-            row.extend([&case.name, case.ruling.word(), &measure.name].map(Value::from));
-            row.push(measure.column.as_deref().into());
-            figures.push_row(
-                row.into_iter().chain(Estimate::entries(measure.of(case))).chain([measure.bound.into()]),
-            );
+            row.extend([&case.name(), case.ruling.word(), &measure.name].map(Value::from));
+            row.push(measure.input.map(|input| self.inputs[input].names().1).into());
+            row.extend(Estimate::entries(measure.of(case)));
+            let (form, inputs) = measure.form();
+            row.extend([measure.bound.into(), form.into()]);
+            row.extend([0, 1].map(|place| inputs.map(|inputs| self.inputs[inputs[place]].names().0).into()));
+            let setting = |key: &String| {
+                case.settings.iter().find(|(name, _)| name == key).map(|(_, value)| value.clone())
+            };
+            figures.push_row(row.into_iter().chain(keys.iter().map(|key| setting(key).into())));
         }
     }
 
@@ -123,7 +140,7 @@ impl Check {
                 };
                 Some(format!("{} is {value}", measure.name))
             });
-            let parts = [case.name.clone(), figures.collect::<Vec<_>>().join(", ")];
+            let parts = [case.name(), figures.collect::<Vec<_>>().join(", ")];
             message = message
                 .note(parts.into_iter().filter(|part| !part.is_empty()).collect::<Vec<_>>().join(": "));
         }

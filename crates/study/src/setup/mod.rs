@@ -2,6 +2,7 @@
 
 pub(crate) mod fielded;
 pub(crate) mod question;
+pub(crate) mod reach;
 pub(crate) mod readouts;
 pub(crate) mod squads;
 
@@ -50,6 +51,28 @@ impl CellSetup {
             metrics,
             records,
         })
+    }
+
+    /// How many encounters side a must win.
+    pub(crate) fn encounters(&self) -> u32 {
+        match self.setup.play {
+            Play::Fight { encounters, .. } => encounters,
+            Play::Timeline { .. } => 1,
+        }
+    }
+
+    /// The most rounds or steps that there can be, over all encounters.
+    pub(crate) fn most_rounds(&self) -> u32 {
+        match self.setup.play {
+            Play::Fight { max_rounds, encounters } => max_rounds * encounters,
+            Play::Timeline { steps } => steps,
+        }
+    }
+
+    /// For each of the study's records, how far luck might move it.
+    pub(crate) fn record_reaches(&self) -> Vec<f64> {
+        let of = |place: usize| reach::of_formula(&self.setup, &self.setup.records[place].formula);
+        self.records.iter().map(|place| place.map_or(0.0, of)).collect()
     }
 
     /// For each of the study's records, its band at each step.

@@ -9,9 +9,10 @@ use quintain_lang::program::{ExprKind, Formula};
 use crate::input::text::{is_identifier, quoted};
 use crate::input::toml::Node;
 use crate::limits;
-use crate::rules::{Rulebook, is_truth};
+use crate::rules::Rulebook;
 use crate::scenario::Scenario;
 use crate::setup::fielded::Fielded;
+use crate::setup::reach::is_condition;
 
 #[derive(Clone)]
 pub(crate) struct Readout {
@@ -113,12 +114,14 @@ impl Readout {
         let span = formula.formula()?;
         let check = |scenario: &Scenario| {
             any_sound(scenario.rulebooks.iter().map(|(_, rulebook)| {
-                rulebook.program.reading(&span, &prefixes).map_err(|fault| rulebook.with_module_needed(fault))
+                let read = rulebook.program.reading(&span, &prefixes);
+                let (named, checked) = read.map_err(|fault| rulebook.with_module_needed(fault))?;
+                Ok((named, is_condition(&rulebook.program, &checked.expr), checked))
             }))
         };
-        let (named, checked) = check(scenario)
+        let (named, is_condition, checked) = check(scenario)
             .or_else(|fault| scenario.whole.as_deref().map_or(Err(fault), check))?
-            .unwrap_or_else(|| (None, Formula::constant(quintain_dice::Value::Int(0), &span)));
+            .unwrap_or_else(|| (None, false, Formula::constant(quintain_dice::Value::Int(0), &span)));
         let subject = named.and_then(|prefix| subject_of(prefixes[prefix]));
         if let Some(Subject::Character(absent)) = subject
             && !fielded.is_empty()
@@ -135,7 +138,7 @@ impl Readout {
         checked.expr.walk(&mut |part| reads_me |= matches!(part.kind, ExprKind::Me));
         let readout = Self {
             name: name.into(),
-            is_condition: is_truth(&checked.expr),
+            is_condition,
             formula: formula.clone(),
             prefixes: prefixes.into_iter().map(String::from).collect(),
             subject: subject.unwrap_or(Subject::Side(Side::A)),

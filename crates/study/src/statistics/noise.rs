@@ -1,21 +1,68 @@
 //! How far sampling error can carry a figure, when one or many are looked at.
 
-use std::f64::consts::SQRT_2;
+use distrs::{Normal, StudentsT};
+use quintain_results::{Estimate, Interval, Role, Table};
+
+use super::share::reworked;
+
+/// How often luck may put any of several figures out. It is under 1 in 20, as most intervals are approximate.
+const RISK: f64 = 0.04;
 
 /// The standard errors that `count` figures all stay within, 95 times in 100 (Bonferroni's bound).
 pub(crate) fn errors_for(count: usize) -> f64 {
-    let chance = 0.05 / count.max(1) as f64;
-    let (mut low, mut high) = (0.0, 10.0);
-    for _ in 0..50 {
-        let middle = (low + high) / 2.0;
-        if libm::erfc(middle / SQRT_2) > chance { low = middle } else { high = middle }
-    }
-    high
+    -Normal::ppf(0.025 / count.max(1) as f64, 0.0, 1.0)
 }
 
-/// What to stretch each of `count` 95% intervals by, so that together they hold 95 times in 100.
+/// What to stretch each of `count` even 95% intervals by, so that together they hold 95 times in 100.
 pub(crate) fn stretch_for(count: usize) -> f64 {
     errors_for(count) / errors_for(1)
+}
+
+/// Reads a column row by row. An end of an interval that is null is not known, and so is infinite.
+///
+/// With a `count`, the intervals are widened so that so many of them all hold, over 19 times in 20.
+pub(crate) fn reader<'a>(
+    table: &'a Table,
+    column: &str,
+    count: Option<usize>,
+) -> impl Fn(usize) -> Option<Estimate> + use<'a> {
+    let (values, [lows, highs]) = (table.column(column), table.bounds(column));
+    let kind = table.spec(column).and_then(|spec| spec.interval);
+    let trials = table.columns.iter().rfind(|(spec, _)| spec.role == Role::Trials).map(|(_, trials)| trials);
+    move |row| {
+        let value = values?.get(row).number()?;
+        let [low, high] = [(lows, f64::NEG_INFINITY), (highs, f64::INFINITY)]
+            .map(|(ends, unknown)| ends.map_or(value, |ends| ends.get(row).number().unwrap_or(unknown)));
+        let found = Estimate { value, low, high };
+        Some(match kind.zip(count).filter(|_| !found.is_exact()) {
+            Some((kind, count)) => {
+                widened(found, kind, count, trials.and_then(|trials| trials.get(row).number()))
+            }
+            None => found,
+        })
+    }
+}
+
+fn widened(found: Estimate, kind: Interval, count: usize, trials: Option<f64>) -> Estimate {
+    let tail = RISK / 2.0 / count.max(1) as f64;
+    let errors =
+        |tail: f64| match trials.filter(|trials| (2.0..1e4).contains(trials) && kind != Interval::Share) {
+            Some(trials) => -StudentsT::ppf(tail, trials - 1.0),
+            None => -Normal::ppf(tail, 0.0, 1.0),
+        };
+    let factor = errors(tail) / errors(0.025);
+    match kind {
+        Interval::Share => reworked(found, errors(tail)),
+        Interval::Steps => found.stretched(factor * factor),
+        Interval::Mean => {
+            // What makes one side the longer is a lopsided tail, whose part grows as the square.
+            let (below, above) = (found.value - found.low, found.high - found.value);
+            let even = below.min(above);
+            let side =
+                |side: f64| even * factor + if side > even { (side - even) * factor * factor } else { 0.0 };
+            Estimate { low: found.value - side(below), high: found.value + side(above), ..found }
+        }
+    }
 }
 
 #[cfg(test)]

@@ -4,11 +4,16 @@
 
 use std::f64::consts::FRAC_PI_2;
 
-use quintain_results::{Estimate, Table, Type, Value};
+use quintain_results::format::Unit;
+use quintain_results::{ColumnSpec, Estimate, Prominence, Table, Type, Value};
 
 pub(crate) fn empty_table() -> Table {
-    let text = Some(Type::Text);
-    crate::analyses::columns::table_of(&[("of", text), ("axis", text), ("with", text), ("share", None)])
+    Table::new([
+        ColumnSpec::note("of", Type::Text),
+        ColumnSpec::key("axis", Type::Text),
+        ColumnSpec::key("with", Type::Text),
+        ColumnSpec::mean("share").in_unit(Unit::Percent).shown(Prominence::Headline),
+    ])
 }
 
 /// The table `variation`, if `figure` is known in every cell of a grid of two axes or more.
@@ -22,7 +27,7 @@ pub(crate) fn table(summary: &Table, axes: &[&str], figure: &str) -> Option<Tabl
     let found: Vec<Estimate> = (0..cells.rows()).map(cells.estimates(figure)).collect::<Option<_>>()?;
     let mean = found.iter().map(|cell| cell.value).sum::<f64>() / found.len() as f64;
     let total: f64 = found.iter().map(|cell| (cell.value - mean) * (cell.value - mean)).sum();
-    if total <= 1e-20 * mean * mean * found.len() as f64 {
+    if total <= (1e-20 * mean * mean).max(1e-24) * found.len() as f64 {
         return None;
     }
     let explained = |by: &[&str]| {
@@ -76,8 +81,8 @@ mod tests {
 
     fn shares(noise: f64, response: impl Fn(f64, f64, f64) -> f64) -> Option<Table> {
         let axes = ["x", "y", "z"];
-        let columns = axes.map(|axis| (axis.to_owned(), Type::Real));
-        let mut summary = Table::with_columns(columns.into_iter().chain(Estimate::columns("win_a")));
+        let columns = axes.map(|axis| ColumnSpec::axis(axis, Type::Real));
+        let mut summary = Table::new(columns.into_iter().chain([ColumnSpec::share("win_a")]));
         for corner in 0..8 {
             let [x, y, z] = [4, 2, 1].map(|bit| if corner & bit == 0 { -1.0 } else { 1.0 });
             let value = response(x, y, z);

@@ -1,6 +1,6 @@
 //! A digest of all that decides a cell's results, so that stored progress is never used when stale.
 
-use quintain_results::About;
+use quintain_results::{About, FORMAT_VERSION};
 use sha2::{Digest, Sha256};
 
 use crate::input::text::decode;
@@ -17,7 +17,7 @@ pub(crate) fn fingerprint(scenario: &Scenario, options: &Options, about: &About,
         digest.update((bytes.len() as u64).to_le_bytes());
         digest.update(bytes);
     };
-    add(format!("{} {} {}", about.version, scenario.seed, scenario.exact).as_bytes());
+    add(format!("{} {FORMAT_VERSION} {} {}", about.version, scenario.seed, scenario.exact).as_bytes());
     let matters = |key: &str| !HARMLESS.contains(&key) && key != "seed";
     for field in scenario.document.fields().iter().filter(|field| matters(&field.name)) {
         add(field.name.as_bytes());

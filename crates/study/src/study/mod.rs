@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use quintain_engine::{Setup, Stop, Watch};
 use quintain_lang::Diagnostic;
-use quintain_results::{About, Axis, Column, Kind, Results, Table, Tables};
+use quintain_results::{About, Axis, ColumnSpec, Kind, Results, Table, Tables, format};
 use quintain_world::{Disk, World};
 use rayon::prelude::*;
 
@@ -18,6 +18,7 @@ use crate::analyses::progress::Progress;
 use crate::analyses::{Analysis, Verdict, unfinished};
 use crate::checks::Checks;
 use crate::input::files::{Bundle, Files};
+use crate::input::text::quoted;
 use crate::input::toml::toml_from_json;
 use crate::lint;
 use crate::scenario::Scenario;
@@ -32,6 +33,7 @@ pub struct Study {
     about: About,
     /// With the axes' columns, and no rows.
     tables: Tables,
+    table_names: Vec<String>,
     warnings: Vec<Diagnostic>,
     fingerprint: String,
 }
@@ -84,8 +86,7 @@ impl Study {
         })?;
         let mut tables = analysis.tables();
         for table in tables.values_mut() {
-            let axes = scenario.sweep.axes.iter().map(|axis| (axis.name.clone(), Column::empty(axis.holds)));
-            table.columns.splice(0..0, axes);
+            table.prepend(scenario.sweep.axes.iter().map(|axis| ColumnSpec::axis(&axis.name, axis.holds)));
         }
         let mut about = about(&scenario, options)?;
         analysis.describe(&mut about);
@@ -95,7 +96,8 @@ impl Study {
         let checks = Checks::read(&scenario, &every_table, &about)?;
         let columns: Vec<&str> = tables.values().flat_map(Table::names).collect();
         let fingerprint = fingerprint(&scenario, options, &about, &columns);
-        Ok(Self { scenario, analysis, checks, about, tables, warnings, fingerprint })
+        let table_names = every_table.into_keys().chain(checks.own_tables().map(String::from)).collect();
+        Ok(Self { scenario, analysis, checks, about, tables, table_names, warnings, fingerprint })
     }
 
     pub fn about(&self) -> &About {
@@ -189,6 +191,16 @@ impl Study {
     /// Every table that cells add rows to, with its columns and no rows.
     pub fn tables(&self) -> Tables {
         self.tables.clone()
+    }
+
+    /// Refuses the name of a table that no run of this study has.
+    pub fn check_table(&self, name: &str) -> Result<(), Diagnostic> {
+        if self.table_names.iter().any(|known| known == name) {
+            return Ok(());
+        }
+        let known = format::list(self.table_names.iter().map(|known| quoted(known)), "or");
+        Err(Diagnostic::error(format!("this study has no table {}", quoted(name)))
+            .help(format!("choose from {known}")))
     }
 
     /// Adds the rows of a cell that is done to those of [`Self::tables`] that are given.

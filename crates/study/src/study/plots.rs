@@ -1,7 +1,7 @@
 //! Reads `[[plot]]` and `[report]`, so that a slip in a figure is found before the run and not after.
 
 use quintain_lang::Diagnostic;
-use quintain_results::{About, Look, Plot, PlotFault, Tables};
+use quintain_results::{About, ColumnSpec, Decimals, Look, Plot, PlotFault, Table, Tables};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value as Json;
@@ -23,6 +23,7 @@ pub(crate) fn read(scenario: &Scenario, tables: &Tables, about: &mut About) -> R
     if let Some(table) = scenario.document.get("report") {
         about.report = deserialize::<Look>(table)?;
         about.report.check().map_err(|fault| place(fault, table))?;
+        check_decimals(&about.report.decimals, table, tables)?;
         find_font(table, &mut about.report.font)?;
     }
     let listed = scenario.document.get("plot").map_or(&[][..], Node::list);
@@ -31,6 +32,7 @@ pub(crate) fn read(scenario: &Scenario, tables: &Tables, about: &mut About) -> R
         let mut plot = deserialize::<Plot>(table)?;
         plot.check(&about.report).map_err(|fault| place(fault, table))?;
         check_names(&plot, table, tables, about)?;
+        check_decimals(&plot.decimals, table, tables)?;
         find_font(table, &mut plot.font)?;
         about.plots.push(plot);
     }
@@ -91,9 +93,21 @@ fn check_names(plot: &Plot, written: &Node, tables: &Tables, about: &About) -> R
     }
     match plot.names().into_iter().find(|(_, name)| !known.contains(name)) {
         Some((key, name)) => {
-            known.retain(|name| !name.ends_with("_low") && !name.ends_with("_high"));
+            known.retain(|name| {
+                !tables.values().filter_map(|table| table.spec(name)).any(ColumnSpec::is_bound)
+            });
             Err(unknown("axis or column", name, at(key), known))
         }
+        None => Ok(()),
+    }
+}
+
+fn check_decimals(decimals: &Decimals, written: &Node, tables: &Tables) -> Result<(), Diagnostic> {
+    let specs = || tables.values().flat_map(Table::specs).filter(|spec| !spec.is_bound());
+    let is_known =
+        |name: &str| specs().any(|spec| spec.name == name || spec.name.strip_suffix("_mean") == Some(name));
+    match decimals.columns().find(|name| !is_known(name)).zip(written.get("decimals")) {
+        Some((name, node)) => Err(unknown("column", name, &node.at, specs().map(|spec| spec.name.as_str()))),
         None => Ok(()),
     }
 }

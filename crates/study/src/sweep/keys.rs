@@ -27,13 +27,14 @@ pub(crate) const HEADINGS: [&str; 17] = [
 ];
 
 pub(crate) const ROLL: [&str; 1] = ["expression"];
-pub(crate) const FIGHT: [&str; 7] = ["a", "b", "waves", "encounters", "max_rounds", "record", "drama"];
+pub(crate) const FIGHT: [&str; 9] =
+    ["a", "b", "waves", "encounters", "max_rounds", "rounds", "record", "drama", "names"];
 pub(crate) const TIMELINE: [&str; 3] = ["who", "steps", "record"];
 
 /// The keys of each study that may differ from cell to cell. The others decide the columns.
 const SWEEPABLE: [(&str, &[&str]); 4] = [
     ("roll", &ROLL),
-    ("fight", &["a", "b", "waves", "encounters", "max_rounds"]),
+    ("fight", &["a", "b", "waves", "encounters", "max_rounds", "rounds"]),
     ("timeline", &["who", "steps"]),
     ("tune", &["target", "range"]),
 ];

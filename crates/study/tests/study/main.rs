@@ -7,6 +7,7 @@ mod files;
 mod fuzz;
 mod progress;
 mod published;
+mod rounds;
 mod sheets;
 mod support;
 mod sweeps;

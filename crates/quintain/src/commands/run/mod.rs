@@ -84,9 +84,10 @@ impl Session<'_> {
         wanted: &(dyn Fn() -> bool + Sync),
     ) -> Result<()> {
         let Delivery { format, no_report, .. } = self.args.delivery;
+        let table = self.args.delivery.table.as_deref();
         let Some(root) = &jobs.root else {
             let finished = self.run_one(&jobs.list[0], wanted)?;
-            output::summary::print(&finished, format)?;
+            output::summary::print(&finished, format, table)?;
             return delivery::verdict(&finished);
         };
 
@@ -98,7 +99,7 @@ impl Session<'_> {
             self.index.remove(&job.name);
             let Some(finished) = failures.note(self.run_one(job, wanted))? else { continue };
             if format == Format::Table {
-                output::summary::print(&finished, format)?;
+                output::summary::print(&finished, format, table)?;
                 output::print("\n")?;
             }
             failures.note(delivery::verdict(&finished))?;
@@ -107,7 +108,7 @@ impl Session<'_> {
             }
             done.push((job.name.as_str(), job.out.as_path()));
         }
-        output::summary::print_together(&done, format)?;
+        output::summary::print_together(&done, format, table)?;
 
         let entries: Vec<_> = jobs.list.iter().filter_map(|job| self.index.get(&job.name).cloned()).collect();
         if !entries.is_empty() {
@@ -124,6 +125,7 @@ impl Session<'_> {
     fn run_one(&self, job: &Job, wanted: &(dyn Fn() -> bool + Sync)) -> Result<Finished> {
         let options = self.args.options();
         let study = overrides::load(&job.scenario, &options)?;
+        self.args.delivery.table.as_deref().map(|name| study.check_table(name)).transpose()?;
         let destination = self.args.delivery.destination(job.out.clone(), self.host);
         let plan =
             self.args.shard.map(Plan::Shard).or(self.workers.map(Plan::HandedOut)).unwrap_or(Plan::Whole);

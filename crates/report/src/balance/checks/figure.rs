@@ -1,12 +1,12 @@
 //! A check's figures as bars, with a rule at the bound that they are held to.
 
 use quintain_results::format;
+use quintain_results::format::capitalised;
 
 use super::Check;
 use crate::balance::{MOST_BARS, whiskers};
 use crate::figure::{Bar, Bars, Categories, Chart, Figure, Legend, Panel, Scale};
 use crate::frame::Frame;
-use crate::numbers::capitalised;
 
 /// Figures set side by side in each of several cases.
 const MOST_SERIES: usize = 4;

@@ -3,13 +3,13 @@
 mod figure;
 mod sentence;
 
-use quintain_results::{Column, Table, format};
+use quintain_results::format::Unit;
+use quintain_results::{ColumnSpec, Table, Value, format};
 
 use super::Sweep;
 use crate::content::Content;
 use crate::figure::{Entry, Listing};
 use crate::frame::Frame;
-use crate::numbers::Unit;
 
 /// Checks that get a figure each.
 const MOST_DRAWN: usize = 6;
@@ -62,48 +62,35 @@ impl Check<'_> {
         format!("{} {}", if self.is_claim() { "Claim" } else { "Expectation" }, self.text("number"))
     }
 
-    /// A case's name, which is stored as `level = 5, weapon = 2d8`, as a table of one row.
+    /// What tells a case from the others, as a table of one row.
     fn settings(case: &Frame) -> Table {
-        let mut settings: Vec<[String; 2]> = Vec::new();
-        for part in case.text("case", case.rows[0]).split(", ") {
-            match (part.split_once(" = "), settings.last_mut()) {
-                (Some((column, value)), _) => settings.push([column.into(), value.into()]),
-                (None, Some([_, value])) => *value += &format!(", {part}"),
-                (None, None) => {}
-            }
-        }
-        let column = |[name, value]: [String; 2]| match (value.parse(), value.parse()) {
-            (Ok(truth), _) => (name, Column::Bool(vec![Some(truth)])),
-            (_, Ok(number)) if f64::is_finite(number) => (name, Column::Real(vec![Some(number)])),
-            _ => (name, Column::Text(vec![Some(value.into())])),
-        };
-        Table { columns: settings.into_iter().map(column).collect() }
+        let own = case.table.columns.iter().filter(|(spec, _)| !spec.is_bound());
+        let settings = own.filter_map(|(spec, column)| {
+            let value = Some(column.get(case.rows[0])).filter(|value| *value != Value::Null)?;
+            Some((ColumnSpec::key(spec.of.as_ref()?, spec.holds), value))
+        });
+        let (specs, values): (Vec<_>, Vec<_>) = settings.unzip();
+        let mut table = Table::new(specs);
+        table.push_row(values);
+        table
     }
 
     /// What to call a row's figure, and its unit. `None` if it is a step in the working that tells nothing.
     fn label(&self, case: &Frame, row: usize) -> Option<(String, Unit)> {
         let (names, written) = (&self.sweep.names, case.text("figure", row));
-        let read = |name: &str| {
-            let row = case.rows.iter().find(|&&row| case.text("figure", row) == name)?;
-            let column = Some(case.text("column", *row)).filter(|column| !column.is_empty())?;
-            Some((format!("“{}”", names.in_sentence(name)), names.unit(&column)))
+        let quoted = |column: &str| format!("“{}”", names.in_sentence(&case.text(column, row)));
+        let unit_of = |figure: &str| {
+            let read = case.rows.iter().find(|&&other| case.text("figure", other) == case.text(figure, row));
+            read.map_or(Unit::Number, |&read| names.unit(&case.text("column", read)))
         };
-        let pair = |text: &str, sign: &str| {
-            text.split_once(sign).and_then(|(one, other)| read(one).zip(read(other)))
-        };
-        let step = |unit: Unit| if unit == Unit::Number { unit } else { Unit::Points };
-        let size = written.strip_prefix("abs(").and_then(|inner| inner.strip_suffix(')'));
-        if let Some(((one, _), (other, _))) = pair(&written, " / ") {
-            Some((format!("the ratio of {one} to {other}"), Unit::Number))
-        } else if let Some(((one, unit), (other, _))) = pair(&written, " - ") {
-            Some((format!("{one} less {other}"), step(unit)))
-        } else if let Some(((one, unit), (other, _))) = size.and_then(|inner| pair(inner, " - ")) {
-            Some((format!("the gap between {one} and {other}"), step(unit)))
-        } else {
-            let words = written.split(|letter: char| !letter.is_alphanumeric() && !"_.".contains(letter));
-            let is_telling = case.number("bound", row).is_some() && words.filter_map(read).count() > 1;
-            read(&written)
-                .or(is_telling.then(|| (names.chosen(&written).unwrap_or(written.clone()), Unit::Number)))
-        }
+        let [first, second] = ["first", "second"].map(quoted);
+        Some(match case.text("form", row).as_str() {
+            "read" => (quoted("figure"), unit_of("figure")),
+            "ratio" => (format!("the ratio of {first} to {second}"), Unit::Number),
+            "difference" => (format!("{first} less {second}"), unit_of("first").of_difference()),
+            "gap" => (format!("the gap between {first} and {second}"), unit_of("first").of_difference()),
+            "formula" => (names.chosen(&written).unwrap_or(written), Unit::Number),
+            _ => return None,
+        })
     }
 }

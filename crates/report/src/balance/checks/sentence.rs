@@ -1,11 +1,11 @@
 //! A check's verdict in a sentence, with the case that tells most.
 
+use quintain_results::format::Unit;
 use quintain_results::{Estimate, format};
 
 use super::Check;
 use crate::balance::some_of;
 use crate::frame::Frame;
-use crate::numbers::Unit;
 
 impl Check<'_> {
     pub(super) fn sentence(&self) -> String {

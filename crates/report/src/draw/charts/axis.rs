@@ -4,12 +4,12 @@ use std::ops::Range;
 
 use plotters::coord::ranged1d::{KeyPointHint, NoDefaultFormatting, Ranged, ValueFormatter};
 use plotters::coord::types::{RangedCoordf64, RangedCoordi64};
+use quintain_results::format::{Unit, fixed, written};
 
 use super::extent::Extent;
 use crate::draw::canvas::text::{Block, LEADING, SMALL, most};
 use crate::draw::canvas::{Fonts, units};
 use crate::figure::Scale;
-use crate::numbers::{Unit, fixed, written};
 
 /// From a panel's edge to its labels.
 pub(super) const TICK_GAP: f64 = 4.0;

@@ -1,7 +1,8 @@
 //! The values that an axis must show.
 
+use quintain_results::format::Unit;
+
 use crate::figure::Scale;
-use crate::numbers::Unit;
 
 #[derive(Clone, Copy)]
 pub(super) struct Extent {

@@ -3,6 +3,7 @@
 use plotters::element::Rectangle;
 use plotters::style::{Color, RGBColor};
 use quintain_results::Estimate;
+use quintain_results::format::Unit;
 
 use super::axis::{Axis, are_numbers};
 use super::extent::Extent;
@@ -12,7 +13,6 @@ use super::theme::{AXIS_PEN, HEAT_SHADES, heat_colours};
 use crate::draw::canvas::text::{Block, HEADING, LEADING, SMALL, Type, VALUE, most};
 use crate::draw::canvas::{CENTRE, Rect, TOP_LEFT, contrast};
 use crate::figure::{Datum, Heat};
-use crate::numbers::Unit;
 
 pub(super) fn draw(page: &mut Page, heat: &Heat) -> Option<()> {
     let (fonts, theme) = (&page.fonts.clone(), page.theme);

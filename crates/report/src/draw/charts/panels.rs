@@ -1,12 +1,13 @@
 //! Panels with a scale along the foot and another up the side, as lines and scatter plots have.
 
+use quintain_results::format::Unit;
+
 use super::axis::Axis;
 use super::extent::Extent;
 use super::graph::{Graph, Mesh};
 use super::page::{MARGIN, Page};
 use super::theme::{AXIS_PEN, GRID_PEN, GUIDE_PEN};
 use crate::figure::{Panel, Scale};
-use crate::numbers::Unit;
 
 const LEAST_WIDTH: f64 = 80.0;
 

@@ -1,22 +1,23 @@
-//! The figures in the summary of a fight, and how each follows from its findings.
+//! The figures in the summary of a fight: what each column means, and how it follows from the findings.
 
 use quintain_engine::{Average, Ending, Findings, Gauge, Outcome, Side};
 use quintain_lang::program::Program;
-use quintain_results::Estimate;
+use quintain_results::Prominence::{Headline, Listed, Notable, Stored};
+use quintain_results::format::Unit::{Percent, Points};
+use quintain_results::{ColumnSpec, Estimate, Type};
 
 use super::Fight;
-use crate::setup::CellSetup;
-use crate::setup::readouts::Readout;
-
+use crate::analyses::columns::mean_column;
 use crate::input::text::fold;
-use crate::statistics::{Sample, Z, moments, quantile};
+use crate::setup::readouts::Readout;
+use crate::setup::{CellSetup, reach};
+use crate::statistics::{Limits, Sample, Spread};
 
 #[derive(Clone, PartialEq)]
 pub(super) enum Figure {
     Outcome(Outcome),
     RoundsMean,
     RoundsSd,
-
     RoundsPercentile(u32),
     WinnerLeft,
     Left(Side),
@@ -28,40 +29,97 @@ pub(super) enum Figure {
     EncountersWon,
     Ended(String),
     Metric(usize),
+    /// Side a's total of a measure, for each round of a study that has a fixed number.
+    PerRound(String),
 }
 
 impl Figure {
-    pub(super) fn all(
-        drama: bool,
-        series: bool,
-        endings: &[String],
-        metrics: &[Readout],
-    ) -> Vec<(String, Self)> {
-        let mut fixed = vec![
-            ("win_a", Self::Outcome(Outcome::WinA)),
-            ("win_b", Self::Outcome(Outcome::WinB)),
-            ("draw", Self::Outcome(Outcome::Draw)),
-            ("timeout", Self::Outcome(Outcome::Timeout)),
-            ("rounds_mean", Self::RoundsMean),
-            ("rounds_sd", Self::RoundsSd),
-            ("rounds_p10", Self::RoundsPercentile(10)),
-            ("rounds_p50", Self::RoundsPercentile(50)),
-            ("rounds_p90", Self::RoundsPercentile(90)),
-            ("winner_left", Self::WinnerLeft),
-            ("left_a", Self::Left(Side::A)),
-            ("left_b", Self::Left(Side::B)),
-            ("first_wins", Self::FirstWins),
-            ("first_strike", Self::FirstStrike),
-            ("first_round_fall", Self::FirstRoundFall),
-        ];
-        fixed.extend(
-            [("comeback", Self::Comeback), ("lead_changes", Self::LeadChanges)].into_iter().filter(|_| drama),
-        );
-        fixed.extend(series.then_some(("encounters_won", Self::EncountersWon)));
-        let ended = endings.iter().map(|name| (format!("ended_{}", fold(name)), Self::Ended(name.clone())));
-        let own =
-            metrics.iter().enumerate().map(|(place, metric)| (metric.name.clone(), Self::Metric(place)));
-        fixed.into_iter().map(|(name, figure)| (name.into(), figure)).chain(ended).chain(own).collect()
+    /// Those that every fight has.
+    pub(super) const USUAL: [Self; 15] = [
+        Self::Outcome(Outcome::WinA),
+        Self::Outcome(Outcome::WinB),
+        Self::Outcome(Outcome::Draw),
+        Self::Outcome(Outcome::Timeout),
+        Self::RoundsMean,
+        Self::RoundsSd,
+        Self::RoundsPercentile(10),
+        Self::RoundsPercentile(50),
+        Self::RoundsPercentile(90),
+        Self::WinnerLeft,
+        Self::Left(Side::A),
+        Self::Left(Side::B),
+        Self::FirstWins,
+        Self::FirstStrike,
+        Self::FirstRoundFall,
+    ];
+
+    /// `is_fixed` is for a study of a fixed number of rounds, which is not about who wins.
+    pub(super) fn column(&self, metrics: &[Readout], is_fixed: bool) -> ColumnSpec {
+        let (mean, share) = (ColumnSpec::mean, ColumnSpec::share);
+        let spec = match self {
+            Self::Outcome(Outcome::WinA) => share("win_a").labelled("{a wins}").shown(Headline),
+            Self::Outcome(Outcome::WinB) => share("win_b").labelled("{b wins}").shown(Headline),
+            Self::Outcome(Outcome::Draw) => share("draw").phrased("the share of draws").shown(Notable),
+            Self::Outcome(Outcome::Timeout) if is_fixed => share("timeout")
+                .labelled("goes the distance")
+                .phrased("the share of fights that last every round"),
+            Self::Outcome(Outcome::Timeout) => share("timeout")
+                .labelled("out of time")
+                .phrased("the share of fights that run out of time")
+                .shown(Notable),
+            Self::RoundsMean => mean("rounds_mean")
+                .labelled("mean rounds")
+                .phrased("the mean number of rounds")
+                .shown(Headline),
+            Self::RoundsSd => mean("rounds_sd").labelled("rounds, standard deviation").shown(Stored),
+            Self::RoundsPercentile(50) => {
+                ColumnSpec::steps("rounds_p50", Type::Int).labelled("median rounds")
+            }
+            Self::RoundsPercentile(p) => ColumnSpec::steps(format!("rounds_p{p}"), Type::Int)
+                .labelled(format!("rounds, {p}th percentile"))
+                .shown(Stored),
+            Self::WinnerLeft => mean("winner_left")
+                .in_unit(Percent)
+                .labelled("winner's health left")
+                .phrased("the share of health that the winner has left")
+                .shown(Notable),
+            Self::Left(Side::A) => {
+                mean("left_a").in_unit(Percent).labelled("health left to {a}").shown(Stored)
+            }
+            Self::Left(Side::B) => {
+                mean("left_b").in_unit(Percent).labelled("health left to {b}").shown(Stored)
+            }
+            Self::FirstWins => share("first_wins").labelled("first to strike wins").shown(Stored),
+            Self::FirstStrike => mean("first_strike")
+                .in_unit(Points)
+                .labelled("first-strike gain (points)")
+                .phrased("the gain from striking first")
+                .shown(Notable),
+            Self::FirstRoundFall => share("first_round_fall").labelled("a fall in round 1"),
+            Self::Comeback => share("comeback"),
+            Self::LeadChanges => mean("lead_changes"),
+            Self::EncountersWon => {
+                mean("encounters_won").phrased("the mean number of encounters won").shown(Headline)
+            }
+            Self::Ended(name) => {
+                let column = ColumnSpec::share(format!("ended_{}", fold(name)));
+                return column.about(fold(name)).labelled("ended as {of}").shown(Headline);
+            }
+            Self::Metric(metric) => return mean_column(metrics[*metric].name.clone(), &metrics[*metric]),
+            Self::PerRound(measure) => {
+                let column = ColumnSpec::mean(format!("{measure}_per_round")).about(measure);
+                return column.labelled("{of} per round").shown(if metrics.is_empty() {
+                    Notable
+                } else {
+                    Listed
+                });
+            }
+        };
+        match self {
+            _ if !is_fixed => spec,
+            Self::Outcome(outcome) if *outcome != Outcome::Timeout => spec.shown(Notable),
+            _ => spec.shown(Stored),
+        }
     }
 
     /// What the engine must gauge for it, if anything and if these rules allow. Metrics are apart.
@@ -81,14 +139,12 @@ impl Figure {
 
 impl Fight {
     /// The place among a setup's gauges of the one behind a figure.
-    pub(super) fn place(&self, wanted: &Figure, built: &CellSetup) -> Option<usize> {
+    fn place(&self, wanted: &Figure, built: &CellSetup) -> Option<usize> {
         if let Figure::Metric(metric) = wanted {
             return built.metrics[*metric];
         }
-        let figures = self.figures.iter().map(|(_, figure)| figure);
-        figures
-            .filter(|figure| figure.gauge(&built.setup.program).is_some())
-            .position(|figure| figure == wanted)
+        let mut gauged = self.figures.iter().filter(|figure| figure.gauge(&built.setup.program).is_some());
+        gauged.position(|figure| figure == wanted)
     }
 
     /// `lengths` is the share of fights that last each number of rounds.
@@ -97,7 +153,7 @@ impl Fight {
         figure: &Figure,
         built: &CellSetup,
         findings: &Findings,
-        lengths: &[(f64, f64)],
+        lengths: &Spread,
     ) -> Option<Estimate> {
         let sample = Sample::of(findings.fights);
         let share = |is: &dyn Fn(&Ending) -> bool| {
@@ -109,64 +165,60 @@ impl Fight {
                 .then(|| sample.part(whole).share(share(&|ending| given(ending) && is(ending)) / whole))
         };
         let average = |figure: &Figure| *findings.gauges.get(self.place(figure, built)?)?;
-        let mean = |average: Average| sample.part(average.share).mean(average.mean, average.sd);
-        let count = |average: Average| {
-            guarded_mean(sample, average, [(average.mean - 1.0).max(0.0), average.mean + 1.0])
-        };
-        let fraction = |average: Average| guarded_mean(sample, average, [0.0, 1.0]);
+        let mean =
+            |average: Average, limits| sample.part(average.share).mean(average.mean, average.sd, limits);
         let chance = |average: Average| sample.part(average.share).share(average.mean);
-        let (rounds, variance, fourth) = moments(lengths.iter().copied());
-        match figure {
-            Figure::Outcome(outcome) => Some(sample.share(share(&|ending| ending.outcome == *outcome))),
-            Figure::RoundsMean => Some(count(Average { share: 1.0, mean: rounds, sd: variance.sqrt() })),
-            Figure::RoundsSd => Some(sample.sd(variance, fourth)),
-            Figure::RoundsPercentile(p) => percentile(sample, lengths, f64::from(*p) / 100.0),
+        Some(match figure {
+            Figure::Outcome(outcome) => sample.share(share(&|ending| ending.outcome == *outcome)),
+            Figure::RoundsMean => lengths.mean(),
+            Figure::RoundsSd => lengths.sd(),
+            Figure::RoundsPercentile(p) => lengths.percentile(f64::from(*p) / 100.0)?,
             Figure::WinnerLeft => {
                 let sides = [Side::A, Side::B].into_iter().filter_map(|side| average(&Figure::Left(side)));
-                sides.reduce(pool).map(fraction).map(within_one)
+                mean(sides.reduce(pool)?, Limits::FRACTION)
             }
-            Figure::Left(_) => average(figure).map(fraction).map(within_one),
+            Figure::Left(_) => mean(average(figure)?, Limits::FRACTION),
             Figure::FirstWins => {
-                among(&|ending| ending.outcome.winner() == ending.first, &|ending| ending.first.is_some())
+                among(&|ending| ending.outcome.winner() == ending.first, &|ending| ending.first.is_some())?
             }
             Figure::FirstStrike => {
                 let wins = |first| {
                     among(&|ending| ending.outcome == Outcome::WinA, &|ending| ending.first == Some(first))
                 };
-                Some(wins(Side::A)?.less(wins(Side::B)?))
+                wins(Side::A)?.less(wins(Side::B)?)
             }
-            Figure::LeadChanges | Figure::EncountersWon => average(figure).map(count),
-            Figure::FirstRoundFall | Figure::Comeback | Figure::Ended(_) => average(figure).map(chance),
-            Figure::Metric(metric) if self.metrics[*metric].is_condition => average(figure).map(chance),
-            Figure::Metric(_) => average(figure).map(mean),
-        }
+            Figure::LeadChanges => mean(average(figure)?, Limits::COUNT),
+            Figure::EncountersWon => mean(average(figure)?, Limits::between(0.0, built.encounters().into())),
+            Figure::FirstRoundFall | Figure::Comeback | Figure::Ended(_) => chance(average(figure)?),
+            Figure::Metric(metric) => {
+                let (found, place) = (average(figure)?, self.place(figure, built)?);
+                let Gauge::Reading(reading) = &built.setup.gauges[place] else { return None };
+                match reach::of_formula(&built.setup, &reading.formula) {
+                    reach if reach > 0.0 && self.metrics[*metric].is_condition => chance(found),
+                    reach => Spread::within(
+                        findings.outcomes.get(place)?,
+                        sample.part(found.share),
+                        Limits::open(reach),
+                    )
+                    .summed(found.mean, found.sd)
+                    .mean(),
+                }
+            }
+            Figure::PerRound(measure) => per_round(measure, built, findings)?,
+        })
     }
 }
 
-/// A mean whose interval counts in the spread of two imaginary fights, with these results.
-///
-/// In a lopsided fight the sample may be tiny or all alike, and Student's interval alone would claim certainty.
-pub(super) fn guarded_mean(sample: Sample, average: Average, imaginary: [f64; 2]) -> Estimate {
-    let (Average { share, mean, sd }, Some(fights)) = (average, sample.0) else {
-        return Estimate::exact(average.mean);
-    };
-    let fights = (fights * share).round();
-    let squares: f64 = imaginary.iter().map(|result| (result - mean) * (result - mean)).sum();
-    let sd = ((fights * sd * sd + squares) / (fights + 2.0)).sqrt();
-    let found = Sample(Some(fights + 2.0)).mean(mean, sd);
-    Estimate { low: found.low.max(0.0), ..found }
-}
-
-/// Its interval runs between the two results that, 95 times in 100, have the true percentile between them.
-fn percentile(sample: Sample, lengths: &[(f64, f64)], share: f64) -> Option<Estimate> {
-    let at = |share: f64| quantile(lengths.iter().copied(), share.min(1.0)).or(Some(lengths.last()?.0));
-    let margin = sample.0.map_or(0.0, |fights| Z * (share * (1.0 - share) / fights).sqrt() + 0.5 / fights);
-    Some(Estimate { value: at(share)?, low: at(share - margin)?, high: at(share + margin)? })
-}
-
-/// For the mean of something that lies between 0 and 1.
-pub(super) fn within_one(Estimate { value, low, high }: Estimate) -> Estimate {
-    Estimate { value, low: low.clamp(0.0, 1.0), high: high.clamp(0.0, 1.0) }
+/// The ends of the squads' intervals are added, which holds however their luck is related.
+fn per_round(name: &str, built: &CellSetup, findings: &Findings) -> Option<Estimate> {
+    let (setup, rounds) = (&built.setup, f64::from(built.most_rounds()));
+    let of_side_a = (0..setup.squads.len()).filter(|&squad| setup.squads[squad].side == Side::A);
+    let totals =
+        of_side_a.map(|squad| super::characters::measured(name, squad, 1.0 / rounds, built, findings));
+    totals.reduce(|sum, more| {
+        let (sum, more) = (sum?, more?);
+        Some(Estimate { value: sum.value + more.value, low: sum.low + more.low, high: sum.high + more.high })
+    })?
 }
 
 /// The average over the fights of either of two that share none.

@@ -1,5 +1,6 @@
 //! A `[fight]` study: two sides, or one side against a series of others.
 
+mod characters;
 mod figure;
 mod tabulate;
 mod timeouts;
@@ -29,13 +30,15 @@ const USUAL_MAX_ROUNDS: u64 = 100;
 
 pub(crate) struct Fight {
     /// The summary's columns between `fights` and `method`.
-    figures: Vec<(String, Figure)>,
+    figures: Vec<Figure>,
     metrics: Vec<Readout>,
     records: Vec<Readout>,
     /// Those of every cell's rules.
     measures: Vec<String>,
     names: [String; 2],
     is_sampled: bool,
+    /// Whether it plays a fixed number of `rounds`, so that lasting them all is no mishap.
+    is_fixed: bool,
     /// With no rows.
     tables: Tables,
 }
@@ -69,12 +72,27 @@ impl Fight {
             ["waves", "encounters"].into_iter().any(|key| !scenario.choices("fight", key).is_empty());
         let programs = || scenario.rulebooks.iter().map(|(_, rulebook)| &rulebook.program);
         let endings = distinct(programs().flat_map(|program| &program.endings));
+        let measures =
+            distinct(programs().flat_map(|program| program.measures.iter().map(|measure| &measure.name)));
+        let is_fixed = !scenario.choices("fight", "rounds").is_empty();
+        let mut figures = Figure::USUAL.to_vec();
+        figures.extend([Figure::Comeback, Figure::LeadChanges].into_iter().filter(|_| drama));
+        figures.extend(series.then_some(Figure::EncountersWon));
+        figures.extend(endings.into_iter().map(Figure::Ended).chain((0..metrics.len()).map(Figure::Metric)));
+        figures.extend(
+            measures
+                .iter()
+                .filter(|measure| {
+                    is_fixed && metrics.iter().all(|metric| metric.name != format!("{measure}_per_round"))
+                })
+                .cloned()
+                .map(Figure::PerRound),
+        );
         let mut fight = Self {
-            figures: Figure::all(drama, series, &endings, &metrics),
-            measures: distinct(
-                programs().flat_map(|program| program.measures.iter().map(|measure| &measure.name)),
-            ),
-            names: side_names([&a, &b]),
+            names: side_names(get("names"), [&a, &b], scenario.choices("fight", "waves").len() == 1)?,
+            figures,
+            measures,
+            is_fixed,
             records: records.unwrap_or_default(),
             is_sampled: !scenario.exact,
             tables: Tables::new(),
@@ -118,7 +136,16 @@ impl Fight {
         };
         let encounters = whole("encounters", limits::ENCOUNTERS, sides.waves.len() as u64)?;
         let in_all = if self.records.is_empty() { MAX_ROUNDS } else { MAX_RECORDED_ROUNDS };
-        let max_rounds = whole("max_rounds", u64::from(in_all) / encounters, USUAL_MAX_ROUNDS)?;
+        if let (Some(fixed), Some(most)) = (cell.get("fight", "rounds"), cell.get("fight", "max_rounds")) {
+            let fault = Diagnostic::error("`rounds` and `max_rounds` both say when to stop").at(&fixed.at);
+            let help = "keep `rounds` to play just so many, or `max_rounds` to fight it out";
+            return Err(fault.also(&most.at, "and here").help(help));
+        }
+        let max_rounds = whole(
+            if self.is_fixed { "rounds" } else { "max_rounds" },
+            u64::from(in_all) / encounters,
+            USUAL_MAX_ROUNDS,
+        )?;
         let mut fielded = Fielded::default();
         fielded.add(&sides.a, (Side::A, 0), cell, &builder)?;
         for (wave, lineup) in sides.waves.iter().enumerate() {
@@ -137,7 +164,7 @@ impl Fight {
         };
         self.figures
             .iter()
-            .filter_map(|(_, figure)| figure.gauge(program))
+            .filter_map(|figure| figure.gauge(program))
             .chain((0..squads).flat_map(of_squad))
             .collect()
     }
@@ -149,8 +176,6 @@ impl Analysis for Fight {
         about.kind = Kind::Fight;
         about.sides.clone_from(&self.names);
         (about.records, about.metrics) = (names(&self.records), names(&self.metrics));
-        let conditions = self.metrics.iter().filter(|metric| metric.is_condition);
-        about.conditions = conditions.map(|metric| metric.name.clone()).collect();
     }
 
     fn tables(&self) -> Tables {
@@ -180,9 +205,8 @@ impl Analysis for Fight {
         results: &mut Results,
         verdict: &mut Verdict,
     ) -> Result<(), Diagnostic> {
-        verdict
-            .warnings
-            .extend(results.tables.get("summary").and_then(|summary| timeouts::warning(scenario, summary)));
+        let summary = results.tables.get("summary").filter(|_| !self.is_fixed);
+        verdict.warnings.extend(summary.and_then(|summary| timeouts::warning(scenario, summary)));
         Ok(())
     }
 }
@@ -201,11 +225,31 @@ fn subjects(scenario: &Scenario, sides: [&[Lineup]; 2], fielded: &[usize]) -> Ve
     }
 }
 
-fn side_names(sides: [&[Lineup]; 2]) -> [String; 2] {
-    match sides.map(Lineup::label) {
+/// As `names` gives them, or else after who is on them.
+fn side_names(
+    given: Option<&Node>,
+    sides: [&[Lineup]; 2],
+    has_waves: bool,
+) -> Result<[String; 2], Diagnostic> {
+    let mut names = match sides.map(Lineup::label) {
         [Some(a), Some(b)] if a == b => [format!("{a} (a)"), format!("{b} (b)")],
-        [a, b] => [a.unwrap_or("side a".into()), b.unwrap_or("side b".into())],
+        [a, b] => {
+            [a.unwrap_or("side a".into()), b.unwrap_or(if has_waves { "the foes" } else { "side b" }.into())]
+        }
+    };
+    let Some(given) = given else { return Ok(names) };
+    if !given.is_table() {
+        return Err(given
+            .expected("a name for each side")
+            .help("write it as { a = \"party\", b = \"monsters\" }"));
     }
+    given.only_keys(&["a", "b"])?;
+    for (name, side) in names.iter_mut().zip(["a", "b"]) {
+        if let Some(node) = given.get(side) {
+            *name = node.text()?.trim().into();
+        }
+    }
+    Ok(names)
 }
 
 fn distinct<'a>(names: impl Iterator<Item = &'a String>) -> Vec<String> {

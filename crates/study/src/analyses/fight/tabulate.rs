@@ -1,35 +1,57 @@
-//! The tables of a fight: its summary, its lengths, its characters and its records.
+//! The tables of a fight: its summary, the spread of its lengths and metrics, its characters and its records.
 
 use std::collections::BTreeMap;
 
-use quintain_engine::{Average, Findings, Gauge, Side};
-use quintain_results::{Estimate, Table, Tables, Type, Value};
+use quintain_engine::Findings;
+use quintain_results::Prominence::{Headline, Listed};
+use quintain_results::{ColumnSpec, Estimate, Table, Tables, Type};
 
-use super::Fight;
-use super::figure::{Figure, guarded_mean, within_one};
-use crate::analyses::columns::{band_columns, band_rows, column, distribution_table, push_distribution};
+use super::figure::Figure;
+use super::{Fight, characters};
+use crate::analyses::columns::{
+    band_rows, distribution_table, going_column, method_column, push_numbers, record_columns,
+};
 use crate::setup::CellSetup;
-use crate::statistics::Sample;
+use crate::statistics::{Limits, Sample, Spread};
+
+/// A metric with more values than this, or ten times as many whole ones, is listed in classes.
+const MOST_VALUES: usize = 100;
 
 impl Fight {
     pub(super) fn empty_tables(&self) -> Tables {
-        let figures = self.figures.iter().flat_map(|(name, figure)| match figure {
-            Figure::RoundsPercentile(_) => Estimate::columns(name).map(|(name, _)| (name, Type::Int)),
-            _ => Estimate::columns(name),
-        });
-        let summary =
-            column("fights", Type::Int).into_iter().chain(figures).chain(column("method", Type::Text));
-        let who = [column("side", Type::Text), column("character", Type::Text), column("count", Type::Int)];
-        let measures = ["survival"].into_iter().chain(self.measures.iter().map(String::as_str));
-        let characters = who.into_iter().flatten().chain(measures.flat_map(Estimate::columns));
+        let mut figures: Vec<_> =
+            self.figures.iter().map(|figure| figure.column(&self.metrics, self.is_fixed)).collect();
+        // With no metric to be about, a study of so many rounds is about the first thing that its rules measure.
+        let first_rate = self.figures.iter().position(|figure| matches!(figure, Figure::PerRound(_)));
+        if let Some(place) = first_rate.filter(|_| self.metrics.is_empty()) {
+            figures[place].prominence = Headline;
+        }
+        let summary = [ColumnSpec::trials("fights")].into_iter().chain(figures).chain([method_column()]);
         let mut tables = Tables::from([
-            ("summary".into(), Table::with_columns(summary)),
+            ("summary".into(), Table::new(summary)),
             ("distribution".into(), distribution_table()),
-            ("characters".into(), Table::with_columns(characters)),
+            ("characters".into(), characters::empty_table(&self.measures)),
         ]);
+        if self.metrics.iter().any(|metric| !metric.is_condition) {
+            tables.insert("metrics".into(), distribution_table());
+        }
         if !self.records.is_empty() {
-            let rounds = column("round", Type::Int).into_iter().chain(band_columns(&self.records));
-            tables.insert("rounds".into(), Table::with_columns(rounds));
+            let opening = [ColumnSpec::key("round", Type::Int), going_column()];
+            let rounds = opening.into_iter().chain(self.records.iter().flat_map(record_columns));
+            tables.insert("rounds".into(), Table::new(rounds));
+        }
+        tables
+    }
+
+    /// Its tables, for a study that has columns of its own and is about just one figure of the fight.
+    pub(crate) fn tables_beneath(&self, figure: &str) -> Tables {
+        let mut tables = self.tables.clone();
+        for spec in tables.get_mut("summary").into_iter().flat_map(Table::specs_mut) {
+            if spec.name == figure {
+                spec.prominence = Headline;
+            } else if self.metrics.iter().all(|metric| metric.name != spec.name) {
+                spec.prominence = spec.prominence.min(Listed);
+            }
         }
         tables
     }
@@ -39,59 +61,35 @@ impl Fight {
         let mut tables = self.tables.clone();
         for (name, table) in &mut tables {
             match name.as_str() {
-                "summary" => table.push_row(self.summary_row(built, findings, &lengths)),
-                "characters" => self.push_characters(table, built, findings),
-                "rounds" => band_rows(&built.bands(findings), sample).for_each(|row| table.push_row(row)),
-                _ => {
-                    let outcomes: Vec<_> =
-                        lengths.iter().map(|&(rounds, share)| (rounds.into(), share)).collect();
-                    push_distribution(table, "rounds", &outcomes, sample);
+                "summary" => {
+                    let lengths = Spread::within(&lengths, sample, Limits::COUNT);
+                    let figures =
+                        self.figures.iter().map(|figure| self.estimate(figure, built, findings, &lengths));
+                    let figures = figures.flat_map(Estimate::entries);
+                    table.push_row(
+                        [findings.fights.into()].into_iter().chain(figures).chain([sample.method()]),
+                    );
                 }
+                "characters" => characters::push_rows(table, &self.measures, built, findings),
+                "metrics" => self.push_metrics(table, built, findings),
+                "rounds" => {
+                    band_rows(&self.records, built, findings).into_iter().for_each(|row| table.push_row(row))
+                }
+                _ => push_numbers(table, "rounds", &lengths, sample),
             }
         }
         tables
     }
 
-    fn summary_row(&self, built: &CellSetup, findings: &Findings, lengths: &[(f64, f64)]) -> Vec<Value> {
-        let mut row = vec![findings.fights.into()];
-        for (_, figure) in &self.figures {
-            row.extend(Estimate::entries(self.estimate(figure, built, findings, lengths)));
-        }
-        row.push(Sample::of(findings.fights).method());
-        row
-    }
-
-    fn push_characters(&self, table: &mut Table, built: &CellSetup, findings: &Findings) {
-        let (setup, sample) = (&built.setup, Sample::of(findings.fights));
-        let measures = &setup.program.measures;
-        let places =
-            setup.gauges.iter().enumerate().filter(|(_, gauge)| matches!(gauge, Gauge::Standing { .. }));
-        for (squad, (place, _)) in setup.squads.iter().zip(places) {
-            let each = |place: usize| {
-                let Average { mean, sd, .. } = (*findings.gauges.get(place)?)?;
-                Some((mean / squad.count as f64, sd / squad.count as f64))
-            };
-            // A squad that lives or dies as one, so far as the sample shows, is one trial a fight.
-            let survival =
-                each(place).map(|(share, sd)| match squad.count == 1 || share == 0.0 || share == 1.0 {
-                    true => sample.share(share),
-                    false => {
-                        within_one(guarded_mean(sample, Average { share: 1.0, mean: share, sd }, [0.0, 1.0]))
-                    }
-                });
-            let measured = self.measures.iter().map(|name| {
-                let (mean, sd) =
-                    each(place + 1 + measures.iter().position(|measure| measure.name == *name)?)?;
-                Some(sample.mean(mean, sd))
-            });
-            let who = [
-                if squad.side == Side::A { "a" } else { "b" }.into(),
-                squad.name.as_str().into(),
-                squad.count.into(),
-            ];
-            table.push_row(
-                who.into_iter().chain([survival].into_iter().chain(measured).flat_map(Estimate::entries)),
-            );
+    fn push_metrics(&self, table: &mut Table, built: &CellSetup, findings: &Findings) {
+        for (metric, place) in
+            self.metrics.iter().zip(&built.metrics).filter(|(metric, _)| !metric.is_condition)
+        {
+            let found = place.and_then(|place| findings.gauges[place].zip(findings.outcomes.get(place)));
+            if let Some((average, outcomes)) = found {
+                let sample = Sample::of(findings.fights).part(average.share);
+                push_numbers(table, &metric.name, &in_classes(outcomes), sample);
+            }
         }
     }
 }
@@ -103,4 +101,21 @@ fn lengths(findings: &Findings) -> Vec<(f64, f64)> {
         *lengths.entry(ending.rounds).or_insert(0.0) += share;
     }
     lengths.into_iter().map(|(rounds, share)| (rounds.into(), share)).collect()
+}
+
+/// If they are many, the values rounded down to multiples of 1, 2 or 5 times a power of ten.
+fn in_classes(outcomes: &[(f64, f64)]) -> Vec<(f64, f64)> {
+    let is_whole = outcomes.iter().all(|(value, _)| value.fract() == 0.0);
+    if outcomes.len() <= if is_whole { 10 * MOST_VALUES } else { MOST_VALUES } {
+        return outcomes.to_vec();
+    }
+    let least = (outcomes[outcomes.len() - 1].0 - outcomes[0].0) / MOST_VALUES as f64;
+    let power = libm::floor(libm::log10(least));
+    let unit = libm::exp10(power.abs());
+    // Dividing by a hundred gives 0.07, where multiplying by a hundredth would not.
+    let scaled = |digits: f64| if power < 0.0 { digits / unit } else { digits * unit };
+    let step = [1.0, 2.0, 5.0].into_iter().find(|&step| scaled(step) >= least).unwrap_or(10.0);
+    let class = |value: f64| scaled(libm::floor(value / scaled(step) + 1e-9) * step);
+    let classes = outcomes.chunk_by(|one, other| class(one.0) == class(other.0));
+    classes.map(|alike| (class(alike[0].0), alike.iter().map(|(_, share)| share).sum())).collect()
 }

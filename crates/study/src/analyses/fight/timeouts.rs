@@ -41,5 +41,9 @@ pub(super) fn warning(scenario: &Scenario, summary: &Table) -> Option<Diagnostic
     } else {
         "raise `max_rounds` under [fight], or check that each side can hurt the other"
     };
-    Some(warning.note("a timeout is neither a win nor a draw, and counts as that many rounds").help(help))
+    warning = warning.note("a timeout is neither a win nor a draw, and counts as that many rounds");
+    if written.is_some() {
+        warning = warning.note("to study just so many rounds, write `rounds` in place of `max_rounds`");
+    }
+    Some(warning.help(help))
 }

@@ -3,30 +3,34 @@
 use std::collections::HashMap;
 
 use quintain_lang::Diagnostic;
+use quintain_results::Prominence::{Headline, Notable, Stored};
 use quintain_results::Type::{Bool, Int, Real, Text};
-use quintain_results::{Estimate, Table, Tables, Value};
+use quintain_results::format::Unit::Percent;
+use quintain_results::{ColumnSpec, Estimate, Table, Tables, Value};
 
 use super::field::{Field, frontier};
 use super::standings::{Seating, Standing, standings};
-use crate::analyses::columns::table_of;
 
 pub(in crate::analyses) fn empty_tables() -> Tables {
+    let name = |name| ColumnSpec::key(name, Text);
+    let score = || ColumnSpec::share("score").shown(Headline);
     let ratings = [
-        ("entrant", Some(Text)),
-        ("rank", Some(Int)),
-        ("rank_low", Some(Int)),
-        ("rank_high", Some(Int)),
-        ("rating", None),
-        ("score", None),
-        ("mix", None),
-        ("dominated_by", Some(Text)),
-        ("cost", Some(Real)),
-        ("frontier", Some(Bool)),
+        name("entrant"),
+        ColumnSpec::steps("rank", Int).shown(Notable),
+        ColumnSpec::mean("rating").shown(Headline),
+        ColumnSpec::mean("score").in_unit(Percent).shown(Headline),
+        ColumnSpec::mean("mix").in_unit(Percent).shown(Headline),
+        ColumnSpec::note("dominated_by", Text).shown(Headline),
+        ColumnSpec::note("cost", Real).shown(Headline),
+        ColumnSpec::note("frontier", Bool).shown(Headline),
     ];
     Tables::from([
-        ("ratings".into(), table_of(&ratings)),
-        ("matchups".into(), table_of(&[("entrant", Some(Text)), ("opponent", Some(Text)), ("score", None)])),
-        ("cycles".into(), table_of(&[("cycle", Some(Text)), ("length", Some(Int)), ("score", None)])),
+        ("ratings".into(), Table::new(ratings)),
+        ("matchups".into(), Table::new([name("entrant"), name("opponent"), score()])),
+        (
+            "cycles".into(),
+            Table::new([name("cycle"), ColumnSpec::note("length", Int).shown(Stored), score()]),
+        ),
     ])
 }
 

@@ -7,9 +7,12 @@ use std::collections::HashMap;
 
 use quintain_engine::{Setup, Stop, Watch};
 use quintain_lang::{Diagnostic, Span};
-use quintain_results::{About, Estimate, Kind, Results, Table, Tables, Type, Value, format};
+use quintain_results::Prominence::Headline;
+use quintain_results::format::Unit;
+use quintain_results::{
+    About, ColumnSpec, Estimate, Kind, Results, Role, Table, Tables, Type, Value, format,
+};
 
-use super::columns::table_of;
 use crate::analyses::fight::Fight;
 use crate::analyses::progress::Progress;
 use crate::analyses::{Analysis, Verdict, findings, play};
@@ -31,7 +34,7 @@ pub(super) struct Tune {
     key: Key,
     at: Span,
     metric: String,
-    is_share: bool,
+    unit: Unit,
     holds: Type,
 }
 
@@ -43,7 +46,7 @@ impl Tune {
         let key = scenario.key(&vary.text()?, &vary.at)?;
         let is_number = key.stat().is_some()
             || matches!(&key, Key::Character(_, name) if name == "count")
-            || matches!(key, Key::Value(_) | Key::Study("fight", "max_rounds" | "encounters"));
+            || matches!(key, Key::Value(_) | Key::Study("fight", "max_rounds" | "rounds" | "encounters"));
         let is_set = |setting: &Setting| setting.key == key;
         if !is_number
             || scenario.sweep.settings().any(|set| is_set(&set))
@@ -55,12 +58,9 @@ impl Tune {
         }
 
         let tables = fight.tables();
-        let columns: Vec<&str> = tables["summary"].names().collect();
-        let is_metric = |name: &&str| {
-            let bounded = name.strip_suffix("_low").or(name.strip_suffix("_high"));
-            !["fights", "method"].contains(name) && bounded.is_none_or(|figure| !columns.contains(&figure))
-        };
-        let metrics = || columns.iter().copied().filter(is_metric);
+        let summary = &tables["summary"];
+        let metrics =
+            || summary.specs().filter(|spec| spec.role == Role::Figure).map(|spec| spec.name.as_str());
         let metric =
             table.get("metric").map_or(Ok("win_a".into()), |metric| metric.text().map(String::from))?;
         if let Some(node) = table.get("metric").filter(|_| metrics().all(|known| known != metric)) {
@@ -69,11 +69,9 @@ impl Tune {
 
         let ranges =
             scenario.choices("tune", "range").iter().map(range::read).collect::<Result<Vec<_>, _>>()?;
-        let mut about = About::default();
-        fight.describe(&mut about);
         Ok(Self {
             holds: if ranges.iter().all(Range::is_whole) { Type::Int } else { Type::Real },
-            is_share: about.is_share(&metric),
+            unit: summary.spec(&metric).map_or(Unit::Number, |spec| spec.unit),
             vary: vary.label().into(),
             at: vary.at.clone(),
             fight,
@@ -91,7 +89,7 @@ impl Tune {
         }
         let node = cell.require("tune", "target", "0.5")?;
         match cell.number(node, "target")? {
-            target if self.is_share && !(0.0..=1.0).contains(&target) => {
+            target if self.unit == Unit::Percent && !(0.0..=1.0).contains(&target) => {
                 let fault =
                     Diagnostic::error(format!("`{}` can never be {}", self.metric, format::number(target)));
                 Err(fault.at(&node.at).help("it is a share from 0 to 1: write 0.5 for 50%"))
@@ -206,14 +204,18 @@ impl Analysis for Tune {
     }
 
     fn tables(&self) -> Tables {
-        let mut tables = self.fight.tables();
-        let [value, low, high] = Estimate::columns(&self.vary).map(|(name, _)| name);
-        let own = [(&*value, self.holds), (&low, self.holds), (&high, self.holds), ("target", Type::Real)];
-        let flags = [("reached", Type::Bool), ("monotonic", Type::Bool), ("fights_searched", Type::Int)];
+        let mut tables = self.fight.tables_beneath(&self.metric);
         let summary = tables.entry("summary".into()).or_default();
-        summary.columns.splice(0..0, Table::with_columns(own.into_iter().chain(flags)).columns);
-        let search = [(&*value, Some(self.holds)), ("fights", Some(Type::Int)), (&self.metric, None)];
-        tables.insert("search".into(), table_of(&search));
+        let metric = summary.spec(&self.metric).cloned();
+        summary.prepend([
+            ColumnSpec::steps(&self.vary, self.holds).shown(Headline),
+            ColumnSpec::note("target", Type::Real).in_unit(self.unit).shown(Headline),
+            ColumnSpec::note("reached", Type::Bool).shown(Headline),
+            ColumnSpec::note("monotonic", Type::Bool).shown(Headline),
+            ColumnSpec::trials("fights_searched"),
+        ]);
+        let search = [ColumnSpec::key(&self.vary, self.holds), ColumnSpec::trials("fights")];
+        tables.insert("search".into(), Table::new(search.into_iter().chain(metric)));
         tables
     }
 

@@ -9,9 +9,10 @@ use std::collections::HashSet;
 
 use quintain_engine::{Setup, Stop, Watch};
 use quintain_lang::{Diagnostic, Span};
-use quintain_results::{About, Estimate, Kind, Results, Tables, Type, Value};
+use quintain_results::Prominence::{Headline, Stored};
+use quintain_results::format::Unit;
+use quintain_results::{About, ColumnSpec, Estimate, Kind, Results, Tables, Type, Value};
 
-use super::columns::table_of;
 use crate::analyses::fight::Fight;
 use crate::analyses::progress::Progress;
 use crate::analyses::{Analysis, Verdict};
@@ -108,16 +109,14 @@ impl Analysis for Worth {
     }
 
     fn tables(&self) -> Tables {
-        let text = Some(Type::Text);
-        let own = table_of(&[
-            ("change", text),
-            ("gain", None),
-            ("verdict", text),
-            ("worth", None),
-            ("priced_in", text),
+        let mut tables = self.fight.tables_beneath("win_a");
+        tables.entry("summary".into()).or_default().prepend([
+            ColumnSpec::key("change", Type::Text),
+            ColumnSpec::mean("gain").in_unit(Unit::Points).labelled("gain (points)").shown(Headline),
+            ColumnSpec::note("verdict", Type::Text).shown(Headline),
+            ColumnSpec::mean("worth").shown(Headline),
+            ColumnSpec::note("priced_in", Type::Text).shown(Stored),
         ]);
-        let mut tables = self.fight.tables();
-        tables.entry("summary".into()).or_default().columns.splice(0..0, own.columns);
         tables
     }
 

@@ -1,5 +1,7 @@
 //! The measures of drama, against a list of every way that a short race can go.
 
+use quintain_results::format::Unit;
+
 use super::{assert_column, sampled, solved};
 
 const RACE: &str = r#"
@@ -51,7 +53,8 @@ fn every_measure_of_a_race_to_three_matches_its_enumeration() {
         expected
             .iter()
             .for_each(|&(column, value)| assert_column(&results.tables["summary"], column, &[value]));
-        assert!(results.about.is_share("whitewash") && !results.about.is_share("spare"));
+        let unit = |column| results.spec(column).map(|spec| spec.unit);
+        assert_eq!([unit("whitewash"), unit("spare")], [Some(Unit::Percent), Some(Unit::Number)]);
     }
 }
 

@@ -4,6 +4,7 @@ mod checks;
 mod coverage;
 mod diff;
 mod fun;
+mod honesty;
 mod precision;
 mod refusals;
 mod tournament;
@@ -61,7 +62,12 @@ fight = { a = "knight", b = "thug", drama = true }
 "#;
 
 fn try_load(scenario: &str, options: &Options) -> Result<Study, Diagnostic> {
-    let rules = [("scales.rules", SCALES), ("odds.rules", ODDS), ("race.rules", RACE)];
+    let rules = [
+        ("scales.rules", SCALES),
+        ("odds.rules", ODDS),
+        ("race.rules", RACE),
+        ("purse.rules", honesty::PURSE),
+    ];
     let sheet = [("field.csv", "name,grit\nlow,1\nmiddle,3\nhigh,9\n")];
     let files: Vec<_> = rules.into_iter().chain(sheet).map(|(name, text)| (name, text.as_bytes())).collect();
     Study::from_bundle(&bundle(scenario.as_bytes(), &files), options)

@@ -1,5 +1,9 @@
 //! Numbers and lists as a reader wants them, the same in the terminal, in figures and in reports.
 
+mod unit;
+
+pub use unit::{Unit, decimals_in, fixed, written};
+
 /// A share as a percentage with one decimal, or as many as keep it from reading as 0% or 100%.
 pub fn percent(share: f64) -> String {
     percent_to(share, 1)
@@ -71,6 +75,22 @@ pub fn list<S: AsRef<str>>(items: impl IntoIterator<Item = S>, conjunction: &str
     match items.split_last() {
         Some((last, others)) if !others.is_empty() => format!("{} {conjunction} {last}", others.join(", ")),
         _ => items.concat(),
+    }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().map(|first| first.to_uppercase().chain(letters).collect()).unwrap_or_default()
+}
+
+/// A label as it stands within a sentence. Acronyms keep their capitals.
+pub fn lowered(text: &str) -> String {
+    let mut letters = text.chars();
+    match (letters.next(), letters.clone().next()) {
+        (Some(first), Some(second)) if !second.is_uppercase() => {
+            first.to_lowercase().chain(letters).collect()
+        }
+        _ => text.into(),
     }
 }
 
