@@ -20,18 +20,22 @@ FIGHTS = 150_000
 RUN = ("run", "duel.toml", "--no-report")
 
 
+def loopback_cluster(workers):
+    return LocalCluster(
+        n_workers=workers,
+        threads_per_worker=1,
+        host=LOOPBACK,
+        dashboard_address=f"{LOOPBACK}:0",
+        worker_dashboard_address=f"{LOOPBACK}:0",
+    )
+
+
 @pytest.fixture(scope="module")
 def client(tmp_path_factory):
     """Its workers start in an empty folder, where no path of a test's leads anywhere."""
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(tmp_path_factory.mktemp("workers"))
-        cluster = LocalCluster(
-            n_workers=3,
-            threads_per_worker=1,
-            host=LOOPBACK,
-            dashboard_address=f"{LOOPBACK}:0",
-            worker_dashboard_address=f"{LOOPBACK}:0",
-        )
+        cluster = loopback_cluster(3)
     with cluster, Client(cluster) as client:
         yield client
 
@@ -146,8 +150,7 @@ def test_a_worker_killed_midway_changes_nothing(client):
 
 
 def test_an_answer_that_left_with_the_last_worker_does_not_block_and_comes_with_the_next(capsys):
-    options = {"host": LOOPBACK, "dashboard_address": f"{LOOPBACK}:0", "processes": False}
-    with LocalCluster(n_workers=1, **options) as cluster, Client(cluster, set_as_default=False) as client:
+    with loopback_cluster(1) as cluster, Client(cluster, set_as_default=False) as client:
         pool = Pool(client)
         future = client.submit(bytes.upper, b"answer")
         eventually(future.done)

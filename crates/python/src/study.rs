@@ -7,7 +7,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 use quintain_report::File;
 use quintain_results::Results;
-use quintain_runner::{Bar, Destination, Plan, stored};
+use quintain_runner::{Bar, Destination, Plan, sealed, stored};
 use quintain_study::{Options, Study};
 use quintain_world::Disk;
 
@@ -129,6 +129,11 @@ impl Opened {
     fn figures(&self, py: Python) -> PyResult<(Files, Vec<String>)> {
         let report = briefly(py, || Ok(quintain_report::render(&self.results, &Disk, &self.folder)?))?;
         let figures = report.files.into_iter().filter(File::is_figure);
-        Ok((figures.map(|file| (file.name, file.bytes)).collect(), report.warnings))
+        Ok((
+            figures
+                .map(|file| (file.name.clone(), sealed(&self.results.about, &file.name, &file.bytes)))
+                .collect(),
+            report.warnings,
+        ))
     }
 }

@@ -21,7 +21,7 @@ mod workers;
 
 pub use bar::Bar;
 pub use error::{Error, Result};
-pub use folder::{Committed, Folder, write_index};
+pub use folder::{Committed, Folder, sealed, write_index};
 pub use merge::merge;
 pub use pace::{Observer, Pace};
 pub use run::{Build, Destination, Finished, Plan, run, stage_report, stage_tables, with_threads};

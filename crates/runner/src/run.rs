@@ -203,6 +203,6 @@ pub fn stage_tables(results: &Results, folder: &mut Folder) -> Result<()> {
 /// Draws the figures and documents, and returns the warnings.
 pub fn stage_report(results: &Results, folder: &mut Folder) -> Result<Vec<Diagnostic>> {
     let report = quintain_report::render(results, &Disk, folder.path())?;
-    report.files.iter().try_for_each(|file| folder.write(&file.name, &file.bytes))?;
+    report.files.iter().try_for_each(|file| folder.write(&results.about, &file.name, &file.bytes))?;
     Ok(report.warnings.into_iter().map(Diagnostic::warning).collect())
 }

@@ -159,9 +159,10 @@ pub(crate) fn holds_a_result(folder: &Path) -> bool {
     }
 }
 
-/// Whether a table is unaltered, and has the name that Quintain gave it.
-pub(crate) fn is_as_written(folder: &Path, table: &str) -> bool {
-    matches!(reader(folder, table), Some(Ok(reader)) if listed(reader.about()).iter().any(|(name, _)| name == table))
+/// What made a table, if it is unaltered and has the name that Quintain gave it.
+pub(crate) fn about_if_as_written(folder: &Path, table: &str) -> Option<About> {
+    let about = reader(folder, table)?.ok()?.about().clone();
+    listed(&about).iter().any(|(name, _)| name == table).then_some(about)
 }
 
 fn reader(folder: &Path, table: &str) -> Option<Result<Reader, Unreadable>> {

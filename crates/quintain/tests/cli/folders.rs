@@ -102,3 +102,16 @@ fn shards_of_checkouts_with_other_line_ends_merge() {
     }
     sandbox.ok("merge parts --out all --no-report");
 }
+
+#[test]
+fn files_that_were_copied_in_from_another_result_are_not_stale() {
+    let sandbox = Sandbox::with("s.toml", ROLL);
+    sandbox.write("duel.toml", DUEL);
+    sandbox.ok("run duel.toml --out other");
+    let copies = ["sheet.png", "characters.parquet"];
+    copies.iter().for_each(|name| sandbox.write(name, &sandbox.files("other")[*name]));
+    for _ in 0..2 {
+        sandbox.ok("run s.toml --out . --no-report");
+        assert!(copies.iter().all(|name| sandbox.path(name).exists()));
+    }
+}

@@ -11,8 +11,10 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use quintain_lang::Diagnostic;
+use quintain_results::About;
 
-use self::ownership::{Refuge, is_ours};
+use self::ownership::{Refuge, is_ours, is_part_of};
+use self::seal::Origin;
 use crate::error::{Error, Result, reason};
 use crate::stored::{SUMMARY, file_name};
 use crate::system::{System, ThisSystem, is_unsupported};
@@ -119,8 +121,8 @@ impl Folder {
     }
 
     /// Stages a figure or a document.
-    pub(crate) fn write(&mut self, name: &str, bytes: &[u8]) -> Result<()> {
-        self.create(name)?.write_all(&seal::sealed(name, bytes)).map_err(|error| self.failure(name, &error))
+    pub(crate) fn write(&mut self, about: &About, name: &str, bytes: &[u8]) -> Result<()> {
+        self.create(name)?.write_all(&sealed(about, name, bytes)).map_err(|error| self.failure(name, &error))
     }
 
     pub(crate) fn failure(&self, name: &str, error: &io::Error) -> Error {
@@ -132,7 +134,7 @@ impl Folder {
         self.staged.retain(|name| !is_picked(name));
     }
 
-    /// Puts the staged files in place: all of them, or none. Of our own files that they do not replace, those
+    /// Puts the staged files in place: all of them, or none. Of the earlier result's other files, those
     /// that `is_stale` picks are deleted. A file of the user's that is in the way gets another name.
     pub fn commit(&mut self, is_stale: impl Fn(&str) -> bool) -> Result<Committed> {
         let staged = std::mem::take(&mut self.staged);
@@ -157,11 +159,12 @@ impl Folder {
                 leaving.push((refuge.from, refuge.to));
             }
         }
+        let earlier = ownership::origin(&self.path, &file_name(SUMMARY));
         let entries = fs::read_dir(self.path.join(".")).into_iter().flatten().flatten();
         let others = entries.filter_map(|entry| entry.file_name().into_string().ok());
-        let stale = others.filter(|name| {
-            !staged.contains(name) && is_of_one_result(name) && is_stale(name) && is_ours(&self.path, name)
-        });
+        // Shards may share a folder with each other and with their merge.
+        let others = others.filter(|name| !staged.contains(name) && !name.ends_with(shard::EXTENSION));
+        let stale = others.filter(|name| is_stale(name) && is_part_of(earlier, &self.path, name));
         leaving.extend(stale.map(|name| retired(&name)));
         let mut coming: Vec<_> =
             staged.iter().map(|name| (self.on_stage(name), self.path.join(name))).collect();
@@ -198,6 +201,11 @@ impl Drop for Folder {
     }
 }
 
+/// A figure or a document, with the checksum that it has in a result folder.
+pub fn sealed(about: &About, name: &str, bytes: &[u8]) -> Vec<u8> {
+    seal::sealed(Origin::of(about), name, bytes)
+}
+
 /// Writes a page of the index to several results, and warns if a file of the user's had to make way.
 pub fn write_index(folder: &Path, name: &str, bytes: &[u8]) -> Result<Option<Diagnostic>> {
     let path = folder.join(name);
@@ -206,17 +214,12 @@ pub fn write_index(folder: &Path, name: &str, bytes: &[u8]) -> Result<Option<Dia
     if let Some(Refuge { from, to }) = &refuge {
         fs::rename(from, to).map_err(|error| Error::replace(from, &error))?;
     }
-    atomic::write(&path, &seal::sealed(name, bytes)).inspect_err(|_| {
+    atomic::write(&path, &seal::sealed(Origin::default(), name, bytes)).inspect_err(|_| {
         if let Some(Refuge { from, to }) = &refuge {
             let _ = fs::rename(to, from);
         }
     })?;
     Ok(refuge.as_ref().map(Refuge::warning))
-}
-
-/// Shards may share a folder with each other and with their merge, and an index is of other folders.
-fn is_of_one_result(name: &str) -> bool {
-    !name.ends_with(shard::EXTENSION) && !["index.md", "index.html"].contains(&name)
 }
 
 /// Whether the name stays inside a folder, on any system.

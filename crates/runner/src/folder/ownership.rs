@@ -6,19 +6,33 @@ use std::path::{Path, PathBuf};
 
 use quintain_lang::Diagnostic;
 
-use super::{STATE, seal};
+use super::STATE;
+use super::seal::{self, Origin};
 use crate::journal::unseal;
 use crate::{shard, stored};
 
 /// In any doubt a file is the user's.
 pub(super) fn is_ours(folder: &Path, name: &str) -> bool {
     let path = folder.join(name);
+    let is_shard = || is_plain_file(&path) && name.ends_with(shard::EXTENSION) && is_whole_shard(&path);
+    origin(folder, name).is_some() || is_listed(folder, name) || is_shard()
+}
+
+/// Whether a file is ours, and part of the result with this origin.
+pub(super) fn is_part_of(result: Option<Origin>, folder: &Path, name: &str) -> bool {
+    result.is_some() && origin(folder, name) == result || is_listed(folder, name)
+}
+
+pub(super) fn origin(folder: &Path, name: &str) -> Option<Origin> {
+    let path = Some(folder.join(name)).filter(|path| is_plain_file(path))?;
+    match name.strip_suffix(".parquet") {
+        Some(table) => stored::about_if_as_written(folder, table).as_ref().map(Origin::of),
+        None => seal::origin(name, &path).ok()?,
+    }
+}
+
+fn is_plain_file(path: &Path) -> bool {
     path.symlink_metadata().is_ok_and(|found| found.is_file())
-        && match name.rsplit_once('.') {
-            Some((table, "parquet")) => stored::is_as_written(folder, table),
-            Some((_, shard::EXTENSION)) => is_whole_shard(&path),
-            _ => seal::is_intact(name, &path).unwrap_or(false) || is_listed(folder, name),
-        }
 }
 
 fn is_whole_shard(path: &Path) -> bool {
@@ -37,7 +51,8 @@ fn is_listed(folder: &Path, name: &str) -> bool {
     let entries: Vec<Entry> = serde_json::from_slice(&list).unwrap_or_default();
     let matches =
         |checksum| fs::read(folder.join(name)).is_ok_and(|bytes| crc32fast::hash(&bytes) == checksum);
-    entries.iter().any(|entry| entry.name == name && matches(entry.checksum))
+    is_plain_file(&folder.join(name))
+        && entries.iter().any(|entry| entry.name == name && matches(entry.checksum))
 }
 
 /// A file of the user's that has the name of one of ours, and where it goes.

@@ -1,14 +1,28 @@
 //! A checksum inside each figure and document, by which it is known as ours and unedited.
 //!
-//! It covers the file's name too, so that a copy which someone keeps under another name is theirs.
+//! It covers the file's name too, so that a copy which someone keeps under another name is theirs. Beside it
+//! stands the result that the file shows, so that a copy from another folder is never cleared away as stale.
 
 use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::Path;
 
+use quintain_results::About;
+
 const MARK: &str = "quintain.checksum";
 /// A seal stands within so many bytes of the end.
 const TAIL: u64 = 80;
+
+/// Tells one study's results from another's.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Origin(u32);
+
+impl Origin {
+    pub(super) fn of(about: &About) -> Self {
+        let About { name, seed, scenario, overrides, .. } = about;
+        Self(crc32fast::hash(serde_json::json!([name, seed, scenario, overrides]).to_string().as_bytes()))
+    }
+}
 
 #[derive(Clone, Copy, PartialEq)]
 enum Kind {
@@ -37,18 +51,19 @@ impl Kind {
         }
     }
 
-    fn seal(self, name: &str, bytes: &[u8]) -> Vec<u8> {
+    fn seal(self, Origin(origin): Origin, name: &str, bytes: &[u8]) -> Vec<u8> {
         let mut sum = crc32fast::Hasher::new();
+        sum.update(&origin.to_le_bytes());
         sum.update(name.as_bytes());
         sum.update(bytes);
         let sum = sum.finalize();
         match self {
             Self::Png => {
-                let chunk = format!("tEXt{MARK}\0{sum:08x}").into_bytes();
+                let chunk = format!("tEXt{MARK}\0{origin:08x}:{sum:08x}").into_bytes();
                 [&(chunk.len() as u32 - 4).to_be_bytes(), &chunk[..], &crc32fast::hash(&chunk).to_be_bytes()]
                     .concat()
             }
-            Self::Markup(_) => format!("\n<!-- {MARK} {sum:08x} -->\n").into(),
+            Self::Markup(_) => format!("\n<!-- {MARK} {origin:08x}:{sum:08x} -->\n").into(),
         }
     }
 
@@ -61,23 +76,26 @@ impl Kind {
     }
 }
 
-pub(super) fn sealed(name: &str, bytes: &[u8]) -> Vec<u8> {
+pub(super) fn sealed(origin: Origin, name: &str, bytes: &[u8]) -> Vec<u8> {
     let Some(kind) = Kind::of(name) else { return bytes.into() };
     let (body, close) = bytes.split_at(kind.place(bytes));
-    [body, &kind.seal(name, &kind.tidy(bytes.into())), close].concat()
+    [body, &kind.seal(origin, name, &kind.tidy(bytes.into())), close].concat()
 }
 
-pub(super) fn is_intact(name: &str, path: &Path) -> io::Result<bool> {
-    let Some(kind) = Kind::of(name) else { return Ok(false) };
+/// `None` unless the file is as it was sealed.
+pub(super) fn origin(name: &str, path: &Path) -> io::Result<Option<Origin>> {
+    let Some(kind) = Kind::of(name) else { return Ok(None) };
     // The folder may hold any number of large pictures that are not ours.
     let (mut file, mut tail) = (File::open(path)?, Vec::new());
     file.seek(SeekFrom::Start(file.metadata()?.len().saturating_sub(TAIL)))?;
     file.read_to_end(&mut tail)?;
     if !tail.windows(MARK.len()).any(|window| window == MARK.as_bytes()) {
-        return Ok(false);
+        return Ok(None);
     }
     let mut bytes = kind.tidy(std::fs::read(path)?);
     let end = kind.place(&bytes);
-    let found: Vec<u8> = bytes.drain(end.saturating_sub(kind.seal("", &[]).len())..end).collect();
-    Ok(found == kind.seal(name, &bytes))
+    let found: Vec<u8> = bytes.drain(end.saturating_sub(kind.seal(Origin(0), "", &[]).len())..end).collect();
+    let text = String::from_utf8_lossy(&found);
+    let stated = text.split_once(MARK).and_then(|(_, rest)| u32::from_str_radix(rest.get(1..9)?, 16).ok());
+    Ok(stated.map(Origin).filter(|&origin| found == kind.seal(origin, name, &bytes)))
 }

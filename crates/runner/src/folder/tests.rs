@@ -16,7 +16,10 @@ fn files(folder: &Path) -> BTreeMap<String, Vec<u8>> {
 fn publish(system: impl System + 'static, path: &Path, names: &[&str], text: &str) -> Result<Committed> {
     let mut folder = Folder::open_on(Box::new(system), path)?;
     folder.opened -= 2 * WORTH_SYNCING;
-    names.iter().try_for_each(|name| folder.write(name, text.as_bytes()))?;
+    names.iter().try_for_each(|name| folder.write(&About::default(), name, text.as_bytes()))?;
+    let summary = quintain_results::Table::default();
+    let tables = [(SUMMARY.into(), summary)].into();
+    crate::stage_tables(&quintain_results::Results { about: About::default(), tables }, &mut folder)?;
     folder.commit(|_| true)
 }
 
@@ -42,17 +45,17 @@ fn whichever_rename_fails_the_folder_is_as_it_was() {
     let before = files(path);
     let attempt =
         |sound: usize| publish(FileIsOpen(sound.into()), path, &["replaced.md", "mine.md", "new.md"], "new");
-    // Three files leave and three come.
-    for sound in 0..6 {
+    // Four files leave and four come.
+    for sound in 0..8 {
         let error = attempt(sound).err().unwrap();
         let message = error.to_string();
         assert!(message.contains("close that program") && !message.contains(STAGE), "{message}");
         assert_eq!((error.exit_code(), files(path)), (3, before.clone()));
     }
-    assert_eq!(attempt(6).unwrap().warnings.len(), 1);
+    assert_eq!(attempt(8).unwrap().warnings.len(), 1);
     assert_eq!(
         Vec::from_iter(files(path).into_keys()),
-        ["mine.md", "mine.yours.md", "new.md", "replaced.md"]
+        ["mine.md", "mine.yours.md", "new.md", "replaced.md", "summary.parquet"]
     );
 }
 
@@ -121,7 +124,7 @@ fn any_edit_or_another_name_breaks_a_seal_and_line_ends_do_not() {
         ("a.png", "head and closing chunk"),
     ];
     for (name, text) in kinds {
-        let sealed = seal::sealed(name, text.as_bytes());
+        let sealed = sealed(&About::default(), name, text.as_bytes());
         assert!(is_ours_as(name, &sealed) && !is_ours_as(&format!("copy of {name}"), &sealed), "{name}");
         for at in 0..sealed.len() {
             assert!(!is_ours_as(name, &[&sealed[..at], b"x", &sealed[at..]].concat()), "{name} {at}");

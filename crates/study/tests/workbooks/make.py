@@ -27,7 +27,9 @@ book.close()
 
 old = xlwt.Workbook()
 tab = old.add_sheet("Sheet1")
-for row, cells in enumerate([["Name", "Weapon", "Chance"], ["one", "2d1", 60], ["two", "3d1", 9], ["three", "d1"]]):
+for row, cells in enumerate(
+    [["Name", "Weapon", "Chance"], ["one", "2d1", 60], ["two", "3d1", 9], ["three", "d1"]]
+):
     for column, cell in enumerate(cells):
         tab.write(row, column, cell)
 tab.write(3, 2, 0.6, xlwt.easyxf(num_format_str="0%"))
