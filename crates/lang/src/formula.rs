@@ -3,6 +3,7 @@
 use quintain_dice::{Math, Value};
 
 use crate::check::effects::Demand;
+use crate::check::parts;
 use crate::program::names::Field;
 use crate::program::{Expr, ExprKind, Formula, Program, StatId, ValueId};
 use crate::resolve::{Place, Purpose, Resolver};
@@ -44,13 +45,14 @@ impl Program {
     fn resolve(&self, node: &Node, purpose: Purpose, character: Option<&str>) -> Result<Formula, Diagnostic> {
         let mut resolver = Resolver::new(self, None);
         resolver.character = character;
-        let formula = resolver.formula(node, Place::Scenario(purpose))?;
+        let formula = resolver.sound_formula(node, Place::Scenario(purpose))?;
         let demand = match purpose {
             Purpose::Stat => Demand::NoChange("a stat's formula"),
             Purpose::Value => Demand::NoChange("a value's formula"),
             Purpose::Reading => Demand::NoChangeOrDice("a metric or a record"),
         };
         self.names.effects.check(self, &formula, demand)?;
+        parts::check_formula(self, &formula)?;
         Ok(formula)
     }
 

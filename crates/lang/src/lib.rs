@@ -24,4 +24,4 @@ pub use quintain_text::{closest, suggestion};
 pub use resolve::Purpose;
 pub use scale::Scale;
 pub use syntax::tree::Use;
-pub use term::{dice_term, term_with_inputs};
+pub use term::{dice_term, dice_warnings, term_with_inputs};

@@ -16,6 +16,10 @@ pub(crate) const ITEMS: usize = 1_000;
 pub(crate) const DECLARATIONS: usize = 1_000;
 /// Local names in sight at once.
 pub(crate) const LOCALS: usize = 500;
+/// The longest way down through a formula: a chain, and what its operands are made of.
+pub(crate) const HEIGHT: usize = CHAIN + NESTING;
+/// Mistakes that are looked for in one go.
+pub(crate) const FAULTS: usize = 100;
 /// Rules, events and stats that lead from one to the next.
 pub(crate) const CALLS: usize = 32;
 /// The depth of a rule or a formula once all that it calls is written out in place.

@@ -26,8 +26,18 @@ pub struct StatSummary {
 
 impl Module {
     pub fn parse(name: &str, source: &Arc<Source>) -> Result<Self, Diagnostic> {
+        let module = Self::parse_to_link(name, source)?;
+        let faults = module.file.damage.faults.clone();
+        Diagnostic::or_all(Ok(module), faults)
+    }
+
+    /// Keeps the file's mistakes for [`crate::link`] to tell, together with those that it finds in the rest.
+    pub fn parse_to_link(name: &str, source: &Arc<Source>) -> Result<Self, Diagnostic> {
         let file = syntax::rule_file(&Span::whole(source))?;
-        Ok(Self { name: name.to_owned(), source: source.clone(), file })
+        // Without a module that it uses, most of its names would seem to be mistakes.
+        let is_hopeless = file.damage.skipped.iter().any(|line| line.text().starts_with("use"));
+        let faults = if is_hopeless { file.damage.faults.clone() } else { Vec::new() };
+        Diagnostic::or_all(Ok(Self { name: name.to_owned(), source: source.clone(), file }), faults)
     }
 
     pub fn name(&self) -> &str {

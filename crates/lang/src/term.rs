@@ -4,44 +4,66 @@ use std::sync::Arc;
 
 use quintain_dice::{Math, Term, Var};
 
-use crate::program::{Expr, ExprKind, Program, ValueId};
+use crate::check::parts;
+use crate::program::{Expr, ExprKind, Formula, Program, ValueId};
 use crate::resolve::{Place, Resolver};
 use crate::{Diagnostic, Span, limits, syntax};
 
 /// A roll. Each of `values` is a name with its text, which is parsed only if it is read.
 pub fn dice_term(text: &Span, values: &[(String, Span)]) -> Result<Term, Diagnostic> {
-    let program = Program::of_values(values.iter().map(|(name, _)| name.clone()).collect());
-    let (expr, mut wanted) = closed(&program, text)?;
-    let mut exprs: Vec<Option<Expr>> = vec![None; values.len()];
-    while let Some(id) = wanted.pop() {
-        if exprs[id].is_none() {
-            let (expr, read) = closed(&program, &values[id].1)?;
-            exprs[id] = Some(expr);
-            wanted.extend(read);
-        }
-    }
-    let term = Lowering::new(&exprs).term(&expr)?;
+    let roll = Roll::of(text, values)?;
+    let term = Lowering::new(&roll.values).term(&roll.formula.expr)?;
     term.check().map_err(|error| Diagnostic::of_dice(&error, text))?;
     Ok(term)
+}
+
+/// The warnings about a roll and the values that it reads. One that has mistakes has none.
+pub fn dice_warnings(text: &Span, values: &[(String, Span)]) -> Vec<Diagnostic> {
+    let Ok(Roll { program, formula, values }) = Roll::of(text, values) else { return Vec::new() };
+    values.iter().flatten().chain([&formula]).flat_map(|formula| program.warnings_about(formula)).collect()
+}
+
+struct Roll {
+    program: Program,
+    formula: Formula,
+    /// Those that it reads.
+    values: Vec<Option<Formula>>,
+}
+
+impl Roll {
+    fn of(text: &Span, texts: &[(String, Span)]) -> Result<Self, Diagnostic> {
+        let program = Program::of_values(texts.iter().map(|(name, _)| name.clone()).collect());
+        let (formula, mut wanted) = closed(&program, text)?;
+        let mut values = vec![None; texts.len()];
+        while let Some(id) = wanted.pop() {
+            if values[id].is_none() {
+                let (value, read) = closed(&program, &texts[id].1)?;
+                values[id] = Some(value);
+                wanted.extend(read);
+            }
+        }
+        Ok(Self { program, formula, values })
+    }
 }
 
 /// A formula in which `names[i]`, which may hold dots, is [`Term::Input`] number `i`.
 pub fn term_with_inputs(text: &Span, names: &[&str]) -> Result<Term, Diagnostic> {
     let program = Program::of_values(names.iter().map(|&name| name.to_owned()).collect());
-    Lowering::new(&[]).term(&closed(&program, text)?.0)
+    Lowering::new(&[]).term(&closed(&program, text)?.0.expr)
 }
 
 /// With the values that it reads.
-fn closed(program: &Program, text: &Span) -> Result<(Expr, Vec<ValueId>), Diagnostic> {
+fn closed(program: &Program, text: &Span) -> Result<(Formula, Vec<ValueId>), Diagnostic> {
     let node = syntax::formula(text)?;
     let mut resolver = Resolver::new(program, None);
-    let expr = resolver.formula(&node, Place::Closed)?.expr;
-    Ok((expr, resolver.values_read.into_iter().collect()))
+    let formula = resolver.sound_formula(&node, Place::Closed)?;
+    parts::check_formula(program, &formula)?;
+    Ok((formula, resolver.values_read.into_iter().collect()))
 }
 
 struct Lowering<'a> {
     /// What each value is written out as. One that is missing is an input.
-    values: &'a [Option<Expr>],
+    values: &'a [Option<Formula>],
     /// The values being written out.
     open: Vec<ValueId>,
     depth: usize,
@@ -49,7 +71,7 @@ struct Lowering<'a> {
 }
 
 impl<'a> Lowering<'a> {
-    fn new(values: &'a [Option<Expr>]) -> Self {
+    fn new(values: &'a [Option<Formula>]) -> Self {
         Self { values, open: Vec::new(), depth: 0, size: 0 }
     }
 
@@ -75,7 +97,7 @@ impl<'a> Lowering<'a> {
     }
 
     fn value(&mut self, id: ValueId, at: &Span) -> Result<Term, Diagnostic> {
-        let Some(Some(expr)) = self.values.get(id) else { return Ok(Term::Input(id as u32)) };
+        let Some(Some(Formula { expr, .. })) = self.values.get(id) else { return Ok(Term::Input(id as u32)) };
         if self.open.contains(&id) {
             return Err(Diagnostic::error(format!("`{}` leads back to itself", at.text()))
                 .at(at)

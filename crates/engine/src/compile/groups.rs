@@ -18,7 +18,8 @@ pub(super) struct Run {
     pub most: i64,
     /// Whether they are on side a. Without it, the run is both sides.
     on_a: Option<Id>,
-    fallen: bool,
+    /// Whether its members are those who stand, or those who do not. Without it, they are all.
+    standing: Option<bool>,
 }
 
 impl Compiler<'_> {
@@ -40,7 +41,7 @@ impl Compiler<'_> {
             let [a, b] = pair.map(|number| self.graph.int(number));
             self.graph.select(on_a, a, b)
         });
-        Run { first, size, most: self.graph.bounds(size).1, on_a: Some(on_a), fallen: false }
+        Run { first, size, most: self.graph.bounds(size).1, on_a: Some(on_a), standing: Some(true) }
     }
 
     pub(super) fn group(&mut self, group: &Group) -> Result<Run> {
@@ -52,9 +53,10 @@ impl Compiler<'_> {
                     size: self.graph.int(most),
                     most,
                     on_a: None,
-                    fallen: false,
+                    standing: Some(true),
                 });
             }
+            Group::EvenIfDown(group) => return Ok(Run { standing: None, ..self.group(group)? }),
             Group::SideA => return Ok(self.side(TRUE)),
             Group::SideB => return Ok(self.side(FALSE)),
             Group::Allies(who) | Group::Fallen(who) => (self.fighter(who)?, true),
@@ -64,7 +66,7 @@ impl Compiler<'_> {
         let on_a = if allies { on_a } else { self.graph.not(on_a) };
         let (side, somebody) = (self.side(on_a), self.graph.is_nonzero(who));
         let size = self.graph.select(somebody, side.size, ZERO);
-        Ok(Run { size, fallen: matches!(group, Group::Fallen(_)), ..side })
+        Ok(Run { size, standing: Some(!matches!(group, Group::Fallen(_))), ..side })
     }
 
     /// The fighter at a position, counting from 0.
@@ -96,11 +98,9 @@ impl Compiler<'_> {
             if within == TRUE { self.at_position(run, position) } else { self.fighter_at(run, position) };
         // Past the end of the smaller side lie fighters of the other, or none at all.
         let who = self.graph.select(within, who, ZERO);
+        let Some(stands) = run.standing else { return (who, within) };
         let standing = self.standing(who);
-        (
-            who,
-            if run.fallen { self.graph.and_not(within, standing) } else { self.graph.and(within, standing) },
-        )
+        (who, if stands { self.graph.and(within, standing) } else { self.graph.and_not(within, standing) })
     }
 
     /// Names the fighter at a position, and gives whether it belongs and passes the filter.

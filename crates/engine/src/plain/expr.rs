@@ -266,20 +266,22 @@ impl Field<'_> {
         frame: &mut Frame,
         mut visit: impl FnMut(&mut Self, &mut Frame, Who) -> Flow<()>,
     ) -> Flow<()> {
-        let candidates = match &each.group {
-            Group::Everyone => self.present(),
+        let group = if let Group::EvenIfDown(group) = &each.group { group } else { &each.group };
+        let candidates = match group {
+            Group::Everyone | Group::EvenIfDown(_) => self.present(),
             Group::SideA => self.present_on(Side::A),
             Group::SideB => self.present_on(Side::B),
             Group::Allies(of) | Group::Fallen(of) | Group::Enemies(of) => {
                 let of = self.who(of, frame)?;
-                let same = !matches!(each.group, Group::Enemies(_));
+                let same = !matches!(group, Group::Enemies(_));
                 let wanted = |who: &Who| of != NOBODY && (self.side(*who) == self.side(of)) == same;
                 self.present().into_iter().filter(wanted).collect()
             }
         };
         for who in candidates {
             frame.locals[each.local] = whole(who);
-            if self.standing(who)? != matches!(each.group, Group::Fallen(_))
+            if (matches!(each.group, Group::EvenIfDown(_))
+                || self.standing(who)? != matches!(group, Group::Fallen(_)))
                 && each.filter.as_ref().map_or(Ok(true), |filter| self.truth(filter, frame))?
             {
                 visit(self, frame, who)?;

@@ -17,6 +17,10 @@ fn here(at: &Span) -> Option<Cause> {
     Some(Cause { call: at.clone(), root: at.clone() })
 }
 
+fn is_same_limit(one: &Diagnostic, other: &Diagnostic) -> bool {
+    one.message() == other.message() && one.message().contains("more than")
+}
+
 impl Effect {
     fn add(&mut self, part: Effect) {
         self.changes = self.changes.take().or(part.changes);
@@ -66,16 +70,24 @@ impl Effect {
 
 impl Effects {
     /// Checks the whole program. Each vertex of `order` comes after all that it refers to.
-    pub(crate) fn of(program: &Program, order: &[Vertex]) -> Result<Self, Diagnostic> {
+    pub(crate) fn of(program: &Program, order: &[Vertex], faults: &mut Vec<Diagnostic>) -> Self {
         let mut effects = Self::default();
         for &vertex in order {
-            let effect = effects.vertex(program, vertex)?;
-            effects.0.insert(vertex, effect);
+            match effects.vertex(program, vertex) {
+                Ok(effect) => drop(effects.0.insert(vertex, effect)),
+                // A long chain of calls passes the same limit again and again.
+                Err(fault) if faults.last().is_some_and(|last| is_same_limit(last, &fault)) => {}
+                Err(fault) => faults.push(fault),
+            }
         }
         if let Some(initiative) = &program.initiative {
-            effects.check(program, &initiative.score, Demand::NoChange("`initiative`"))?;
+            faults.extend(effects.check(program, &initiative.score, Demand::NoChange("`initiative`")).err());
         }
-        Ok(effects)
+        effects
+    }
+
+    pub(super) fn rolls(&self, program: &Program, expr: &Expr) -> bool {
+        self.expr(program, expr).is_ok_and(|effect| effect.rolls.is_some())
     }
 
     pub(crate) fn check(

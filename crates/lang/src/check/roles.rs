@@ -16,22 +16,23 @@ struct Needs<'a> {
 }
 
 /// Each vertex of `order` comes after all that it refers to.
-pub(crate) fn check(program: &Program, order: &[Vertex]) -> Result<(), Diagnostic> {
+pub(crate) fn check(program: &Program, order: &[Vertex], faults: &mut Vec<Diagnostic>) {
     let mut all = vec![Needs::default(); program.rules.len()];
     for vertex in order {
         let &Vertex::Rule(id) = vertex else { continue };
         let rule = &program.rules[id];
-        let mut survey = Survey { program, rule, all: &all, needs: Needs::default(), fault: None };
+        let mut survey = Survey { program, rule, all: &all, needs: Needs::default(), faults };
         rule.body.iter().for_each(|statement| survey.statement(statement, false));
-        all[id] = survey.fault.map_or(Ok(survey.needs), Err)?;
+        all[id] = survey.needs;
     }
-    match program.moments.round.iter().find_map(|handler| all[handler.rule].me) {
-        Some((call, read)) => Err(Diagnostic::error("this rule reads `me`, but `on round` has no `me`")
-            .at(call)
-            .also(read, "read here")
-            .help("say who is acting: `as first(side_a) { … }`")),
-        None => Ok(()),
-    }
+    faults.extend(program.moments.round.iter().filter_map(|handler| all[handler.rule].me).map(
+        |(call, read)| {
+            Diagnostic::error("this rule reads `me`, but `on round` has no `me`")
+                .at(call)
+                .also(read, "read here")
+                .help("say who is acting: `as first(side_a) { … }`")
+        },
+    ));
 }
 
 struct Survey<'a, 'b> {
@@ -39,7 +40,7 @@ struct Survey<'a, 'b> {
     rule: &'a Rule,
     all: &'b [Needs<'a>],
     needs: Needs<'a>,
-    fault: Option<Diagnostic>,
+    faults: &'b mut Vec<Diagnostic>,
 }
 
 impl<'a> Survey<'a, '_> {
@@ -69,8 +70,8 @@ impl<'a> Survey<'a, '_> {
                 for &(parameter, used) in &callee.fighters {
                     let argument = &arguments[parameter];
                     self.used_as_fighter(argument, used);
-                    if is_plainly_no_fighter(argument) && self.fault.is_none() {
-                        self.fault = Some(not_a_fighter(&self.program.rules[*id], argument, used));
+                    if is_plainly_no_fighter(argument) {
+                        self.faults.push(not_a_fighter(&self.program.rules[*id], argument, used));
                     }
                 }
             }

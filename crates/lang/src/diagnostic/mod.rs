@@ -98,6 +98,22 @@ impl Diagnostic {
         Some(first)
     }
 
+    /// Each once, in the order of their places.
+    pub fn in_order(mut all: Vec<Self>) -> Vec<Self> {
+        let key = |it: &Self| {
+            (it.span().map(|at| (at.source.name.clone(), at.range.start)), it.message().to_owned())
+        };
+        all.sort_by_cached_key(key);
+        all.dedup_by_key(|it| key(it));
+        all
+    }
+
+    /// `result`, unless it or any of `faults` is a mistake; then all of them.
+    pub(crate) fn or_all<T>(result: Result<T, Self>, mut faults: Vec<Self>) -> Result<T, Self> {
+        faults.extend(result.as_ref().err().into_iter().flat_map(Self::all));
+        Self::of_all(Self::in_order(faults)).map_or(result, Err)
+    }
+
     /// This one and the others, each alone.
     pub fn all(&self) -> Vec<Self> {
         let mut first = self.clone();

@@ -34,6 +34,22 @@ impl Span {
         self.source.text.get(self.range.clone()).unwrap_or("")
     }
 
+    pub(crate) fn contains(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.source, &other.source)
+            && self.range.start <= other.range.start
+            && other.range.end <= self.range.end
+    }
+
+    /// A formula to stand in this place: in brackets, unless nothing beside it could take a part of it.
+    pub(crate) fn fitted(&self, formula: String) -> String {
+        let text = &self.source.text;
+        let before = text[..self.range.start].trim_end_matches(' ').chars().next_back();
+        let after = text[self.range.end..].trim_start_matches(' ').chars().next();
+        let is_alone =
+            before.is_none_or(|c| "(,\"'".contains(c)) && after.is_none_or(|c| "),\"'\n".contains(c));
+        if is_alone { formula } else { format!("({formula})") }
+    }
+
     /// The line it starts on, from 1.
     pub fn line(&self) -> usize {
         1 + self.source.text.bytes().take(self.range.start).filter(|&byte| byte == b'\n').count()

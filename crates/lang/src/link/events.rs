@@ -25,8 +25,9 @@ pub(super) fn declare<'a>(
     program: &mut Program,
     first_rule: RuleId,
     library: &Library,
-) -> Result<Vec<Live<'a>>, Diagnostic> {
-    declare_events(modules, program)?;
+    faults: &mut Vec<Diagnostic>,
+) -> Vec<Live<'a>> {
+    declare_events(modules, program, faults);
     let mut handlers: Vec<_> = modules.all(|file| &file.handlers).collect();
     handlers.sort_by_key(|handler| handler.line.timing);
     let mut live = Vec::new();
@@ -42,25 +43,31 @@ pub(super) fn declare<'a>(
             continue;
         } else {
             let known = program.names.events.keys().map(String::as_str).chain(library.names(Module::events));
-            return Err(never_emitted(event, known));
+            faults.push(never_emitted(event, known));
+            continue;
         };
         if let Some(spare) = parameters.get(passed) {
-            return Err(Diagnostic::error(format!("`{name}` comes with {}", arguments(passed)))
-                .at(spare)
-                .help(if place == Place::Rule {
-                    "remove this parameter"
-                } else {
-                    "remove it: the fighter is `me`"
-                }));
+            faults.push(
+                Diagnostic::error(format!("`{name}` comes with {}", arguments(passed))).at(spare).help(
+                    if place == Place::Rule {
+                        "remove this parameter"
+                    } else {
+                        "remove it: the fighter is `me`"
+                    },
+                ),
+            );
+            continue;
         } else if *even_if_down && place != Place::Fighter {
-            return Err(Diagnostic::error(format!("`on {name}` runs whoever is down"))
-                .at(event)
-                .help("remove `even if down`"));
+            faults.push(
+                Diagnostic::error(format!("`on {name}` runs whoever is down"))
+                    .at(event)
+                    .help("remove `even if down`"),
+            );
         }
         list.push(Handler { rule: first_rule + live.len(), even_if_down: *even_if_down });
         live.push((handler, place, passed));
     }
-    Ok(live)
+    live
 }
 
 fn never_emitted<'a>(event: &Span, known: impl Iterator<Item = &'a str>) -> Diagnostic {
@@ -74,25 +81,26 @@ fn never_emitted<'a>(event: &Span, known: impl Iterator<Item = &'a str>) -> Diag
     }
 }
 
-fn declare_events(modules: &Modules, program: &mut Program) -> Result<(), Diagnostic> {
+fn declare_events(modules: &Modules, program: &mut Program, faults: &mut Vec<Diagnostic>) {
     for group in modules.by_name(|file| &file.events, |(name, _)| name) {
         let (name, count) = group[0].line;
         let text = name.text();
         if MOMENTS.contains(&text) {
-            return Err(Diagnostic::error(format!("only the fight loop can bring about `{text}`"))
-                .at(name)
-                .help("give the event another name, or put what is shared in a rule and call that"));
+            faults.push(
+                Diagnostic::error(format!("only the fight loop can bring about `{text}`"))
+                    .at(name)
+                    .help("give the event another name, or put what is shared in a rule and call that"),
+            );
         } else if let Some((other, differs)) = group.iter().map(|it| it.line).find(|it| it.1 != *count) {
             let (here, there) = (arguments(*differs), arguments(*count));
-            return Err(Diagnostic::error(format!(
-                "`{text}` comes with {here} here, and with {there} elsewhere"
-            ))
-            .at(other)
-            .also(name, "the other one")
-            .help("give it the same arguments everywhere"));
+            faults.push(
+                Diagnostic::error(format!("`{text}` comes with {here} here, and with {there} elsewhere"))
+                    .at(other)
+                    .also(name, "the other one")
+                    .help("give it the same arguments everywhere"),
+            );
         }
         program.names.events.insert(text.to_owned(), (program.events.len(), *count));
         program.events.push(Vec::new());
     }
-    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Stats, tracks and measures, which modules may share as long as they agree.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::layers::{Declared, Layered, Modules};
 use crate::program::names::Field;
@@ -19,37 +19,55 @@ pub(super) struct Fields<'a> {
 }
 
 impl<'a> Fields<'a> {
-    pub(super) fn gather(modules: &Modules<'a>) -> Result<Self, Diagnostic> {
+    /// Where declarations disagree, the first stands, so that the rest of the mistakes can be found.
+    pub(super) fn gather(modules: &Modules<'a>, faults: &mut Vec<Diagnostic>) -> Self {
         let (mut stats, mut meanings) = (Vec::new(), Vec::new());
         for group in modules.by_name(|file| &file.stats, |stat| &stat.name) {
-            let Some(stat) = shared_stat(modules, &group)? else { continue };
+            let stat = shared_stat(modules, &group).map_err(|fault| faults.push(fault));
+            let stat = stat.ok().flatten().unwrap_or(group[0]);
             let mut comments = [&stat].into_iter().chain(&group).map(|it| it.line.meaning.as_str());
             meanings.push(comments.find(|comment| !comment.is_empty()).unwrap_or(""));
             stats.push(stat);
         }
         let tracks = modules.by_name(|file| &file.tracks, |track| &track.name);
-        let tracks = tracks.iter().map(|group| shared_track(group)).collect::<Result<_, _>>()?;
+        faults.extend(tracks.iter().filter_map(|group| disagreement(group)));
         let measures = modules.by_name(|file| &file.measures, |name| name);
-        let fields =
-            Self { stats, tracks, measures: measures.iter().map(|it| it[0].line).collect(), meanings };
-        fields.check_one_kind_per_name()?;
-        Ok(fields)
+        let mut fields = Self {
+            stats,
+            tracks: tracks.iter().map(|group| group[0]).collect(),
+            measures: measures.iter().map(|group| group[0].line).collect(),
+            meanings,
+        };
+        faults.extend(fields.clashes());
+        fields.drop_hidden_stats();
+        fields
     }
 
-    fn check_one_kind_per_name(&self) -> Result<(), Diagnostic> {
+    /// A stat that clashes with a track or a measure would have no number of its own.
+    fn drop_hidden_stats(&mut self) {
+        let names = self.tracks.iter().map(|track| &track.line.name).chain(self.measures.iter().copied());
+        let taken: FxHashSet<&str> = names.map(Span::text).collect();
+        let stats = self.stats.iter().copied().zip(self.meanings.iter().copied());
+        (self.stats, self.meanings) =
+            stats.filter(|(stat, _)| !taken.contains(stat.line.name.text())).unzip();
+    }
+
+    fn clashes(&self) -> Vec<Diagnostic> {
         let stats = self.stats.iter().map(|stat| (&stat.line.name, "stat"));
         let tracks = self.tracks.iter().map(|track| (&track.line.name, "track"));
-        let mut seen = FxHashMap::default();
+        let (mut seen, mut clashes) = (FxHashMap::default(), Vec::new());
         for (name, kind) in stats.chain(tracks).chain(self.measures.iter().map(|&name| (name, "measure"))) {
             if let Some((first, first_kind)) = seen.insert(name.text(), (name, kind)) {
                 let text = name.text();
-                return Err(Diagnostic::error(format!("`{text}` is both a {first_kind} and a {kind}"))
-                    .at(name)
-                    .also(first, format!("the {first_kind}"))
-                    .help(format!("rename one, as in `track {text}_left = {text}`")));
+                clashes.push(
+                    Diagnostic::error(format!("`{text}` is both a {first_kind} and a {kind}"))
+                        .at(name)
+                        .also(first, format!("the {first_kind}"))
+                        .help(format!("rename one, as in `track {text}_left = {text}`")),
+                );
             }
         }
-        Ok(())
+        clashes
     }
 
     /// Numbers them, and adds the stats, without their defaults, and the measures to `program`.
@@ -116,19 +134,15 @@ fn same_kind(one: &StatKind, other: &StatKind) -> bool {
     }
 }
 
-fn shared_track<'a>(group: &[Declared<'a, TrackLine>]) -> Result<Declared<'a, TrackLine>, Diagnostic> {
+fn disagreement(group: &[Declared<TrackLine>]) -> Option<Diagnostic> {
     let first = group[0].line;
     let differs = |it: &&TrackLine| it.owner != first.owner || !same_tokens(&it.start.at, &first.start.at);
-    match group[1..].iter().map(|other| other.line).find(differs) {
-        Some(other) => Err(Diagnostic::error(format!(
-            "the track `{}` is declared in two different ways",
-            first.name.text()
-        ))
-        .at(&other.name)
-        .also(&first.name, "the other declaration")
-        .help("make them agree, rename one, or leave yours out and set the track in `on start`")),
-        None => Ok(group[0]),
-    }
+    group[1..].iter().map(|other| other.line).find(differs).map(|other| {
+        Diagnostic::error(format!("the track `{}` is declared in two different ways", first.name.text()))
+            .at(&other.name)
+            .also(&first.name, "the other declaration")
+            .help("make them agree, rename one, or leave yours out and set the track in `on start`")
+    })
 }
 
 impl Layered for StatLine {

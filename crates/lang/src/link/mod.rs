@@ -7,7 +7,7 @@ mod rules;
 
 use std::sync::Arc;
 
-use crate::check::{graph, roles};
+use crate::check::{graph, parts, roles};
 use crate::library::Library;
 use crate::program::summary::{Effects, Vertex};
 use crate::program::{Initiative, Program, Track, TrackId};
@@ -32,18 +32,34 @@ pub fn link(
 ) -> Result<Program, Diagnostic> {
     let library = Library::new(library);
     let modules = Modules::new(modules)?;
-    let mut fields = Fields::gather(&modules)?;
-    let mut program = resolve(&modules, &fields, names, &library)?;
+    let mut faults = Vec::new();
+    let program = checked(&modules, names, &library, &mut faults);
+    let damage = || modules.iter().map(|module| &module.file.damage);
+    faults.retain(|fault| !damage().any(|damage| damage.explains(fault)));
+    faults.extend(damage().flat_map(|damage| damage.faults.clone()));
+    Diagnostic::or_all(program, faults)
+}
+
+/// The mistakes that can be passed over go into `faults`.
+fn checked(
+    modules: &Modules,
+    names: &ScenarioNames,
+    library: &Library,
+    faults: &mut Vec<Diagnostic>,
+) -> Result<Program, Diagnostic> {
+    let mut fields = Fields::gather(modules, faults);
+    let mut program = resolve(modules, &fields, names, library, faults)?;
     let mut order = graph::callees_first(&program)?;
     let tracks: Vec<TrackId> = order.iter().filter_map(Vertex::track).collect();
     if !tracks.is_sorted() {
         // A track's number is its place in the starting order, which is known only now.
         fields.tracks = tracks.iter().map(|&id| fields.tracks[id]).collect();
-        program = resolve(&modules, &fields, names, &library)?;
+        program = resolve(modules, &fields, names, library, faults)?;
         order = graph::callees_first(&program)?;
     }
-    program.names.effects = Effects::of(&program, &order)?;
-    roles::check(&program, &order)?;
+    program.names.effects = Effects::of(&program, &order, faults);
+    roles::check(&program, &order, faults);
+    parts::check(&mut program, &order, faults);
     Ok(program)
 }
 
@@ -52,16 +68,19 @@ fn resolve(
     fields: &Fields,
     names: &ScenarioNames,
     library: &Library,
+    faults: &mut Vec<Diagnostic>,
 ) -> Result<Program, Diagnostic> {
     let mut program = Program::of_values(names.values.clone());
     program.modules =
         modules.iter().map(|module| (module.name().to_owned(), module.source().clone())).collect();
     program.simultaneous = modules.iter().any(|module| module.file.simultaneous);
     fields.declare(&mut program, &names.extra_stats);
-    let plan = rules::Plan::declare(modules, &mut program)?;
-    let handlers = events::declare(modules, &mut program, plan.len(), library)?;
-    let vitality = modules.prevailing(modules.all(|file| &file.vitality).collect())?;
-    let initiative = modules.prevailing(modules.all(|file| &file.initiative).collect())?;
+    let plan = rules::Plan::declare(modules, &mut program, faults);
+    let handlers = events::declare(modules, &mut program, plan.len(), library, faults);
+    let [vitality, initiative] = [modules.all(|file| &file.vitality), modules.all(|file| &file.initiative)]
+        .map(|rivals| {
+            modules.prevailing(rivals.collect()).map_err(|fault| faults.push(fault)).ok().flatten()
+        });
     program.names.has_vitality = vitality.is_some();
 
     let mut resolver = Resolver::new(&program, Some(library));
@@ -88,11 +107,12 @@ fn resolve(
         None => None,
     };
 
-    let Resolver { endings, values_read, pool_stats, .. } = resolver;
+    let Resolver { endings, values_read, pool_stats, faults: found, .. } = resolver;
+    faults.extend(found);
     (program.names.values_read, program.names.pool_stats) = (values_read, pool_stats);
     for (id, default) in defaults.into_iter().enumerate() {
         if let Some(default) = &default {
-            program.check_stat(id, &default.expr)?;
+            faults.extend(program.check_stat(id, &default.expr).err());
         }
         program.stats[id].default = default.map(Arc::new);
     }

@@ -20,7 +20,7 @@ enum Entry<'a> {
         text: Text<'a>,
         previous: Option<Callable>,
     },
-    /// Adds up the parts of a modifier.
+    /// Adds up the parts of a modifier. With none, it stands in for a rule that could not be settled.
     Total {
         first: Text<'a>,
         parts: Vec<RuleId>,
@@ -28,18 +28,27 @@ enum Entry<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub(super) fn declare(modules: &Modules<'a>, program: &mut Program) -> Result<Self, Diagnostic> {
+    pub(super) fn declare(
+        modules: &Modules<'a>,
+        program: &mut Program,
+        faults: &mut Vec<Diagnostic>,
+    ) -> Self {
         let mut plan = Self(Vec::new());
         for group in modules.by_name(|file| &file.rules, |rule| &rule.name) {
-            check_alike(&group)?;
-            if group[0].line.layer == Layer::Modifier {
+            let added = check_alike(&group).and_then(|()| {
+                if group[0].line.layer != Layer::Modifier {
+                    return plan.add_stack(modules, &group);
+                }
                 plan.add_modifier(&group);
-            } else {
-                plan.add_stack(modules, &group)?;
+                Ok(())
+            });
+            if let Err(fault) = added {
+                faults.push(fault);
+                plan.0.push(Entry::Total { first: group[0], parts: Vec::new() });
             }
             program.names.rules.insert(group[0].line.name.text().to_owned(), plan.last(group[0]));
         }
-        Ok(plan)
+        plan
     }
 
     pub(super) fn len(&self) -> usize {

@@ -5,7 +5,7 @@
 
 pub(crate) mod names;
 pub(crate) mod summary;
-mod walk;
+pub(crate) mod walk;
 
 use std::sync::Arc;
 
@@ -212,7 +212,7 @@ pub struct Each {
     pub filter: Option<Expr>,
 }
 
-/// All but `Fallen` hold only those standing.
+/// All but `Fallen` and `EvenIfDown` hold only those standing.
 #[derive(Clone, Debug)]
 pub enum Group {
     Everyone,
@@ -223,6 +223,8 @@ pub enum Group {
     Enemies(Expr),
     /// Those of the fighter's side who are down.
     Fallen(Expr),
+    /// One of the first five, with those who are down.
+    EvenIfDown(Box<Group>),
 }
 
 /// Over no fighters, a number is 0 and a fighter is nobody. Ties go to the first listed.

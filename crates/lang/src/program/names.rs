@@ -2,7 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::summary::Effects;
+use super::summary::{Effects, Parting};
 use super::{EventId, MeasureId, Owner, Program, RuleId, StatId, StatKind, TrackId, ValueId};
 use crate::diagnostic::alternatives;
 use crate::{Diagnostic, Span, closest};
@@ -20,6 +20,7 @@ pub(crate) struct Names {
     pub has_vitality: bool,
     pub values_read: FxHashSet<ValueId>,
     pub effects: Effects,
+    pub partings: FxHashMap<RuleId, Parting>,
 }
 
 /// What may follow a dot.

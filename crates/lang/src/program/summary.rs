@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{EventId, RuleId, StatId, TrackId};
+use super::{EventId, LocalId, RuleId, StatId, TrackId};
 use crate::Span;
 
 /// Something that others can refer to.
@@ -36,4 +36,15 @@ pub(crate) struct Effect {
     pub size: usize,
     pub depth: usize,
     pub calls: usize,
+}
+
+/// What bears on `dice` and `constant`, which can only take apart dice that are still to be rolled.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Parting {
+    /// The parameters that the rule takes apart, and where.
+    pub taken_apart: Vec<(LocalId, Span)>,
+    /// The parameters that are part of its result.
+    pub passed_on: Vec<LocalId>,
+    /// Dice that it names, and so rolls, and then gives as part of its result.
+    pub rolled: Option<Span>,
 }

@@ -1,9 +1,10 @@
 //! The parts of expressions and statements, for whatever goes through them all.
 
 use quintain_dice::{Math, Op, Value};
+use rustc_hash::FxHashMap;
 
 use crate::Span;
-use crate::program::{Each, Expr, ExprKind, Fold, Group, Stmt, StmtKind};
+use crate::program::{Each, Expr, ExprKind, Fold, Formula, Group, LocalId, Program, Rule, Stmt, StmtKind};
 
 impl Expr {
     pub(crate) fn new(kind: ExprKind, at: &Span) -> Self {
@@ -39,6 +40,22 @@ impl Expr {
         }
     }
 
+    /// What is added or taken away to make it, in any branch.
+    pub(crate) fn addends(&self) -> Vec<&Expr> {
+        let (mut waiting, mut found) = (vec![self], Vec::new());
+        while let Some(expr) = waiting.pop() {
+            match &expr.kind {
+                ExprKind::Call(Op::Math(Math::Add | Math::Subtract | Math::Negate), operands) => {
+                    waiting.extend(operands.iter().rev());
+                }
+                ExprKind::If(_, yes, no) => waiting.extend([&**no, &**yes]),
+                ExprKind::Let { body, .. } => waiting.push(body),
+                _ => found.push(expr),
+            }
+        }
+        found
+    }
+
     /// Visits this expression and all inside it, but not the rules that it calls.
     pub fn walk<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         visit(self);
@@ -65,13 +82,71 @@ impl Expr {
     }
 }
 
+impl Group {
+    /// Whose side it is counted from.
+    fn fighter(&self) -> Option<&Expr> {
+        match self {
+            Self::Allies(who) | Self::Enemies(who) | Self::Fallen(who) => Some(who),
+            Self::Everyone | Self::SideA | Self::SideB => None,
+            Self::EvenIfDown(group) => group.fighter(),
+        }
+    }
+}
+
 impl Each {
     fn parts(&self) -> impl Iterator<Item = &Expr> {
-        let fighter = match &self.group {
-            Group::Allies(who) | Group::Enemies(who) | Group::Fallen(who) => Some(who),
-            Group::Everyone | Group::SideA | Group::SideB => None,
-        };
-        fighter.into_iter().chain(&self.filter)
+        self.group.fighter().into_iter().chain(&self.filter)
+    }
+}
+
+/// The statements and expressions of a rule or a formula, and what each of its locals is given.
+#[derive(Default)]
+pub(crate) struct Contents<'a> {
+    pub statements: Vec<&'a Stmt>,
+    pub expressions: Vec<&'a Expr>,
+    pub given: FxHashMap<LocalId, Vec<&'a Expr>>,
+}
+
+impl<'a> Contents<'a> {
+    pub(crate) fn of_rule(rule: &'a Rule) -> Self {
+        let mut contents = Self::default();
+        rule.body.iter().for_each(|statement| contents.add_statement(statement));
+        contents
+    }
+
+    pub(crate) fn of_expr(expr: &'a Expr) -> Self {
+        let mut contents = Self::default();
+        contents.add_expr(expr);
+        contents
+    }
+
+    fn add_statement(&mut self, statement: &'a Stmt) {
+        self.statements.push(statement);
+        if let StmtKind::Let(local, value) | StmtKind::SetLocal(local, value) = &statement.kind {
+            self.given.entry(*local).or_default().push(value);
+        }
+        statement.expressions().into_iter().for_each(|expr| self.add_expr(expr));
+        statement.children().for_each(|child| self.add_statement(child));
+    }
+
+    fn add_expr(&mut self, expr: &'a Expr) {
+        expr.walk(&mut |part| {
+            self.expressions.push(part);
+            if let ExprKind::Let { local, value, .. } = &part.kind {
+                self.given.entry(*local).or_default().push(value);
+            }
+        });
+    }
+}
+
+impl Program {
+    /// The formulas of its declarations.
+    pub(crate) fn formulas(&self) -> impl Iterator<Item = &Formula> {
+        (self.stats.iter().filter_map(|stat| stat.default.as_deref()))
+            .chain(self.tracks.iter().map(|track| &track.start))
+            .chain(&self.down)
+            .chain(&self.vitality)
+            .chain(self.initiative.iter().map(|initiative| &initiative.score))
     }
 }
 

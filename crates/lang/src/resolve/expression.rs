@@ -4,17 +4,28 @@ use std::ops::RangeInclusive;
 
 use quintain_dice::{Math, Op, Value};
 
+use super::sorts::Sort;
 use super::{Resolved, Resolver};
 use crate::program::{Expr, ExprKind, LocalId};
 use crate::syntax::tree::{Form, Node};
 use crate::{Diagnostic, Span, limits};
 
 impl<'a> Resolver<'a> {
+    /// One with a mistake is noted, and stands as a value of which nothing is known.
     pub(super) fn expr(&mut self, node: &'a Node) -> Resolved<Expr> {
+        self.form(node).or_else(|fault| {
+            self.note(fault)?;
+            Ok(Expr::new(ExprKind::Local(self.slot(Sort::Unknown)), &node.at))
+        })
+    }
+
+    fn form(&mut self, node: &'a Node) -> Resolved<Expr> {
         let at = &node.at;
         self.made += 1;
         if self.made > limits::SIZE {
             return Err(limits::too_large(at));
+        } else if let Some(fault) = self.foreign_suffix(node) {
+            return Err(fault);
         }
         match &*node.form {
             Form::Const(value) => Ok(Expr::new(ExprKind::Const(value.clone()), at)),

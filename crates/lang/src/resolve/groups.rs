@@ -25,6 +25,15 @@ pub(super) fn misplaced_group(at: &Span) -> Diagnostic {
         .help(format!("write `first({group})`, `count({group})` or `sum(x.hp for x in {group})`"))
 }
 
+pub(super) fn refuse_even_if_down(head: &Loop) -> Resolved<()> {
+    if !head.even_if_down {
+        return Ok(());
+    }
+    Err(Diagnostic::error(format!("`{}` is not a group of those who stand", head.source.text()))
+        .at(&head.source.at)
+        .help("remove `even if down`"))
+}
+
 impl<'a> Resolver<'a> {
     /// The group that `node` is, if it is one.
     pub(super) fn group(&mut self, node: &'a Node) -> Resolved<Option<Group>> {
@@ -53,6 +62,11 @@ impl<'a> Resolver<'a> {
 
     /// Binds the loop's item, which stays in sight.
     pub(super) fn members(&mut self, group: Group, head: &'a Loop) -> Resolved<Each> {
+        let group = match group {
+            Group::Fallen(_) => refuse_even_if_down(head).map(|()| group)?,
+            _ if head.even_if_down => Group::EvenIfDown(Box::new(group)),
+            _ => group,
+        };
         let local = self.bind(&head.name, Sort::Fighter, true)?;
         Ok(Each { local, group, filter: self.filter(head)? })
     }

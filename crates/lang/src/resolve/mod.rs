@@ -64,6 +64,8 @@ pub(crate) struct Resolver<'a> {
     changed: FxHashMap<LocalId, Span>,
     /// Expressions made so far, since writing out a range multiplies them.
     made: usize,
+    /// The mistakes that were passed over.
+    pub faults: Vec<Diagnostic>,
     pub endings: Vec<String>,
     pub values_read: FxHashSet<ValueId>,
     pub pool_stats: FxHashMap<StatId, Span>,
@@ -90,6 +92,7 @@ impl<'a> Resolver<'a> {
             read_as_pools: Vec::new(),
             changed: FxHashMap::default(),
             made: 0,
+            faults: Vec::new(),
             endings: Vec::new(),
             values_read: FxHashSet::default(),
             pool_stats: FxHashMap::default(),
@@ -113,6 +116,26 @@ impl<'a> Resolver<'a> {
         self.begin(place);
         let expr = self.expr(node)?;
         Ok(Formula { locals: self.sorts.len(), expr })
+    }
+
+    /// A formula that stands alone, or all its mistakes.
+    pub(crate) fn sound_formula(&mut self, node: &'a Node, place: Place) -> Resolved<Formula> {
+        let formula = self.formula(node, place);
+        Diagnostic::or_all(formula, std::mem::take(&mut self.faults))
+    }
+
+    /// Keeps a mistake and goes on, unless a limit is reached. One that holds another is only its echo.
+    fn note(&mut self, fault: Diagnostic) -> Resolved<()> {
+        if self.made > limits::SIZE {
+            return Err(fault);
+        } else if self.faults.len() >= limits::FAULTS {
+            return Diagnostic::or_all(Err(fault), self.faults.clone());
+        }
+        let holds = |inner: &Diagnostic| fault.span().zip(inner.span()).is_some_and(|(a, b)| a.contains(b));
+        if !self.faults.last().is_some_and(holds) {
+            self.faults.push(fault);
+        }
+        Ok(())
     }
 
     /// A formula that must come to a number.
@@ -147,7 +170,7 @@ impl<'a> Resolver<'a> {
         }
         self.sorts.resize(parameters, Sort::Unknown);
         let body = self.block(block)?;
-        self.check_changed_pools()?;
+        self.check_changed_pools().or_else(|fault| self.note(fault))?;
         let module = self.module.map_or("", Module::name).to_owned();
         Ok(Rule { name, module, parameters, locals: self.sorts.len(), body })
     }

@@ -4,6 +4,7 @@ use quintain_dice::{Cap, DiceError, Function, Math, Op, PoolOp, Rank, Test, Valu
 
 use super::calls::wrong_count;
 use super::expression::{named, negated, truth, written_range};
+use super::groups::refuse_even_if_down;
 use super::sorts::Sort;
 use super::{Resolved, Resolver};
 use crate::program::{Expr, ExprKind};
@@ -118,12 +119,16 @@ impl<'a> Resolver<'a> {
                 .at(at)
                 .help("put it straight inside `sum`, `min`, `max`, `count`, `any`, `all` or `with_lowest`"));
         }
+        refuse_even_if_down(head)?;
         if let (Form::Range(from, to), None) = (&*head.source.form, &head.filter) {
             return self.written_out(value, head, written_range(from, to, &head.source.at)?, score, at);
         }
+        let faults = self.faults.len();
         let pool = Box::new(self.pool(&head.source)?);
+        // What is misspelt may have been a group.
+        let sort = if self.faults.len() == faults { Sort::Number } else { Sort::Unknown };
         self.scoped(|this| {
-            let local = this.bind(&head.name, Sort::Number, true)?;
+            let local = this.bind(&head.name, sort, true)?;
             let filter = this.filter(head)?.map(Box::new);
             let score = Box::new(score(this.number(value)?));
             Ok(Expr::new(ExprKind::EachDie { local, pool, filter, score }, at))
@@ -243,8 +248,8 @@ fn split_test<'n>(function: &str, test: &'n Node) -> Resolved<Option<(Math, &'n 
                 let (sign, swapped) = (math.symbol(), mirrored(*math).symbol());
                 let (left, right) = (left.text(), right.text());
                 return Err(Diagnostic::ambiguous(&test.at)
-                    .help(format!("to test the dice of `{right}`, write `{right} {swapped} {left}`"))
-                    .help(format!("to test the dice of `{left}`, write `{left} {sign} sum({right})`")));
+                    .fix(format!("to test the dice of `{right}`"), format!("{right} {swapped} {left}"))
+                    .fix(format!("to test the dice of `{left}`"), format!("{left} {sign} sum({right})")));
             }
             let is_number = matches!(*left.bare().form, Form::Binary(..)) && !left.has_dice();
             let is_reversed = matches!(*left.form, Form::Const(_)) || (is_number && right.is_notation());
@@ -261,12 +266,14 @@ fn split_test<'n>(function: &str, test: &'n Node) -> Resolved<Option<(Math, &'n 
             let (whole, picked) = (test.text(), format!("{} {}", faces.test.symbol(), faces.value.text()));
             let before = &whole[..faces.at.range.start - test.at.range.start];
             let error = Diagnostic::ambiguous(&test.at);
+            let offer = |error: Diagnostic, purpose: &str, test: String| {
+                error.help_with(format!("{purpose}, write `{function}({test})`"), test)
+            };
             let error = match before.ends_with('!') {
-                true => error
-                    .help(format!("to explode on the top face only, write `{function}({before} {picked})`")),
+                true => offer(error, "to explode on the top face only", format!("{before} {picked}")),
                 false => error,
             };
-            Err(error.help(format!("to pick faces and test them too, write `{function}({whole} {picked})`")))
+            Err(offer(error, "to pick faces and test them too", format!("{whole} {picked}")))
         }
         _ => Ok(None),
     }

@@ -54,13 +54,13 @@ impl<'a> Resolver<'a> {
 
     pub(super) fn number(&mut self, node: &'a Node) -> Resolved<Expr> {
         let expr = self.expr(node)?;
-        self.require(&expr, Sort::Number)?;
+        self.require(&expr, Sort::Number).or_else(|fault| self.note(fault))?;
         Ok(expr)
     }
 
     pub(super) fn fighter(&mut self, node: &'a Node) -> Resolved<Expr> {
         let expr = self.expr(node)?;
-        self.require(&expr, Sort::Fighter)?;
+        self.require(&expr, Sort::Fighter).or_else(|fault| self.note(fault))?;
         Ok(expr)
     }
 

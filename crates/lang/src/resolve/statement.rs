@@ -3,6 +3,7 @@
 use quintain_dice::{Math, Op, PoolOp};
 
 use super::expression::negated;
+use super::groups::refuse_even_if_down;
 use super::pools::pool_op;
 use super::sorts::Sort;
 use super::{Place, Resolved, Resolver};
@@ -16,8 +17,10 @@ impl<'a> Resolver<'a> {
         let outer = self.scope.len();
         let mut lowered = Vec::new();
         for statement in block {
-            let kind = self.statement(statement, &mut lowered)?;
-            lowered.push(Stmt { kind, at: statement.at.clone() });
+            match self.statement(statement, &mut lowered) {
+                Ok(kind) => lowered.push(Stmt { kind, at: statement.at.clone() }),
+                Err(fault) => self.note(fault)?,
+            }
         }
         self.scope.truncate(outer);
         Ok(lowered)
@@ -159,6 +162,7 @@ impl<'a> Resolver<'a> {
         if let Some(group) = self.group(&head.source)? {
             return Ok(StmtKind::For(self.members(group, head)?, self.block(body)?));
         }
+        refuse_even_if_down(head)?;
         let at = &head.source.at;
         let counter = self.slot(Sort::Number);
         let (times, item) = self.passes(&head.source, Expr::new(ExprKind::Local(counter), at), before)?;

@@ -5,7 +5,7 @@ use quintain_dice::{Math, Op, PoolOp};
 use super::{Resolved, Resolver};
 use crate::Diagnostic;
 use crate::program::{Expr, ExprKind, StatKind};
-use crate::syntax::tree::Node;
+use crate::syntax::tree::{Form, Node};
 
 impl<'a> Resolver<'a> {
     /// An operand that is read die by die.
@@ -16,33 +16,48 @@ impl<'a> Resolver<'a> {
         } else if let ExprKind::Stat(_, id) = pool.kind {
             self.pool_stats.insert(id, pool.at.clone());
         }
-        match self.remedy_for_total(&pool) {
-            Some(remedy) => {
-                Err(total(pool.at.text()).at(&pool.at).help(remedy).help(as_one_die(pool.at.text())))
-            }
+        let text = pool.at.text();
+        match self.remedy_for_total(&pool, node.bare(), total(text).at(&pool.at)) {
+            Some(error) => Err(as_one_die(error, text)),
             None => Ok(pool),
         }
     }
 
-    fn remedy_for_total(&self, pool: &Expr) -> Option<String> {
+    fn remedy_for_total(&self, pool: &Expr, written: &Node, error: Diagnostic) -> Option<Diagnostic> {
         let is_dice = |expr: &Expr| match &expr.kind {
             ExprKind::Call(Op::Pool(op), _) => matches!(op, PoolOp::Dice | PoolOp::Custom | PoolOp::Keep(_)),
             ExprKind::Stat(_, id) => self.program.stats[*id].kind == StatKind::Dice,
             _ => false,
         };
+        let text = pool.at.text();
         Some(match &pool.kind {
             ExprKind::Track(..) => {
-                format!("a track holds one number; to roll that many dice, write `({})d6`", pool.at.text())
+                error.fix("a track holds one number; to roll that many dice", format!("({text})d6"))
             }
             ExprKind::Call(Op::Pool(PoolOp::Until(_)), _) => {
-                "to keep the dice, name them: `let hand = 3d6 until hand >= 10`".to_owned()
+                error.help("to keep the dice, name them, as in `let hand = 3d6 until hand >= 10`")
             }
             ExprKind::Call(Op::Math(math @ (Math::Add | Math::Subtract)), operands) => {
-                let (left, right) = (operands[0].at.text(), operands[1].at.text());
+                // As written, an operand still has its brackets.
+                let [left, right] = match &*written.form {
+                    Form::Binary(_, left, right) => [left.text(), right.text()],
+                    _ => [operands[0].at.text(), operands[1].at.text()],
+                };
+                let amount = if left.contains(' ') && !left.ends_with(')') {
+                    format!("({left})")
+                } else {
+                    left.to_owned()
+                };
                 match (is_dice(&operands[0]), math, is_dice(&operands[1])) {
-                    (true, _, false) => format!("to change every die, write `{} each`", pool.at.text()),
-                    (true, Math::Add, true) => format!("to throw them together, write `[{left}, {right}]`"),
-                    (false, Math::Add, true) => format!("to change every die, write `{right} + {left} each`"),
+                    (true, _, false) => {
+                        error.fix("to change every die", format!("{left} {} {right} each", math.symbol()))
+                    }
+                    (true, Math::Add, true) => {
+                        error.fix("to throw them together", format!("[{left}, {right}]"))
+                    }
+                    (false, Math::Add, true) => {
+                        error.fix("to change every die", format!("{right} + {amount} each"))
+                    }
                     _ => return None,
                 }
             }
@@ -58,11 +73,11 @@ impl<'a> Resolver<'a> {
             return Ok(());
         };
         let name = read.text();
-        Err(total(name)
+        let error = total(name)
             .at(read)
             .also(change, "changing it keeps only the total")
-            .help(format!("name it afresh instead: `let {name} = if test then 4d6 else {name}`"))
-            .help(as_one_die(name)))
+            .help(format!("name it afresh instead: `let {name} = if test then 4d6 else {name}`"));
+        Err(as_one_die(error, name))
     }
 }
 
@@ -70,6 +85,6 @@ fn total(text: &str) -> Diagnostic {
     Diagnostic::error(format!("`{text}` is a total, but separate dice are needed here"))
 }
 
-fn as_one_die(text: &str) -> String {
-    format!("to count the total as one die, write `[{text}]`")
+fn as_one_die(error: Diagnostic, text: &str) -> Diagnostic {
+    error.fix("to count the total as one die", format!("[{text}]"))
 }

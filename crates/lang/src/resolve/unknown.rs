@@ -1,6 +1,6 @@
 //! What to say of a name that stands for nothing.
 
-use quintain_dice::{FUNCTIONS, function};
+use quintain_dice::{FUNCTIONS, Math, function};
 
 use super::calls::{FIGHT_FUNCTIONS, FUNCTION_NAMES};
 use super::groups::{CROWDS, misplaced_group};
@@ -9,7 +9,7 @@ use super::{Place, Resolver};
 use crate::diagnostic::alternatives;
 use crate::library::Listing;
 use crate::program::StatKind;
-use crate::syntax::tree::Node;
+use crate::syntax::tree::{Form, Node};
 use crate::{Diagnostic, Module, Span, suggestion};
 
 impl Resolver<'_> {
@@ -29,9 +29,6 @@ impl Resolver<'_> {
         }
         let fallback = || match self.place {
             _ if name == "d" => "a die needs its number of sides, as in `d6`".to_owned(),
-            _ if matches!(name, "L" | "H") => {
-                "to drop the lowest or the highest, write `4d6dl1` or `4d6dh1`".into()
-            }
             Place::Closed if self.program.values.is_empty() => {
                 format!("name it first: `let {name} = 2d6; …`")
             }
@@ -56,7 +53,26 @@ impl Resolver<'_> {
                 matches!(name, "self" | "this" | "my").then(|| "the acting fighter is `me`".to_owned())
             })
             .unwrap_or_else(fallback);
-        Diagnostic::error(format!("nothing here is called `{name}`")).at(at).help(help)
+        advised(Diagnostic::error(format!("nothing here is called `{name}`")).at(at), help)
+    }
+
+    /// Other rollers' `4d6-L` and `2d6[fire]`, which read here as dice and a name that stands for nothing.
+    pub(super) fn foreign_suffix(&self, node: &Node) -> Option<Diagnostic> {
+        let (Form::Binary(Math::Subtract, dice, name) | Form::Item(dice, name)) = &*node.form else {
+            return None;
+        };
+        let is_unknown =
+            || matches!(*name.form, Form::Name) && !self.known_names().any(|it| it == name.text());
+        let is_rolled = matches!(*dice.form, Form::Dice(..) | Form::Modified(..) | Form::Const(_));
+        let (purpose, modifier) = match (&*node.form, name.text()) {
+            _ if !(is_rolled && is_unknown()) => return None,
+            (Form::Item(..), _) => ("if it is a label", ""),
+            (_, "L") => ("to drop the lowest", "dl1"),
+            (_, "H") => ("to drop the highest", "dh1"),
+            _ => return None,
+        };
+        let error = Diagnostic::error(format!("nothing here is called `{}`", name.text()));
+        Some(error.at(&node.at).fix(purpose, format!("{}{modifier}", dice.text())))
     }
 
     pub(super) fn unknown_field(&self, owner: &Node, at: &Span) -> Diagnostic {
@@ -68,7 +84,7 @@ impl Resolver<'_> {
             .unwrap_or_else(|| {
                 format!("declare it in a rule file, with `stat {name} = 0` or `track {name} = 0`")
             });
-        Diagnostic::error(format!("fighters have no stat or track called `{name}`")).at(at).help(help)
+        advised(Diagnostic::error(format!("fighters have no stat or track called `{name}`")).at(at), help)
     }
 
     pub(super) fn unknown_rule(&self, at: &Span) -> Diagnostic {
@@ -106,14 +122,17 @@ impl Resolver<'_> {
             _ => self.as_dice(name).or_else(|| self.in_library(name, Module::rules)),
         };
         let help = help.or_else(|| suggestion(name, rules.chain(functions).chain(of_fights)));
-        let error = match self.place {
-            Place::Closed => Diagnostic::error(format!("there is no function called `{name}`"))
-                .help(help.unwrap_or_else(|| "docs/dice.md lists the functions".to_owned())),
-            _ => Diagnostic::error(format!("no loaded module has a rule called `{name}`")).help(
-                help.unwrap_or_else(|| format!("write a `rule {name}`, or `use` a module that has it")),
+        let (message, fallback) = match self.place {
+            Place::Closed => (
+                format!("there is no function called `{name}`"),
+                "docs/dice.md lists the functions".to_owned(),
+            ),
+            _ => (
+                format!("no loaded module has a rule called `{name}`"),
+                format!("write a `rule {name}`, or `use` a module that has it"),
             ),
         };
-        error.at(at)
+        advised(Diagnostic::error(message).at(at), help.unwrap_or(fallback))
     }
 
     fn as_call(&self, name: &str, argument: &str) -> Option<String> {
@@ -167,5 +186,13 @@ impl Resolver<'_> {
             "`{name}` comes from {}: add it under `[rules]`, or write `use {first}` in this file",
             alternatives(modules.iter().copied())
         ))
+    }
+}
+
+/// A name that is offered can be put in by an editor.
+fn advised(error: Diagnostic, help: String) -> Diagnostic {
+    match help.strip_prefix("did you mean `").and_then(|rest| rest.strip_suffix("`?")).map(str::to_owned) {
+        Some(name) => error.help_with(help, name),
+        None => error.help(help),
     }
 }

@@ -4,6 +4,7 @@ use quintain_dice::Value;
 
 use super::lexer::{Kind, is_line_break, run};
 use super::parser::{Parsed, Parser};
+use super::recovery::Unit;
 use super::tree::{
     Action, File, Form, HandlerText, Layer, RuleText, Setting, StatLine, Statement, Timing, TrackLine,
 };
@@ -42,11 +43,10 @@ impl Parser<'_> {
                     .at(&self.here())
                     .help("split it, and join the parts by `use`"));
             }
-            self.declaration(&mut file)?;
-            self.end_line()?;
+            self.recovering(Unit::Declaration, |parser| parser.declaration(&mut file));
         }
         file.events.append(&mut self.emits);
-        Ok(file)
+        Ok(File { damage: self.damage, ..file })
     }
 
     /// Whether a declaration comes next, which inside a block means that a brace is missing.

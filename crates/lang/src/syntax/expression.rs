@@ -55,8 +55,13 @@ impl Parser<'_> {
         let name = self.new_name("loop's item")?;
         self.expect("in", "for foe in enemies(me)")?;
         let source = self.expression_or_range()?;
+        let even_if_down = self.eat_on_line("even");
+        if even_if_down {
+            self.expect("if", "for x in side_a even if down")?;
+            self.expect("down", "for x in side_a even if down")?;
+        }
         let filter = if self.eat("if") { Some(self.expression()?) } else { None };
-        Ok(Loop { name, source, filter })
+        Ok(Loop { name, source, even_if_down, filter })
     }
 
     /// What follows the `=` of a `let`.
@@ -141,11 +146,14 @@ impl Parser<'_> {
     fn operators(&mut self, loosest: Grip) -> Parsed<Node> {
         let start = self.token.start;
         let mut left = self.signed()?;
-        let mut has_compared = false;
+        let (mut has_compared, mut steps) = (false, 0);
         while let Some((grip, right_grip, math)) = self.operator().filter(|found| found.0 >= loosest) {
             if grip == Grip::Compare && std::mem::replace(&mut has_compared, true) {
                 return Err(self.chained_comparison());
+            } else if steps == limits::CHAIN {
+                return Err(self.long_chain());
             }
+            steps += 1;
             self.advance();
             let right = match grip {
                 Grip::Power => self.nested(|parser| parser.operators(right_grip))?,

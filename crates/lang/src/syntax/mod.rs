@@ -3,19 +3,28 @@
 mod atom;
 mod declaration;
 mod expression;
+mod foreign;
 mod lexer;
 mod notation;
 mod parser;
+mod recovery;
 mod slips;
 mod statement;
 pub(crate) mod tree;
 
 use quintain_dice::Math;
 
-use crate::{Diagnostic, Span};
+use crate::{Diagnostic, Source, Span};
 use parser::Parser;
 
 pub(crate) fn formula(text: &Span) -> Result<tree::Node, Diagnostic> {
+    plain_formula(text).map_err(|fault| {
+        let reads = |translated: &str| plain_formula(&Span::whole(&Source::new("", translated))).is_ok();
+        foreign::translation(text, reads).unwrap_or(fault)
+    })
+}
+
+fn plain_formula(text: &Span) -> Result<tree::Node, Diagnostic> {
     let mut parser = Parser::new(text)?;
     if parser.is_done() {
         return Err(Diagnostic::error("this formula is empty")
@@ -37,13 +46,39 @@ fn dashed_range(formula: &tree::Node) -> Option<Diagnostic> {
     ((1..to).contains(&from) && !formula.text().contains(' ')).then(|| {
         let die = if from == 1 { format!("d{to}") } else { format!("d{{{from}..{to}}}") };
         Diagnostic::ambiguous(&formula.at)
-            .help(format!("for a roll from {from} to {to}, write `{die}`"))
-            .help(format!("to subtract, write `{from} - {to}`"))
+            .fix(format!("for a roll from {from} to {to}"), die)
+            .fix("to subtract", format!("{from} - {to}"))
     })
 }
 
+/// As much of the file as can be read, with its mistakes.
 pub(crate) fn rule_file(text: &Span) -> Result<tree::File, Diagnostic> {
-    Parser::new(text)?.file()
+    let mut file = Parser::new(text)?.file()?;
+    for fault in &mut file.damage.faults {
+        let Some(line) = fault.span().map(code_of_line) else { continue };
+        let reads = |translated: &str| {
+            // Its blocks are closed at once, and what it closes is left out.
+            let mut alone = translated.trim_start_matches(['}', ' ']).trim_start_matches("else ").to_owned();
+            alone += &"}".repeat(alone.matches('{').count().saturating_sub(alone.matches('}').count()));
+            [format!("on turn {{\n{alone}\n}}"), alone].into_iter().any(|text| {
+                let file = Parser::new(&Span::whole(&Source::new("", text))).and_then(Parser::file);
+                file.is_ok_and(|file| file.damage.faults.is_empty())
+            })
+        };
+        if let Some(translation) = foreign::translation(&line, reads) {
+            *fault = translation;
+        }
+    }
+    Ok(file)
+}
+
+/// The line on which a span starts, without its margins or its comment.
+fn code_of_line(at: &Span) -> Span {
+    let text = &at.source.text;
+    let before = text[..at.range.start].rsplit(lexer::is_line_break).next().unwrap_or("").trim_start();
+    let after = text[at.range.start..].split(lexer::is_line_break).next().unwrap_or("");
+    let after = after.split(" #").next().unwrap_or("").trim_end();
+    Span { source: at.source.clone(), range: at.range.start - before.len()..at.range.start + after.len() }
 }
 
 /// Whether two pieces of text say the same, whatever their spacing and comments.

@@ -48,8 +48,8 @@ impl Parser<'_> {
             }
             _ if self.touches() || !self.is_at_dice() => Ok(false),
             _ => Err(Diagnostic::ambiguous(&self.span(count.at.range.start, self.token.end))
-                .help(format!("to add them, write `{before} + {next}`"))
-                .help(format!("to roll that many dice, write `({before}){next}`"))),
+                .fix("to add them", format!("{before} + {next}"))
+                .fix("to roll that many dice", format!("({before}){next}"))),
         }
     }
 
@@ -88,9 +88,13 @@ impl Parser<'_> {
             "666" => ("666", "100 * d6 + 10 * d6 + d6"),
             _ => return Ok(Form::Dice(count, sides)),
         };
+        let digits = match count_text {
+            "" | "1" => dice.fitted(digits.to_owned()),
+            _ => format!("rolls({count_text}, {digits})"),
+        };
         Err(Diagnostic::ambiguous(&dice)
-            .help(format!("for a d6 as each digit, write `{digits}`"))
-            .help(format!("for {sides_text} sides, write `{count_text}d({sides_text})`")))
+            .fix("for a d6 as each digit", digits)
+            .fix(format!("for {sides_text} sides"), format!("{count_text}d({sides_text})")))
     }
 
     /// Plain digits, without reading on into a fraction or an exponent.
@@ -121,7 +125,7 @@ impl Parser<'_> {
         let is_attached = self.touches() && matches!(*pool.form, Form::Dice(..) | Form::Modified(..));
         let name = match first_modifier(word) {
             Some(name) if is_modifiers(word) && (self.touches() || word.len() > 1) => name,
-            _ if is_attached && word != "each" => return Err(self.unknown_modifier()),
+            _ if is_attached && word != "each" => return Err(self.unknown_modifier(pool)),
             _ => return Ok(None),
         };
         self.seek(start + name.len());
@@ -133,9 +137,9 @@ impl Parser<'_> {
         if name == "d" {
             let (pool_text, count) = (pool.text(), count.as_ref().map_or("1", Node::text));
             return Err(Diagnostic::ambiguous(&self.since(pool.at.range.start))
-                .help(format!("to drop the lowest, write `{pool_text}dl{count}`"))
-                .help(format!("to drop the highest, write `{pool_text}dh{count}`"))
-                .help(format!("to roll that many dice, write `({pool_text})d{count}`")));
+                .fix("to drop the lowest", format!("{pool_text}dl{count}"))
+                .fix("to drop the highest", format!("{pool_text}dh{count}"))
+                .fix("to roll that many dice", format!("({pool_text})d{count}")));
         }
         Ok(Some(Modifier::Rank { keep: name.starts_with('k'), highest: !name.ends_with('l'), count }))
     }
@@ -151,8 +155,8 @@ impl Parser<'_> {
             _ => {
                 let faces = faces.as_ref().map_or("1", |faces| faces.at.text());
                 Err(Diagnostic::ambiguous(&at)
-                    .help(format!("to reroll once, write `{pool}ro{faces}`"))
-                    .help(format!("to reroll until it stops, write `{pool}rr{faces}`")))
+                    .fix("to reroll once", format!("{pool}ro{faces}"))
+                    .fix("to reroll until it stops", format!("{pool}rr{faces}")))
             }
         }
     }
@@ -171,8 +175,8 @@ impl Parser<'_> {
             Some(faces) if after.starts_with('=') && !after.starts_with("==") => {
                 let (pool_text, value, before) = (pool.text(), faces.value.text(), &marks[1..]);
                 Err(Diagnostic::ambiguous(&self.since(pool.at.range.start))
-                    .help(format!("to explode on {value}, write `{pool_text}{marks}=={value}`"))
-                    .help(format!("to ask if it is not {value}, write `{pool_text}{before} != {value}`")))
+                    .fix(format!("to explode on {value}"), format!("{pool_text}{marks}=={value}"))
+                    .fix(format!("to ask if it is not {value}"), format!("{pool_text}{before} != {value}")))
             }
             _ => Ok(Some(Modifier::Explode { same_die, faces })),
         }
@@ -206,20 +210,27 @@ impl Parser<'_> {
         if is_negative { self.node(start, Form::Unary(Math::Negate, value)) } else { Ok(value) }
     }
 
-    fn unknown_modifier(&self) -> Diagnostic {
+    fn unknown_modifier(&self, pool: &Node) -> Diagnostic {
         let word = self.peek().to_lowercase();
-        let help = match word.trim_end_matches(|c: char| c.is_ascii_digit()) {
-            "x" => "to multiply write `*`, and to explode write `!`",
-            "e" => "to explode, write `!`",
-            "p" => "for penetrating dice, write `let h = d6!; h - (count(h) - 1)`",
-            "cs" | "s" | "f" | "t" => "to count successes, write `count(5d10 >= 8)`",
-            "min" | "max" | "mi" | "ma" => "to limit each die, write `[max(x, 2) for x in 4d6]`",
+        let (letters, number) = word.split_at(word.trim_end_matches(|c: char| c.is_ascii_digit()).len());
+        let error = Diagnostic::error(format!("`{}` is not a dice modifier", self.peek())).at(&self.here());
+        if matches!(letters, "x" | "e") && !number.is_empty() {
+            let (at, dice) = (self.span(pool.at.range.start, self.token.end), pool.text());
+            let error = match letters {
+                "x" => error.at(&at).fix("to multiply", format!("{dice} * {number}")),
+                _ => error.at(&at),
+            };
+            return error.fix(format!("to explode on {number}"), format!("{dice}!{number}"));
+        }
+        error.help(match letters {
+            "cs" | "s" | "f" | "t" => "successes are counted by `count`, as in `count(5d10 >= 8)`",
+            "min" | "mi" => "`max` raises each die to a floor, as in `[max(x, 2) for x in 4d6]`",
+            "max" | "ma" => "`min` holds each die to a cap, as in `[min(x, 4) for x in 4d6]`",
             _ => {
                 "the modifiers are `kh3`, `kl3`, `dh1`, `dl1`, `ro1`, `rr1`, `!` and `!!`; a formula goes in \
                   brackets, as in `kh(n)`"
             }
-        };
-        Diagnostic::error(format!("`{}` is not a dice modifier", self.peek())).at(&self.here()).help(help)
+        })
     }
 
     /// `pool + amount each`, with the `each` just read.
@@ -235,25 +246,23 @@ impl Parser<'_> {
                 let error = Diagnostic::ambiguous(&at);
                 if has_two_pools {
                     return Err(error
-                        .help(format!("for every die of both, write `[{first}, {second}] {sign} {by} each`"))
-                        .help(format!(
-                            "for the last only, write `{first} {inner} ({second} {sign} {by} each)`"
-                        )));
+                        .fix("for every die of both", format!("[{first}, {second}] {sign} {by} each"))
+                        .fix("for the last only", format!("{first} {inner} ({second} {sign} {by} each)")));
                 }
-                Err(error
-                    .help(format!("for both on every die, write `{first} + ({signed} {sign} {by}) each`"))
-                    .help(format!(
-                        "for `{second}` once, write `({first} {sign} {by} each) {inner} {second}`"
-                    )))
+                Err(error.fix("for both on every die", format!("{first} + ({signed} {sign} {by}) each")).fix(
+                    format!("for `{second}` once"),
+                    format!("({first} {sign} {by} each) {inner} {second}"),
+                ))
             }
             Form::Const(_) => Err(Diagnostic::error(format!("`each` needs dice on the left, not `{dice}`"))
                 .at(&at)
                 .help("put the dice first, as in `2d8 + 1 each`")),
             _ if amount.has_dice() => Err(Diagnostic::ambiguous(&at)
-                .help(format!(
-                    "to roll `{by}` once for all, write `let extra = {by}; {dice} {sign} extra each`"
-                ))
-                .help(format!("to roll it for every die, write `[x {sign} {by} for x in {dice}]`"))),
+                .fix(
+                    format!("to roll `{by}` once for all"),
+                    at.fitted(format!("let extra = {by}; {dice} {sign} extra each")),
+                )
+                .fix("to roll it for every die", format!("[x {sign} {by} for x in {dice}]"))),
             _ => Ok(Form::Each(math, pool, amount)),
         }
     }

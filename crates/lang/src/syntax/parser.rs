@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::lexer::{self, Kind, Token};
 use super::notation::is_dice;
-use super::tree::{Form, Node};
+use super::tree::{Damage, Form, Node};
 use crate::{Diagnostic, Source, Span, limits};
 
 pub(super) type Parsed<T> = Result<T, Diagnostic>;
@@ -28,6 +28,9 @@ pub(super) struct Parser<'a> {
     pub calls_previous: bool,
     /// Each `emit` so far, with its number of arguments.
     pub emits: Vec<(Span, usize)>,
+    pub damage: Damage,
+    /// Where a block was last found to lack its `}`.
+    pub unclosed_at: Option<usize>,
 }
 
 impl<'a> Parser<'a> {
@@ -43,7 +46,19 @@ impl<'a> Parser<'a> {
         };
         let token = lexer::token_at(text, end);
         let (source, emits) = (&span.source, Vec::new());
-        Ok(Self { source, text, token, end, nesting: 0, branches: 0, calls_previous: false, emits })
+        let damage = Damage::default();
+        Ok(Self {
+            source,
+            text,
+            token,
+            end,
+            nesting: 0,
+            branches: 0,
+            calls_previous: false,
+            emits,
+            damage,
+            unclosed_at: None,
+        })
     }
 
     pub(super) fn span(&self, start: usize, end: usize) -> Span {
@@ -217,7 +232,7 @@ impl<'a> Parser<'a> {
     /// A node that runs from `start` to the end of the last token.
     pub(super) fn node(&self, start: usize, form: Form) -> Parsed<Node> {
         let height = form.children().iter().map(|child| child.height + 1).max().unwrap_or(0);
-        if height > limits::CHAIN {
+        if height > limits::HEIGHT {
             return Err(self.long_chain());
         }
         Ok(Node { form: Box::new(form), at: self.since(start), height })

@@ -4,7 +4,7 @@ use super::lexer::{Kind, is_line_break};
 use super::parser::Parser;
 use crate::{Diagnostic, Span};
 
-const SEPARATE_ROLLS: &str = "for separate rolls, write `rolls(6, 4d6kh3)`; to multiply, write `*`";
+const SEPARATE_ROLLS: &str = "`rolls` makes separate rolls, as in `rolls(6, 4d6kh3)`, and `*` multiplies";
 
 impl Parser<'_> {
     pub(super) fn unexpected(&self, wanted: &str) -> Diagnostic {
@@ -22,6 +22,9 @@ impl Parser<'_> {
             }
             _ => Diagnostic::error(format!("expected {wanted}, but found `{found}`")).at(&self.here()),
         };
+        if let Some((purpose, spelling)) = self.respelling() {
+            return error.fix(purpose, spelling);
+        }
         match self.remedy() {
             Some(remedy) => error.help(remedy),
             None => error,
@@ -37,6 +40,36 @@ impl Parser<'_> {
         self.unexpected(&format!("`{closing}`")).also(opening, "opened here")
     }
 
+    /// Our spelling of the next token, if it is another notation's, and what it does.
+    fn respelling(&self) -> Option<(&'static str, String)> {
+        let before = &self.text[..self.end];
+        let after_value = before.ends_with(|c: char| c.is_alphanumeric() || matches!(c, ')' | ']'));
+        let (purpose, spelling) = match self.peek() {
+            "=" | "is" if after_value && self.spelling(self.second()) != "not" => ("to compare", "=="),
+            "=>" => ("", ">="),
+            "=<" => ("", "<="),
+            "**" => ("for a power", "^"),
+            "²" => ("for a power", "^2"),
+            "³" => ("for a power", "^3"),
+            "&&" | "&" | "AND" => ("", "and"),
+            "||" | "|" | "OR" => ("", "or"),
+            "!" | "NOT" => ("", "not"),
+            "%" => ("for a remainder", "mod"),
+            "x" | "X" if after_value => ("to multiply", "*"),
+            "THEN" => ("", "then"),
+            "ELSE" => ("", "else"),
+            "elif" | "elseif" | "elsif" => ("", "else if"),
+            _ => return None,
+        };
+        // A word needs room on both sides, which a sign does not.
+        let room = |is_touching: bool| {
+            if is_touching && spelling.starts_with(char::is_alphabetic) { " " } else { "" }
+        };
+        let (left, right) =
+            (room(self.touches() && self.end > 0), room(self.second().start == self.token.end));
+        Some((purpose, format!("{left}{spelling}{right}")))
+    }
+
     fn remedy(&self) -> Option<&'static str> {
         let before = &self.text[..self.end];
         let line = before.rsplit(is_line_break).next().unwrap_or("");
@@ -46,22 +79,15 @@ impl Parser<'_> {
         Some(match (self.token.kind, self.peek()) {
             (Kind::UnclosedWord, _) => "end the word with a quote on the same line",
             (Kind::End, _) if line.strip_suffix('+').is_some_and(|it| it.ends_with(char::is_numeric)) => {
-                "finish the sum; for a roll of `5+`, write `5` or `d6 >= 5`"
+                "finish the sum; a target such as `5+` is the number alone, or a test, as in `d6 >= 5`"
             }
             (Kind::End, _) if !after_value => "finish the formula, or remove its last sign",
             (_, "=") if !after_value => "a formula needs no `=` before it, and `==` compares",
-            (_, "=") => "to compare, write `==`",
-            (_, "=>") => "write `>=`",
-            (_, "=<") => "write `<=`",
-            (_, "**") => "for a power, write `^`",
-            (_, "²" | "³") => "for a power, write `^2` or `^3`",
-            (_, "&&" | "&") => "write `and`",
-            (_, "||" | "|") => "write `or`",
-            (_, "!") => "write `not`",
-            (_, "%") => "for a remainder write `mod`, as in `round mod 2`",
             (_, "?") => "for a choice, write `if test then a else b`",
             (_, "//" | "/") if self.token.starts_line => "a comment starts with `#`",
-            (_, "{") if !after_value => "a list or a mixed pool goes in square brackets: `[d8, d6]`",
+            (_, "{") if !after_value => {
+                "a list or a mixed pool goes in square brackets, as in `[d8, d6]`; `max` picks the better total"
+            }
             (_, ":") if after_digit && line.contains("d{") => "list a face once for each side that shows it",
             (_, ":") => "a block goes in braces: `{ … }`",
             (_, ")" | "]" | "}") if !after_value => "something is missing before it",
@@ -73,15 +99,13 @@ impl Parser<'_> {
             (_, ";") if !line.contains("let") => "separate arguments with commas",
             (_, "..") => "a range goes in `[sweep]`, a list or a die: `[1..5]`, `d{3..8}`",
             (_, "each") => "`each` follows a bonus, as in `2d8 + 1 each`",
-            (_, "x" | "X") if after_value => "to multiply, write `*`",
-            (_, "AND" | "OR" | "NOT" | "THEN" | "ELSE") => "the words of the language are in lower case",
-            (_, "elif" | "elseif" | "elsif") => "write `else if`",
-            (_, "is") => "to compare, write `==`",
             (_, "#") => SEPARATE_ROLLS,
-            (_, "@") => "for the die at a place, write `nth_highest(3d6, 1)`",
+            (_, "@") => "`nth_highest` gives the die at a place, as in `nth_highest(3d6, 1)`",
             (Kind::Stray, _) => "remove it, or put `#` before a comment",
             _ if self.token.starts_line => return None,
-            (_, "drop" | "keep") => "to drop the lowest, write `4d6dl1`; to keep the best three, `4d6kh3`",
+            (_, "drop" | "keep") => {
+                "`dl` drops the lowest and `kh` keeps the highest, as in `4d6dl1` and `4d6kh3`"
+            }
             (_, "vs" | "VS" | "against") => "to compare, write `>=` or `>`",
             (_, "in") => "name the roll and test each value: `let x = 2d6; x == 7 or x == 11`",
             (_, "until" | "adding") if !line.contains("let") => {
@@ -98,7 +122,7 @@ impl Parser<'_> {
                 "write the dice alone, as in `3d6`"
             }
             _ if line.ends_with("highest") || line.ends_with("lowest") => {
-                "to keep the best three, write `4d6kh3`; for the worst, `4d6kl3`"
+                "`kh` keeps the highest dice and `kl` the lowest, as in `4d6kh3`"
             }
             _ if line.contains("//") => "`//` divides and rounds down; a comment starts with `#`",
             (Kind::Name | Kind::Number, _) | (_, "(") if after_digit => {

@@ -3,6 +3,7 @@
 use quintain_dice::Math;
 
 use super::parser::{Parsed, Parser};
+use super::recovery::Unit;
 use super::tree::{Action, Block, Form, Statement};
 use crate::{Diagnostic, limits};
 
@@ -36,14 +37,13 @@ impl Parser<'_> {
             if self.eat("}") {
                 return Ok(block);
             } else if self.is_done() || self.is_at_declaration() {
-                return Err(Diagnostic::error("this `{` is never closed").at(&opening).help(
-                    "add the `}` that ends it; rules, stats and tracks are declared outside all braces",
-                ));
+                self.note_unclosed(&opening);
+                return Ok(block);
             }
             let start = self.token.start;
-            let action = self.nested(Self::action)?;
-            block.push(Statement { action, at: self.since(start) });
-            self.end_line()?;
+            if let Some(action) = self.recovering(Unit::Statement, |parser| parser.nested(Self::action)) {
+                block.push(Statement { action, at: self.since(start) });
+            }
         }
     }
 
@@ -52,7 +52,11 @@ impl Parser<'_> {
     }
 
     pub(super) fn end_line(&self) -> Parsed<()> {
-        if self.is_at_line_end() { Ok(()) } else { Err(self.unexpected("the end of the line")) }
+        if self.is_at_line_end() || self.unclosed_at == Some(self.token.start) {
+            Ok(())
+        } else {
+            Err(self.unexpected("the end of the line"))
+        }
     }
 
     fn action(&mut self) -> Parsed<Action> {

@@ -2,8 +2,8 @@
 
 use quintain_dice::{Math, Value};
 
-use crate::Span;
 use crate::program::{Owner, StatKind};
+use crate::{Diagnostic, Span};
 
 #[derive(Debug)]
 pub(crate) struct Node {
@@ -57,6 +57,7 @@ pub(crate) struct Call {
 pub(crate) struct Loop {
     pub name: Span,
     pub source: Node,
+    pub even_if_down: bool,
     pub filter: Option<Node>,
 }
 
@@ -197,6 +198,27 @@ pub(crate) struct File {
     pub handlers: Vec<HandlerText>,
     /// Each `emit` and each `event`, with its number of arguments.
     pub events: Vec<(Span, usize)>,
+    pub damage: Damage,
+}
+
+/// What could not be read of a rule file.
+#[derive(Debug, Default)]
+pub(crate) struct Damage {
+    pub faults: Vec<Diagnostic>,
+    /// The stretches that were passed over.
+    pub skipped: Vec<Span>,
+    /// The names that those may have declared.
+    pub lost_names: Vec<String>,
+}
+
+impl Damage {
+    /// Whether a later mistake may only be a result of this.
+    pub(crate) fn explains(&self, fault: &Diagnostic) -> bool {
+        fault.span().is_some_and(|at| {
+            self.skipped.iter().any(|skipped| skipped.contains(at))
+                || self.lost_names.iter().any(|name| name == at.text())
+        })
+    }
 }
 
 /// A `use` line. Whoever links the module loads what it names.

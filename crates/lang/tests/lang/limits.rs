@@ -64,9 +64,10 @@ fn long_chains_are_refused() {
     on_a_small_stack(|| {
         for (before, after) in CHAINED {
             refused(term(&nest(before, "d6", after, 30_000)), "more than 150 steps");
-            term(&nest(before, "d6", after, 149)).unwrap();
-            program(&format!("rule f() = {}", nest(before, "d6", after, 149))).unwrap();
+            term(&nest(before, "d6", after, 150)).unwrap();
+            program(&format!("rule f() = {}", nest(before, "(2 * d6kh1)d6", after, 150))).unwrap();
         }
+        refused(term(&nest("d6 + ", "d6", "", 151)), "more than 150 steps");
         let ladder = |rungs| program(&format!("on turn {{ {} {{}} }}", "if 1 {} else ".repeat(rungs)));
         refused(ladder(30_000), "more than 150 steps");
         ladder(150).unwrap();

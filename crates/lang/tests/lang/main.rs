@@ -3,10 +3,12 @@
 mod broken;
 mod formulas;
 mod fuzz;
+mod hints;
 mod limits;
 mod linking;
 mod messages;
 mod notation;
+mod recovery;
 
 use std::sync::{Arc, LazyLock};
 
@@ -26,7 +28,7 @@ fn term(text: &str) -> Result<Term, Diagnostic> {
 }
 
 fn module(name: &str, text: &str) -> Result<Arc<Module>, Diagnostic> {
-    Module::parse(name, &Source::new(format!("{name}.rules"), text)).map(Arc::new)
+    Module::parse_to_link(name, &Source::new(format!("{name}.rules"), text)).map(Arc::new)
 }
 
 /// Links modules, given by name and text, with the built-in ones that they `use`.

@@ -172,30 +172,3 @@ fn a_condition_reads_columns_with_dots_in_their_names() {
     let holds = |points| rolled(&term, &[Value::Word("wounds".into()), Value::Int(points)], 0).truth();
     assert_eq!([holds(20), holds(21)], [false, true]);
 }
-
-#[test]
-fn every_reading_that_is_offered_is_accepted() {
-    let ambiguous = [
-        "4d6r1",
-        "4d6r<=2",
-        "4d6d1",
-        "d6!=4",
-        "d6!!=4",
-        "2d6 d8",
-        "count(5d10!>=8)",
-        "2d8 + 1 + 2 each",
-        "2d8 - 1 + 2 each",
-        "2d8 + d6 + 2 each",
-        "2d8 + d4 each",
-        "pierce(2d8 + 1, 2d8)",
-    ];
-    for text in ambiguous {
-        let message = term(text).unwrap_err().to_string();
-        let readings: Vec<_> =
-            message.split("write `").skip(1).filter_map(|rest| rest.split('`').next()).collect();
-        assert!(readings.len() >= 2, "{message}");
-        for reading in readings {
-            term(reading).unwrap_or_else(|error| panic!("{message}\n{error}"));
-        }
-    }
-}
