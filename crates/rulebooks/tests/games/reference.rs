@@ -1,6 +1,7 @@
 //! Whole scenarios against the results of an independent implementation of the same rules.
 //!
 //! Each row of `reference/NAME.json` picks one row of the summary, and gives `[value, tolerance]`.
+//! `reference/remake.py` works them out again.
 
 use std::path::Path;
 
