@@ -2,13 +2,7 @@
 
 use std::collections::HashSet;
 
-/// One line of printable text, with single spaces.
-pub(crate) fn printable(text: &str) -> String {
-    let unprintable =
-        |c: char| c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{fffe}' | '\u{ffff}');
-    let words = text.split(|c| c == ' ' || unprintable(c)).filter(|word| !word.is_empty());
-    words.collect::<Vec<_>>().join(" ")
-}
+pub(crate) use quintain_text::one_line as printable;
 
 /// For the text and quoted attributes of SVG and HTML.
 pub(crate) fn markup(text: &str) -> String {

@@ -6,7 +6,7 @@ mod rows;
 
 pub use quintain_dice::Sampling;
 use quintain_dice::{Odds, Shape, Term, Value, explain, odds};
-use quintain_lang::{Diagnostic, Source, Span, dice_term};
+use quintain_lang::{Diagnostic, Source, Span, dice_term, dice_warnings};
 pub use quintain_report::Format;
 use quintain_report::{Curve, Outcome, plot_rolls};
 use quintain_results::{Look, PlotKind};
@@ -51,7 +51,7 @@ impl Answer {
         let term = dice_term(&at, &[])?;
         let odds = odds(&term, sampling).map_err(|error| Diagnostic::of_dice(&error, &at))?;
         let is_test = term.shape(&[]) == Ok(Shape::Truth);
-        Ok(Self { expression: expression.to_owned(), term, odds, is_test, warnings: Vec::new() })
+        Ok(Self { expression: expression.to_owned(), term, odds, is_test, warnings: dice_warnings(&at, &[]) })
     }
 
     /// The expression on one line.

@@ -106,7 +106,9 @@ const FORMS: &[(Dialect, &str, Rewrite)] = &[
     (Dialect::Any, r"\b(highest|best|lowest|worst) (\d+) of (POOL)", |m| {
         Some(format!("{}k{}{}", m[3], end(m[1]), m[2]))
     }),
-    (Dialect::Any, r"^(\d+)[x#](\d*[dD]\d+(?:MODIFIER)*(?:\s*[-+]\s*\d+)?)$", |m| Some(format!("rolls({}, {})", m[1], m[2]))),
+    (Dialect::Any, r"^(\d+)[x#](\d*[dD]\d+(?:MODIFIER)*(?:\s*[-+]\s*\d+)?)$", |m| {
+        Some(format!("rolls({}, {})", m[1], m[2]))
+    }),
 ];
 
 static PATTERNS: LazyLock<Vec<Regex>> = LazyLock::new(|| FORMS.iter().map(|form| pattern(form.1)).collect());

@@ -5,6 +5,7 @@ mod combat;
 mod effects;
 mod growth;
 mod health;
+mod language;
 mod muscle;
 mod other_games;
 mod play;

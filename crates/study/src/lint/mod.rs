@@ -64,6 +64,7 @@ pub(crate) fn lint(scenario: &Scenario, analysis: &dyn Analysis) -> Result<Vec<D
     }
     warnings.extend(scenario.cast.sheets.iter().flat_map(|sheet| sheet.warnings.clone()));
     warnings.extend(linter.usage.take().warnings);
+    warnings.extend(scenario.library.warnings());
     Ok(warnings)
 }
 

@@ -89,7 +89,7 @@ impl<'a> Loader<'a> {
                 let fault = Diagnostic::error(format!("`{}` is empty", source.name)).at(at);
                 return Err(fault.help("check that it was saved, or leave it out"));
             }
-            Module::parse(name, &source).map(Arc::new)
+            Module::parse_to_link(name, &source).map(Arc::new)
         })
     }
 

@@ -46,6 +46,11 @@ impl Library {
         let mut rulebooks = self.rulebooks.write().unwrap_or_else(PoisonError::into_inner);
         Ok(rulebooks.entry(key).or_insert(rulebook).clone())
     }
+
+    pub(crate) fn warnings(&self) -> Vec<Diagnostic> {
+        let rulebooks = self.rulebooks.read().unwrap_or_else(PoisonError::into_inner);
+        Diagnostic::in_order(rulebooks.values().flat_map(|rulebook| rulebook.warnings()).collect())
+    }
 }
 
 /// The stats that any of these modules has, in lower case. A fault in one is left for linking to tell.
@@ -75,23 +80,20 @@ pub fn check_rules(
             others.iter().chain([&scenario.as_str()]).map(|name| Node::of_text(name, &at)).collect();
         library.rulebook(&names.iter().collect::<Vec<_>>(), &files)
     };
-    let Err(alone) = link_with(&[]) else { return Ok(Vec::new()) };
-    let mut furthest = alone;
+    let Err(mut fewest) = link_with(&[]) else { return Ok(library.warnings()) };
+    let alone = places(&fewest);
     for others in COMPANY {
-        match link_with(others) {
-            Ok(_) => return Ok(Vec::new()),
-            // What the company cured was no mistake, so the next fault in the file is the one to report.
-            Err(fault) if others.len() == 1 && in_file(&fault, &at) > in_file(&furthest, &at) => {
-                furthest = fault
-            }
-            Err(_) => {}
+        let Err(fault) = link_with(others) else { return Ok(library.warnings()) };
+        // What the company cured was no mistake, unless it brought new ones.
+        if places(&fault).is_subset(&alone) && fault.all().len() < fewest.all().len() {
+            fewest = fault;
         }
     }
-    Err(furthest.note(
+    Err(fewest.note(
         "a rule file that reads a scenario's values or other modules is best checked through that scenario",
     ))
 }
 
-fn in_file(fault: &Diagnostic, file: &quintain_lang::Span) -> Option<usize> {
-    fault.span().filter(|at| at.source.name == file.source.name).map(|at| at.range.start)
+fn places(faults: &Diagnostic) -> HashSet<Option<(String, usize)>> {
+    faults.all().iter().map(|fault| fault.span().map(|at| (at.source.name.clone(), at.range.start))).collect()
 }

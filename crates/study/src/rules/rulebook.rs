@@ -47,6 +47,14 @@ impl Rulebook {
         self.stats.get(name).or_else(|| self.stats.get(&name.to_lowercase())).copied()
     }
 
+    /// About the rule files, and the formulas that have been checked so far.
+    pub(super) fn warnings(&self) -> Vec<Diagnostic> {
+        let formulas = self.formulas.read().unwrap_or_else(PoisonError::into_inner);
+        let about_formulas =
+            formulas.values().flatten().flat_map(|formula| self.program.warnings_about(formula));
+        about_formulas.chain(self.program.warnings()).collect()
+    }
+
     pub(crate) fn value_formula(&self, node: &Node) -> Result<Arc<Formula>, Diagnostic> {
         self.formula(node, Role::Value)
     }

@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use quintain_dice::Term;
-use quintain_lang::{Diagnostic, Source, Span, dice_term};
+use quintain_lang::{Diagnostic, Source, Span, dice_term, dice_warnings};
 use quintain_results::Value;
 use rand::SeedableRng;
 
@@ -183,6 +183,7 @@ impl<'a> Cell<'a> {
         }
         if self.is_logged() {
             self.mark_values_in(formula);
+            dice_warnings(&formula.formula()?, &values).into_iter().for_each(|warning| self.warn(warning));
         }
         dice_term(&formula.formula()?, &values)
     }
