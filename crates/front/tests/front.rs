@@ -74,7 +74,7 @@ fn the_fight_that_is_found_is_the_first_whose_trace_meets_the_condition() {
         ("knight.life < 5 and ogre.life < -3", |it| it.knight < 5 && it.ogre < -3),
         ("squire survives", |it| it.squire > 0),
         ("Knight is down and ogre loses by round 6", |it| it.knight <= 0 && it.ogre <= 0 && it.rounds <= 6),
-        ("not (b wins or rounds<6)", |it| it.ogre <= 0 && it.rounds >= 6),
+        ("not (win_b OR rounds<6)", |it| it.ogre <= 0 && it.rounds >= 6),
         ("close and not knight falls", |it| it.ogre.abs() < 2 && it.knight > 0),
         ("spare = 2 or spare > 13 and rounds == 4", |it| it.knight == 2 || it.knight > 13 && it.rounds == 4),
         ("left_b <= 12.5%", |it| (1..=4).contains(&it.ogre)),

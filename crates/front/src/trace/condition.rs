@@ -195,7 +195,7 @@ fn comparison(at: &Span) -> Option<(Span, Math, f64)> {
 
 /// Where a word first stands outside all brackets and quotes.
 fn outermost(text: &str, word: &str) -> Option<usize> {
-    let (mut depth, mut is_quoted) = (0, false);
+    let (text, mut depth, mut is_quoted) = (text.to_ascii_lowercase(), 0, false);
     let is_in_word = |c: char| c.is_alphanumeric() || "_.".contains(c);
     text.char_indices().find_map(|(at, c)| {
         match c {

@@ -36,6 +36,8 @@ pub(super) fn read(text: &str, setup: &Setup) -> Option<Vec<Demand>> {
         (_, [] | ["ends"]) => return Some(vec![Demand::Rounds(rounds)]),
         (_, ["draw"] | ["a", "draw"]) => Demand::Outcome(Outcome::Draw),
         (_, ["timeout"] | ["a", "timeout"]) => Demand::Outcome(Outcome::Timeout),
+        (_, ["win_a"]) => Demand::Outcome(Outcome::WinA),
+        (_, ["win_b"]) => Demand::Outcome(Outcome::WinB),
         (_, [name @ .., "wins"]) => Demand::Outcome(Outcome::won_by(side_named(name, setup)?)),
         (_, [name @ .., "loses"]) => Demand::Outcome(match side_named(name, setup)? {
             Side::A => Outcome::WinB,
