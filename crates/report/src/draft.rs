@@ -10,7 +10,7 @@ use crate::content::{Content, Heading};
 use crate::draw::{Drawing, Fonts, pages};
 use crate::error::Result;
 use crate::escape::Stems;
-use crate::figure::{Chart, Listing};
+use crate::figure::{Bars, Chart, Heat, Listing};
 use crate::{choose, tables};
 
 pub struct Draft {
@@ -57,7 +57,14 @@ impl Draft {
 
     pub(crate) fn new(heading: Heading, mut content: Content, look: &Look) -> Self {
         let mut stems = Stems::default();
-        content.figures.iter_mut().for_each(|figure| figure.name = stems.take(&figure.name));
+        for figure in &mut content.figures {
+            figure.name = stems.take(&figure.name);
+            if let (Chart::Bars(Bars { value, .. }) | Chart::Heat(Heat { value, .. }), None) =
+                (&mut figure.chart, &figure.look)
+            {
+                value.decimals = value.decimals.or(look.decimals.of(&figure.name));
+            }
+        }
         Self { heading, content, look: look.clone(), warnings: Vec::new() }
     }
 

@@ -31,6 +31,12 @@ pub struct Plot {
     /// The values to keep, by column.
     #[serde(rename = "where", deserialize_with = "filter")]
     pub filter: BTreeMap<String, Vec<Choice>>,
+    /// The columns that order its rows: rising, or falling if written with a `-` in front.
+    #[serde(deserialize_with = "one_or_many")]
+    pub sort: Vec<String>,
+    /// The columns that name a scatter plot's points. `""` leaves them unnamed.
+    #[serde(deserialize_with = "one_or_many")]
+    pub label: Vec<String>,
     pub x_label: Option<String>,
     pub y_label: Option<String>,
     pub x_range: Option<[f64; 2]>,
@@ -78,6 +84,7 @@ pub enum PlotKind {
     Line,
     Bar,
     Heatmap,
+    Scatter,
     Exactly,
     AtLeast,
     AtMost,
@@ -139,15 +146,25 @@ impl Plot {
 
     /// Every axis, column or record that it names, each with the key that names it.
     pub fn names(&self) -> Vec<(&'static str, &str)> {
-        let keys: [(&str, Vec<&String>); 6] = [
+        let keys: [(&str, Vec<&String>); 7] = [
             ("x", self.x.iter().collect()),
             ("y", self.y.iter().collect()),
             ("value", self.value.iter().collect()),
             ("series", self.series.iter().collect()),
             ("facet", self.facet.iter().collect()),
             ("where", self.filter.keys().collect()),
+            ("label", self.label.iter().filter(|name| !name.is_empty()).collect()),
         ];
-        keys.into_iter().flat_map(|(key, names)| names.into_iter().map(move |n| (key, n.as_str()))).collect()
+        let named =
+            keys.into_iter().flat_map(|(key, names)| names.into_iter().map(move |n| (key, n.as_str())));
+        named.chain(self.order().map(|(name, _)| ("sort", name))).collect()
+    }
+
+    /// The columns of `sort`, each with whether it falls.
+    pub fn order(&self) -> impl Iterator<Item = (&str, bool)> {
+        self.sort
+            .iter()
+            .map(|name| name.strip_prefix('-').map_or((name.as_str(), false), |name| (name.trim(), true)))
     }
 
     /// Checks all that can be checked without knowing the study's columns.
@@ -157,6 +174,20 @@ impl Plot {
                 let help = format!("write the lower end first, as in `{key} = [0, 20]`");
                 return Err(PlotFault { key, message: format!("`{key}` holds no values"), help });
             }
+        }
+        let is_scatter = self.kind == Some(PlotKind::Scatter);
+        if is_scatter && self.x.is_none() {
+            let help =
+                "name a column for each direction, as in `x = \"rounds_mean\"` and `y = \"win_a\"`".into();
+            return Err(PlotFault { key: "kind", message: "a scatter plot needs `x`".into(), help });
+        }
+        if !is_scatter && !self.label.is_empty() {
+            let help = "add `kind = \"scatter\"`, or use `title`, `x_label`, `y_label` or `labels`".into();
+            return Err(PlotFault {
+                key: "label",
+                message: "`label` names the points of a scatter plot".into(),
+                help,
+            });
         }
         if let Some(name) = &self.name {
             let plain = name.chars().all(|c| c.is_alphanumeric() || " -_".contains(c));

@@ -3,13 +3,15 @@
 use quintain_results::format::{Unit, capitalised};
 use quintain_results::{Estimate, Value, format};
 
-use super::{MOST_BARS, Sweep, bars, ranking, some_of, whiskers};
+use super::{Sweep, bars, ranking, some_of, whiskers};
 use crate::content::Content;
 use crate::figure::{Categories, Chart, Figure, Heat, Panel, Scale, Scatter, Spot, Tile};
 use crate::frame::Frame;
 
 /// Entrants along one side of the heat map.
-const MOST_TILES: usize = 32;
+const MOST_TILES: usize = 60;
+/// Entrants in a ranking, over all its panels.
+const MOST_RANKED: usize = 200;
 
 pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     let (ratings, cycles) = (sweep.table("ratings")?, sweep.table("cycles"));
@@ -206,7 +208,7 @@ fn heat_map(sweep: &Sweep, ratings: &Frame) -> Option<Figure> {
 
 fn ranked_bars(sweep: &Sweep, ratings: &Frame, column: &str, scale: Scale, title: &str) -> Figure {
     let fields = sweep.cells(ratings);
-    let most = if fields.len() > 1 { MOST_BARS / 2 } else { MOST_BARS };
+    let most = MOST_RANKED / fields.len().max(1);
     let is_cut = fields.iter().any(|(_, field)| field.rows.len() > most);
     let panel = |(title, field): (String, Frame)| {
         let best = field.estimates(column).into_iter().take(most);

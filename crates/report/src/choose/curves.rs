@@ -5,16 +5,16 @@ use quintain_results::{Estimate, Kind, PlotKind, Value};
 
 use super::cast::{Cast, MAX_SERIES};
 use super::metric::MAX_POINTS;
+use super::order::sorted;
 use super::request::{Request, interval_note};
 use crate::error::{ReportError, Result};
-use crate::figure::{Bar, Bars, Categories, Chart, Figure, Line, Lines};
+use crate::figure::{Bar, Bars, Categories, Chart, Figure, Line, Lines, Scale};
 use crate::frame::{Frame, thinned};
 
 /// A long tail is cut where less than this is left in every curve.
 const TAIL: f64 = 0.001;
 /// A distribution with no more values than this is shown whole.
 const SHORT: usize = 41;
-const MAX_LABELS: usize = 30;
 
 /// Values, rising, each with a chance.
 type Outcomes = Vec<(f64, Estimate)>;
@@ -38,7 +38,9 @@ pub(super) fn figure(request: &Request, kind: PlotKind) -> Result<Figure> {
         return Ok(labels(request, cast));
     }
 
+    cast.order_series();
     let chance = ["p".to_owned()];
+    let cells = cast.cells(&chance);
     let outcomes = |frame: &Frame, column: &str| -> Outcomes {
         let defined = frame.estimates(column).into_iter();
         defined
@@ -101,7 +103,8 @@ pub(super) fn figure(request: &Request, kind: PlotKind) -> Result<Figure> {
     cast.notes.extend(interval_note(if columns { "Whiskers" } else { "Bands" }, Unit::Percent, chances));
     let name =
         if request.results.about.metrics.contains(&quantity) { &format!("{quantity}-{name}") } else { name };
-    Ok(request.figure(name, title, cast.notes, Chart::Lines(Lines { x, y, legend, panels, columns })))
+    let chart = Chart::Lines(Lines { x, y, legend, panels, columns });
+    Ok(Figure { cells, ..request.figure(name, title, cast.notes, chart) })
 }
 
 /// The rows of the one quantity that the plot draws, and its name.
@@ -192,13 +195,13 @@ fn curve(outcomes: &Outcomes, values: &[f64], kind: PlotKind) -> Outcomes {
 
 /// Results that are words have no order to accumulate in, so each gets a bar.
 fn labels(request: &Request, mut cast: Cast) -> Figure {
-    let frame = &cast.frame;
-    let mut results = frame.groups(&["label", "value"]);
-    let most = (120 / cast.legend(&["p".into()]).names.len().max(1)).min(MAX_LABELS);
+    let mut results = sorted(request, &cast.frame, &["label", "value"]).groups(&["label", "value"]);
+    let (most, cells) = (request.limits().rows, cast.cells(&["p".into()]));
     if results.len() > most {
         let total = |frame: &Frame| frame.estimates("p").iter().map(|(_, p)| p.value).sum::<f64>();
         results.sort_by(|a, b| total(&b.frame).total_cmp(&total(&a.frame)));
         cast.notes.push(format!("Shows the {most} likeliest of {} results.", results.len()));
+        request.omitted.borrow_mut().extend(cast.notes.last().cloned());
         results.truncate(most);
     }
     let panels = cast.panels(&["p".into()], |series, frame, _| {
@@ -212,14 +215,20 @@ fn labels(request: &Request, mut cast: Cast) -> Figure {
         request.names.value(key.iter().find(|part| **part != Value::Null).unwrap_or(&Value::Null))
     };
     let chart = Bars {
-        value: request.y_scale("Chance".into(), Unit::Percent),
+        value: Scale {
+            decimals: request.names.decimals("p"),
+            ..request.y_scale("Chance".into(), Unit::Percent)
+        },
         categories: Categories {
             label: request.plot.x_label.clone().unwrap_or_default(),
             names: results.iter().map(|result| name(&result.key)).collect(),
         },
         legend: cast.legend(&["p".into()]),
-        stacked: false,
         panels,
+        ..Bars::default()
     };
-    request.figure("exactly", "Chance of each result".into(), cast.notes, Chart::Bars(chart))
+    Figure {
+        cells,
+        ..request.figure("exactly", "Chance of each result".into(), cast.notes, Chart::Bars(chart))
+    }
 }

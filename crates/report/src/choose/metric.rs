@@ -8,12 +8,12 @@ use quintain_results::{Estimate, PlotKind, Value, format};
 use super::cast::{Cast, MAX_SERIES};
 use super::request::{Request, interval_note, margin_note};
 use crate::error::{ReportError, Result};
-use crate::figure::{Bar, Bars, Categories, Chart, Figure, Heat, Legend, Line, Lines, Panel, Scale, Tile};
+use crate::figure::{
+    Bar, Bars, Categories, Cells, Chart, Figure, Heat, Legend, Line, Lines, Panel, Scale, Tile,
+};
 use crate::frame::{Frame, thinned};
 
 pub(super) const MAX_POINTS: usize = 1000;
-const MAX_BARS: usize = 40;
-const MAX_TILES: usize = 60;
 pub(super) const OUTCOMES: [&str; 4] = ["win_a", "win_b", "draw", "timeout"];
 
 /// The unassigned dimensions that hold numbers, the longest first, with their lengths.
@@ -27,8 +27,14 @@ pub(super) fn numeric(request: &Request) -> Vec<(String, usize)> {
 /// The kind that suits a plot which does not say.
 pub(super) fn suited(request: &Request) -> PlotKind {
     let plot = request.plot;
+    let is_measured = |x: &String| {
+        let varies = |column: String| request.frame.is_numeric(&column) && request.frame.varies(&column);
+        request.frame.column_for(x).is_some_and(varies) && !request.dimensions().contains(x)
+    };
     match (&plot.x, &numeric(request)[..]) {
         _ if plot.value.is_some() => PlotKind::Heatmap,
+        // What was measured need not differ from row to row, nor come in order, so no line joins it.
+        (Some(x), _) if is_measured(x) && !request.unassigned().is_empty() => PlotKind::Scatter,
         (Some(x), _) if request.frame.is_numeric(x) => PlotKind::Line,
         (None, [(_, 3..), ..]) => PlotKind::Line,
         _ => PlotKind::Bar,
@@ -42,7 +48,7 @@ fn across(request: &Request, numbers: bool) -> Option<String> {
     request.plot.x.clone().or_else(|| request.unassigned().into_iter().rev().max_by_key(merit))
 }
 
-fn value_scale(request: &Request, measures: &[String]) -> Scale {
+pub(super) fn value_scale(request: &Request, measures: &[String]) -> Scale {
     let unit = request.unit(measures);
     let label = match measures {
         [only] => request.names.column(only),
@@ -51,7 +57,11 @@ fn value_scale(request: &Request, measures: &[String]) -> Scale {
     };
     let even =
         measures.iter().all(|column| OUTCOMES[..2].contains(&column.as_str())) && unit == Unit::Percent;
-    Scale { guide: even.then_some(0.5), ..request.y_scale(label, unit) }
+    Scale {
+        guide: even.then_some(0.5),
+        decimals: request.names.decimals(&measures[0]),
+        ..request.y_scale(label, unit)
+    }
 }
 
 fn titled(request: &Request, measures: &[String], by: &[&str], notes: Vec<String>, chart: Chart) -> Figure {
@@ -84,10 +94,10 @@ pub(super) fn lines(request: &Request) -> Result<Figure> {
     let Some(x) = across(request, true) else { return bars(request) };
     let mut cast = Cast::new(request, request.frame.clone(), &[&x], MAX_SERIES / measures.len());
     let named = !request.frame.is_numeric(&x);
-    if named {
-        cast.thin(&x, MAX_BARS);
+    let levels = if named { cast.levels(&x, request.limits().rows) } else { Vec::new() };
+    if !named {
+        cast.order_series();
     }
-    let levels = if named { cast.frame.levels(&x) } else { Vec::new() };
     let panels = cast.panels(&measures, |series, frame, measure| {
         let at = |row| {
             if named { place(&levels, frame, &x, row).map(|at| at as f64) } else { frame.number(&x, row) }
@@ -103,20 +113,22 @@ pub(super) fn lines(request: &Request) -> Result<Figure> {
         panels.iter().flat_map(|panel| &panel.marks).flat_map(|line| &line.points).map(|point| point.1);
     cast.notes.extend(interval_note("Bands", y.unit, estimates));
     let names = categories(request, &x, &levels, &None).names;
-    let x_scale = Scale { names, unit: request.names.unit(&x), ..request.x_scale(request.names.column(&x)) };
+    let x_scale = Scale { names, ..request.x_scale_in(request.names.column(&x), request.names.unit(&x)) };
+    let swept = (!named && request.is_swept(&x)).then(|| x.clone());
+    let cells = Cells { columns: cast.settings_of(&x, &levels), x: swept, ..cast.cells(&measures) };
     let chart = Lines { x: x_scale, y, legend: cast.legend(&measures), panels, columns: false };
-    Ok(titled(request, &measures, &[&x], cast.notes, Chart::Lines(chart)))
+    Ok(Figure { cells, ..titled(request, &measures, &[&x], cast.notes, Chart::Lines(chart)) })
 }
 
 pub(super) fn bars(request: &Request) -> Result<Figure> {
     let measures = request.measures(&request.plot.y)?;
     let Some(x) = across(request, false) else {
-        let chart = side_by_side(request, &measures, value_scale(request, &measures));
-        return Ok(titled(request, &measures, &[], chart.0, chart.1));
+        let (notes, cells, chart) = side_by_side(request, &measures, value_scale(request, &measures));
+        return Ok(Figure { cells, ..titled(request, &measures, &[], notes, chart) });
     };
     let mut cast = Cast::new(request, request.frame.clone(), &[&x], MAX_SERIES / measures.len());
-    cast.thin(&x, MAX_BARS.min(120 / cast.legend(&measures).names.len().max(1)));
-    let levels = cast.frame.levels(&x);
+    let levels = cast.levels(&x, request.limits().rows);
+    let cells = Cells { rows: cast.settings_of(&x, &levels), ..cast.cells(&measures) };
     let panels = cast.panels(&measures, |series, frame, measure| {
         let bar = |(row, estimate)| {
             Some(Bar {
@@ -131,8 +143,8 @@ pub(super) fn bars(request: &Request) -> Result<Figure> {
     let value = value_scale(request, &measures);
     cast.notes.extend(whisker_note(&panels, value.unit));
     let categories = categories(request, &x, &levels, &request.plot.x_label);
-    let chart = Bars { value, categories, legend: cast.legend(&measures), stacked: false, panels };
-    Ok(titled(request, &measures, &[&x], cast.notes, Chart::Bars(chart)))
+    let chart = Bars { value, categories, legend: cast.legend(&measures), panels, ..Bars::default() };
+    Ok(Figure { cells, ..titled(request, &measures, &[&x], cast.notes, Chart::Bars(chart)) })
 }
 
 fn whisker_note(panels: &[Panel<Bar>], unit: Unit) -> Option<String> {
@@ -140,7 +152,7 @@ fn whisker_note(panels: &[Panel<Bar>], unit: Unit) -> Option<String> {
 }
 
 /// A bar for each measure, when no axis is left to run down the side.
-fn side_by_side(request: &Request, measures: &[String], value: Scale) -> (Vec<String>, Chart) {
+fn side_by_side(request: &Request, measures: &[String], value: Scale) -> (Vec<String>, Cells, Chart) {
     let mut cast = Cast::new(request, request.frame.clone(), &[], MAX_SERIES);
     let legend = cast.legend(&measures[..1]);
     let panels = cast.panels(&measures[..1], |series, frame, _| {
@@ -158,8 +170,9 @@ fn side_by_side(request: &Request, measures: &[String], value: Scale) -> (Vec<St
     cast.notes.extend(whisker_note(&panels, value.unit));
     let names = measures.iter().map(|measure| request.names.column(measure)).collect();
     let categories = Categories { label: String::new(), names };
-    let chart = Bars { value, categories, legend, stacked: false, panels };
-    (cast.notes, Chart::Bars(chart))
+    let chart = Bars { value, categories, legend, panels, ..Bars::default() };
+    let cells = cast.cells(&measures[..1]);
+    (cast.notes, cells, Chart::Bars(chart))
 }
 
 pub(super) fn outcomes(request: &Request) -> Result<Figure> {
@@ -167,19 +180,24 @@ pub(super) fn outcomes(request: &Request) -> Result<Figure> {
     let rare = OUTCOMES[2..].iter().copied().filter(happens);
     let measures =
         request.measures(&Vec::from_iter(OUTCOMES[..2].iter().copied().chain(rare).map(String::from)))?;
-    let value = Scale { range: Some([0.0, 1.0]), ..request.y_scale("Share of fights".into(), Unit::Percent) };
+    let value = Scale {
+        range: Some([0.0, 1.0]),
+        decimals: request.names.decimals(&measures[0]),
+        ..request.y_scale("Share of fights".into(), Unit::Percent)
+    };
     let title = "How the fights end".to_owned();
     let Some(x) = across(request, false) else {
         let named =
             request.frame.table.specs().filter(|spec| spec.is_ending()).map(|spec| spec.name.as_str());
         let named = named.filter(happens).map(String::from);
-        let (notes, chart) = side_by_side(request, &Vec::from_iter(measures.into_iter().chain(named)), value);
-        return Ok(request.figure("outcomes", title, notes, chart));
+        let (notes, cells, chart) =
+            side_by_side(request, &Vec::from_iter(measures.into_iter().chain(named)), value);
+        return Ok(Figure { cells, ..request.figure("outcomes", title, notes, chart) });
     };
     let mut cast = Cast::new(request, request.frame.clone(), &[&x], 1);
     cast.without_series();
-    cast.thin(&x, MAX_BARS);
-    let levels = cast.frame.levels(&x);
+    let levels = cast.levels(&x, request.limits().rows);
+    let cells = Cells { rows: cast.settings_of(&x, &levels), ..cast.cells(&measures) };
     let mut panels = cast.panels(&measures, |series, frame, measure| {
         let bar = |(row, estimate)| {
             Some(Bar { category: place(&levels, frame, &x, row)?, series, estimate, note: None })
@@ -193,12 +211,8 @@ pub(super) fn outcomes(request: &Request) -> Result<Figure> {
         *first = capitalised(&request.names.wins(0));
     }
     let categories = categories(request, &x, &levels, &request.plot.x_label);
-    Ok(request.figure(
-        "outcomes",
-        title,
-        cast.notes,
-        Chart::Bars(Bars { value, categories, legend, stacked: true, panels }),
-    ))
+    let chart = Chart::Bars(Bars { value, categories, legend, stacked: true, panels, ..Bars::default() });
+    Ok(Figure { cells, ..request.figure("outcomes", title, cast.notes, chart) })
 }
 
 pub(super) fn heat(request: &Request) -> Result<Figure> {
@@ -221,13 +235,28 @@ pub(super) fn heat(request: &Request) -> Result<Figure> {
     };
     let mut cast = Cast::new(request, request.frame.clone(), &[&x, &y], 1);
     cast.without_series();
-    for column in [&x, &y] {
-        cast.thin(column, if request.frame.is_numeric(column) { MAX_TILES } else { MAX_BARS });
-    }
-    let (columns, mut rows) = (cast.frame.levels(&x), cast.frame.levels(&y));
-    if request.frame.is_numeric(&y) {
-        rows.reverse();
-    }
+    // `sort` orders a side of names, or the rows if both sides are numbers.
+    let (limits, has_names) = (request.limits(), !request.frame.is_numeric(&x));
+    let mut side = |column: &String, is_sorted: bool, most_names: usize| {
+        if !request.frame.is_numeric(column) {
+            return cast.levels(column, most_names);
+        }
+        if is_sorted && !plot.sort.is_empty() {
+            return cast.levels(column, limits.across);
+        }
+        cast.take(slice::from_ref(column), limits.across);
+        let mut levels = cast.frame.levels(column);
+        if *column == y {
+            levels.reverse();
+        }
+        levels
+    };
+    let (columns, rows) = (side(&x, false, limits.across), side(&y, !has_names, limits.rows));
+    let cells = Cells {
+        columns: cast.settings_of(&x, &columns),
+        rows: cast.settings_of(&y, &rows),
+        ..cast.cells(&measures[..1])
+    };
     let panels = cast.panels(&measures[..1], |_, frame, measure| {
         let tile = |(row, estimate): (usize, Estimate)| {
             let (column, row) = (place(&columns, frame, &x, row)?, place(&rows, frame, &y, row)?);
@@ -240,11 +269,6 @@ pub(super) fn heat(request: &Request) -> Result<Figure> {
     cast.notes.extend(margin_note(value.unit, estimates));
     let (columns, rows) =
         (categories(request, &x, &columns, &plot.x_label), categories(request, &y, &rows, &plot.y_label));
-    Ok(titled(
-        request,
-        &measures[..1],
-        &[&x, &y],
-        cast.notes,
-        Chart::Heat(Heat { columns, rows, value, panels }),
-    ))
+    let chart = Chart::Heat(Heat { columns, rows, value, panels });
+    Ok(Figure { cells, ..titled(request, &measures[..1], &[&x, &y], cast.notes, chart) })
 }

@@ -3,9 +3,12 @@
 mod automatic;
 mod cast;
 mod curves;
+mod limits;
 mod listing;
 mod metric;
+mod order;
 mod request;
+mod scatter;
 mod timeline;
 
 use quintain_results::{Kind, Look, Plot, PlotKind, Results};
@@ -31,7 +34,13 @@ pub(crate) fn figures(results: &Results, warnings: &mut Vec<String>) -> Result<V
         let look = plot.look(&about.report);
         let checked = plot.check(&about.report).map_err(ReportError::from);
         match checked.and_then(|()| figure(results, plot, &look)) {
-            Ok(Some(figure)) => figures.push(Figure { look: Some(look), ..figure }),
+            Ok(Some(figure)) => {
+                let warning = |note| {
+                    format!("{which} is past the limit of one figure, so split it with `where`. {note}")
+                };
+                warnings.extend(figure.omitted.iter().map(warning));
+                figures.push(Figure { look: Some(look), ..figure });
+            }
             Ok(None) => {
                 warnings.push(format!("{which} is left out: its table is empty, or too long to draw"))
             }
@@ -61,6 +70,7 @@ pub(crate) fn figure(results: &Results, plot: &Plot, look: &Look) -> Result<Opti
         PlotKind::Line => metric::lines(&request),
         PlotKind::Bar => metric::bars(&request),
         PlotKind::Heatmap => metric::heat(&request),
+        PlotKind::Scatter => scatter::figure(&request),
         PlotKind::Outcomes => metric::outcomes(&request),
         PlotKind::Timeline => timeline::figure(&request),
         PlotKind::Table => listing::figure(&request),

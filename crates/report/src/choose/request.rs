@@ -1,8 +1,11 @@
 //! One plot, matched with the table and the rows that it draws.
 
+use std::cell::RefCell;
+
 use quintain_results::format::{Unit, written};
 use quintain_results::{Choice, Estimate, Kind, Look, Plot, PlotKind, Results, Role, Value};
 
+use super::limits::{ASKED, CHOSEN, Limits};
 use crate::error::{ReportError, Result};
 use crate::figure::{Chart, Figure, Scale};
 use crate::frame::{Frame, axes};
@@ -14,6 +17,8 @@ pub(super) struct Request<'a> {
     pub names: Names<'a>,
     /// The rows that pass the plot's filter.
     pub frame: Frame<'a>,
+    /// What it asks for that is past the limits, as sentences.
+    pub omitted: RefCell<Vec<String>>,
 }
 
 impl<'a> Request<'a> {
@@ -48,7 +53,13 @@ impl<'a> Request<'a> {
         if frame.rows.is_empty() {
             return Err(ReportError::new("`where` leaves nothing to draw", "give each of its lists a value"));
         }
-        Ok(Some(Self { results, plot, names: Names::with_look(results, look), frame }))
+        Ok(Some(Self {
+            results,
+            plot,
+            names: Names::with_look(results, look),
+            frame,
+            omitted: RefCell::default(),
+        }))
     }
 
     /// The columns that still tell rows apart, slowest first.
@@ -62,6 +73,19 @@ impl<'a> Request<'a> {
         }
         dimensions.retain(|dimension| self.frame.varies(dimension));
         dimensions
+    }
+
+    /// Whether the scenario wrote the plot.
+    pub(super) fn is_asked(&self) -> bool {
+        !self.results.about.plots.is_empty()
+    }
+
+    pub(super) fn limits(&self) -> Limits {
+        if self.is_asked() { ASKED } else { CHOSEN }
+    }
+
+    pub(super) fn is_swept(&self, column: &str) -> bool {
+        self.results.about.axes.iter().any(|axis| axis.name == column)
     }
 
     /// The dimensions that the plot has given no part to.
@@ -107,20 +131,15 @@ impl<'a> Request<'a> {
     }
 
     pub(super) fn x_scale(&self, label: String) -> Scale {
-        Scale {
-            range: self.plot.x_range,
-            ..Scale::new(self.plot.x_label.clone().unwrap_or(label), Unit::Number)
-        }
+        self.x_scale_in(label, Unit::Number)
+    }
+
+    pub(super) fn x_scale_in(&self, label: String, unit: Unit) -> Scale {
+        scale(self.plot.x_label.clone().unwrap_or(label), unit, self.plot.x_range)
     }
 
     pub(super) fn y_scale(&self, label: String, unit: Unit) -> Scale {
-        // A range of percentages is written as shares, but `[0, 100]` can only mean one thing.
-        let as_shares =
-            |range: [f64; 2]| range.map(|end| if range[1] > 2.0 { end / unit.factor() } else { end });
-        Scale {
-            range: self.plot.y_range.map(as_shares),
-            ..Scale::new(self.plot.y_label.clone().unwrap_or(label), unit)
-        }
+        scale(self.plot.y_label.clone().unwrap_or(label), unit, self.plot.y_range)
     }
 
     /// With its interval, unless the plot hides them.
@@ -145,9 +164,16 @@ impl<'a> Request<'a> {
             .unwrap_or(name);
         Figure {
             subtitle: self.plot.subtitle.clone().unwrap_or_else(|| notes.join(" ")),
+            omitted: self.omitted.take(),
             ..Figure::new(name, self.plot.title.clone().unwrap_or(title), chart)
         }
     }
+}
+
+fn scale(label: String, unit: Unit, range: Option<[f64; 2]>) -> Scale {
+    // A range of percentages is written as shares, but `[0, 100]` can only mean one thing.
+    let as_shares = |range: [f64; 2]| range.map(|end| if range[1] > 2.0 { end / unit.factor() } else { end });
+    Scale { range: range.map(as_shares), ..Scale::new(label, unit) }
 }
 
 /// What the `marks` that show intervals mean, or how small the intervals are if they cannot be seen.

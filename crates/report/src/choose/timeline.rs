@@ -7,7 +7,7 @@ use super::cast::{Cast, MAX_SERIES};
 use super::metric::MAX_POINTS;
 use super::request::Request;
 use crate::error::Result;
-use crate::figure::{Chart, Figure, Line, Lines};
+use crate::figure::{Chart, Figure, Line, Lines, Scale};
 use crate::frame::thinned;
 
 /// Rounds that fewer fights reach than this are too noisy to draw.
@@ -24,7 +24,8 @@ pub(super) fn figure(request: &Request) -> Result<Figure> {
     // Several records read best as the series, with a panel for each cell.
     let room = if measures.len() > 1 && plot.series.is_empty() { 1 } else { MAX_SERIES / measures.len() };
     let mut cast = Cast::new(request, frame, &[time], room);
-    let legend = cast.legend(&measures);
+    cast.order_series();
+    let (cells, legend) = (cast.cells(&measures), cast.legend(&measures));
     let unit = request.unit(&measures);
     let is_chance = measures.iter().all(|measure| request.names.is_chance(measure));
     let spans: &[[&str; 2]] = match (plot.bands, legend.names.len()) {
@@ -68,6 +69,11 @@ pub(super) fn figure(request: &Request) -> Result<Figure> {
     let name: Vec<_> =
         measures.iter().map(|measure| measure.trim_end_matches("_mean")).chain(["by", time]).collect();
     let y = request.y_scale(if measures.len() > 2 { "Mean".into() } else { what }, unit);
+    let band = spans
+        .first()
+        .filter(|_| !is_chance)
+        .map(|span| if span[0] == "p5" { "Middle 90%" } else { "Middle 50%" });
+    let y = Scale { band, ..y };
     let chart = Lines { x: request.x_scale(when), y, legend, panels, columns: false };
-    Ok(request.figure(&name.join("-"), title, cast.notes, Chart::Lines(chart)))
+    Ok(Figure { cells, ..request.figure(&name.join("-"), title, cast.notes, Chart::Lines(chart)) })
 }

@@ -10,7 +10,7 @@ use super::charts::{MARGIN as FIGURE_MARGIN, Picture, accent};
 use super::drawing::Drawing;
 use super::pages::{Room, noted};
 use crate::content::{Content, Heading};
-use crate::figure::{Chart, Figure};
+use crate::figure::{Chart, Figure, Size};
 
 /// A4, which is cut short when the study does not fill it.
 const WIDTH: f64 = 595.28;
@@ -127,8 +127,10 @@ impl Sheet<'_> {
             let modest =
                 (first && !after.is_empty()).then(|| self.abreast(&[figure], full, room - 195.0, 0.9));
             let least_zoom = if first { 0.45 } else { 0.8 };
-            let scenes =
-                pair.or(modest.flatten()).or_else(|| self.abreast(&[figure], full, room, least_zoom));
+            let scenes = pair
+                .or(modest.flatten())
+                .or_else(|| self.halves(figure, full, room))
+                .or_else(|| self.abreast(&[figure], full, room, least_zoom));
             let scenes =
                 scenes.or_else(|| self.start_of(first.then_some(figure)?, full, room)).unwrap_or_default();
             rest = &rest[scenes.len().max(1)..];
@@ -147,6 +149,21 @@ impl Sheet<'_> {
     fn room(&self, width: f64, least_zoom: f64) -> Room<'_> {
         let (fonts, theme) = (self.fonts, self.theme);
         Room { fonts, theme, width, height: None, tallest: f64::INFINITY, zoom: 0.95, least_zoom }
+    }
+
+    /// A long list in two halves abreast, if it is too high to be set whole at a readable size.
+    fn halves(&self, figure: &Figure, width: f64, height: f64) -> Option<Vec<Scene>> {
+        let Size { panels, rows, columns } = figure.size();
+        let whole = Room { height: Some(height - 5.0), ..self.room(width, 0.7) };
+        if rows < 30 || whole.fit(figure).is_some() {
+            return None;
+        }
+        let (figure, middle) = (figure.with_shared_scales(), rows.div_ceil(2));
+        let parts = [0..middle, middle..rows].map(|rows| figure.part(0..panels, rows, 0..columns));
+        [0.95, 0.87, 0.8, 0.74, 0.68].into_iter().find_map(|zoom| {
+            let room = Room { zoom, tallest: height - 5.0, ..self.room((width - 8.0) / 2.0, zoom) };
+            parts.iter().map(|part| Some(room.fit(part)?.scene)).collect()
+        })
     }
 
     /// As much as there is room for, of a figure too long for any sheet.

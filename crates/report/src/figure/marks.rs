@@ -1,5 +1,7 @@
 //! A figure's points, bars and tiles in words, for a reader who points at one.
 
+use std::collections::BTreeMap;
+
 use quintain_results::Estimate;
 use quintain_results::format::{Unit, written};
 use serde::Serialize;
@@ -85,15 +87,16 @@ impl Figure {
         values.retain(|(_, text)| !text.is_empty());
         let cells = &self.cells;
         let cell = [
-            cells.held.clone(),
             nth(&cells.panels, panel),
             nth(&cells.series, series),
             nth(&cells.rows, row),
             nth(&cells.columns, x as usize),
             Vec::from_iter(cells.x.clone().map(|axis| (axis, x.to_string()))),
             cells.spots.get(panel).map(|spots| nth(spots, row)).unwrap_or_default(),
+            cells.held.clone(),
         ];
-        Mark { series: series_name, panel: title, values, cell: cell.concat(), ..Mark::default() }
+        let cell = BTreeMap::from_iter(cell.concat()).into_iter().collect();
+        Mark { series: series_name, panel: title, values, cell, ..Mark::default() }
     }
 }
 

@@ -4,7 +4,7 @@ mod marks;
 mod parts;
 
 pub use marks::Mark;
-pub(crate) use marks::{Cells, Datum};
+pub(crate) use marks::{Cells, Datum, Settings};
 pub(crate) use parts::Size;
 use quintain_results::format::Unit;
 use quintain_results::{Estimate, Look};
@@ -20,6 +20,8 @@ pub(crate) struct Figure {
     /// `None` takes the report's look.
     pub look: Option<Look>,
     pub cells: Cells,
+    /// What was asked for and is past a limit, as sentences. Its subtitle may be the user's own, and not say.
+    pub omitted: Vec<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -96,6 +98,8 @@ pub(crate) struct Bars {
     /// A category's bars lie end to end, not one under another. Negative ones stack leftwards.
     pub stacked: bool,
     pub panels: Vec<Panel<Bar>>,
+    /// The longest names on any of the figure's pages, which each page leaves room for.
+    pub longest: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -142,7 +146,7 @@ pub(crate) struct Spot {
     pub x: f64,
     pub y: Estimate,
     pub series: usize,
-    /// Left off where there is no room; the frontier's labels are placed first.
+    /// The frontier's labels are placed first, and any that find no room are left off.
     pub label: String,
     /// Those on the frontier are filled, and joined by a line.
     pub frontier: bool,
@@ -175,6 +179,7 @@ impl Figure {
             chart,
             look: None,
             cells: Cells::default(),
+            omitted: Vec::new(),
         }
     }
 }
@@ -186,6 +191,15 @@ impl Scale {
 
     pub(crate) fn shared(&self) -> impl Iterator<Item = f64> {
         self.span.into_iter().flatten()
+    }
+
+    /// Unless its decimals are set, a share takes more where it would read as none or all.
+    pub(crate) fn printed(&self, value: f64, decimals: usize) -> String {
+        if self.decimals.is_some() {
+            self.unit.in_column(value, decimals)
+        } else {
+            self.unit.rounded(value, decimals)
+        }
     }
 
     fn decimals_for(&self, values: impl Iterator<Item = f64>) -> usize {

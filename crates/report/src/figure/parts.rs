@@ -1,5 +1,6 @@
 //! A figure cut into parts, for when it needs several pages.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::ops::Range;
 
@@ -7,6 +8,9 @@ use super::{
     Bar, Bars, Categories, Cells, Chart, Figure, Heat, Line, Lines, Listing, Panel, Scale, Scatter, Tile,
     marks,
 };
+
+/// The widest name is all but surely among this many of the longest.
+const MEASURED: usize = 24;
 
 /// How many of each thing a figure has that can go on another page. None is less than 1.
 #[derive(Clone, Copy)]
@@ -42,6 +46,9 @@ impl Figure {
                 y.span = span(shown.flat_map(|(_, y)| [y.low, y.high]));
             }
             Chart::Bars(bars) => {
+                bars.longest = bars.categories.names.clone();
+                bars.longest.sort_by_key(|name| Reverse(name.chars().count()));
+                bars.longest.truncate(MEASURED);
                 bars.value.decimals = Some(bars.decimals());
                 bars.value.span = span(bars.panels.iter().flat_map(|panel| ends(panel, bars.stacked)));
             }
@@ -88,6 +95,7 @@ impl Figure {
                 panels: kept(&bars.panels, &panels, |bar| {
                     Some(Bar { category: within(&rows, bar.category)?, ..bar.clone() })
                 }),
+                longest: bars.longest.clone(),
                 ..*bars
             }),
             Chart::Heat(heat) => Chart::Heat(Heat {

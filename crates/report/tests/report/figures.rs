@@ -159,6 +159,10 @@ fn a_plot_that_cannot_be_drawn_names_itself_and_a_remedy() {
         (json!({ "y": "armour" }), "draw a column such as"),
         (json!({ "kind": "timeline" }), "add `record"),
         (json!({ "kind": "heatmap", "where": { "level": 1 } }), "sweep a second key"),
+        (json!({ "sort": "-win_aa" }), "did you mean `win_a`?"),
+        (json!({ "kind": "scatter" }), "a column for each direction"),
+        (json!({ "kind": "scatter", "x": "armour" }), "draw a column such as"),
+        (json!({ "label": "Wins" }), "kind = \"scatter\""),
         (json!({ "dpi": 1_000_000 }), "from 50 to 1200"),
         (json!({ "y_range": [1, 0] }), "lower end first"),
     ];

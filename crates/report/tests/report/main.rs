@@ -6,5 +6,6 @@ mod findings;
 mod layout;
 mod made_up;
 mod marks;
+mod pages;
 mod reading;
 mod safety;

@@ -36,6 +36,10 @@ fn a_point_of_a_line_lies_by_its_ticks_at_any_size() {
         let marks = drawing.marks();
         let mark = marks.iter().find(|mark| mark.series == "robe" && told(mark)[0] == "3").unwrap();
         assert_eq!((marks.len(), told(mark)[1].as_str()), (15, "60.0% ± 2.0"));
+        assert_eq!(
+            mark.cell,
+            [("armour", "robe"), ("level", "3")].map(|(axis, value)| (axis.into(), value.into()))
+        );
         assert!(
             (mark.x - middle(&drawing, "3").0).abs() < 0.2
                 && (mark.y - middle(&drawing, "60%").1).abs() < 0.2

@@ -57,16 +57,22 @@ pub(super) fn draw(page: &mut Page, bars: &Bars) -> Option<()> {
     let names: Vec<_> =
         bars.categories.names.iter().map(|name| fonts.wrap(name, SMALL, name_room, 3)).collect();
     let heading = fonts.wrap(&bars.categories.label, HEADING, name_room, 3);
-    let gutter = most(names.iter().chain([&heading]).map(Block::width)) + NAME_GAP;
+    let longest: Vec<_> = bars.longest.iter().map(|name| fonts.wrap(name, SMALL, name_room, 3)).collect();
+    let gutter = most(names.iter().chain(&longest).chain([&heading]).map(Block::width)) + NAME_GAP;
     let columns = page.columns(bars.panels.len(), MARGIN + gutter, 95.0, 14.0)?;
     let rough = Axis::along(fonts, &bars.value, extent, true, columns.width);
-    // Each bar's label must fit between its end and the panel's edge.
+    // Each bar's label must fit between its end and the panel's edge, as must those of other pages.
+    let own = all().map(|span| {
+        let Bar { estimate, .. } = span.bar;
+        (span.to < 0.0, if span.to < 0.0 { estimate.low } else { estimate.high }, span.label.width())
+    });
+    let width = |end: f64| fonts.line(&bars.value.printed(end, bars.decimals()), VALUE).width();
+    let labels: Vec<_> = own.chain(bars.value.shared().map(|end| (end < 0.0, end, width(end)))).collect();
     let pad = |leftwards: bool| {
-        let outside = all().filter(|span| !bars.stacked && (span.to < 0.0) == leftwards);
-        most(outside.map(|span| {
-            let Bar { estimate, .. } = span.bar;
-            let spare = if leftwards { rough.share(estimate.low) } else { 1.0 - rough.share(estimate.high) };
-            span.label.width() + LABEL_GAP - spare.max(0.0) * columns.width * 0.4
+        let outside = labels.iter().filter(|label| !bars.stacked && label.0 == leftwards);
+        most(outside.map(|&(_, end, width)| {
+            let spare = if leftwards { rough.share(end) } else { 1.0 - rough.share(end) };
+            width + LABEL_GAP - spare.max(0.0) * columns.width * 0.4
         }))
     };
     let (pad_left, pad_right) = (pad(true), pad(false).max(rough.overhang() - 3.0));
@@ -78,12 +84,14 @@ pub(super) fn draw(page: &mut Page, bars: &Bars) -> Option<()> {
     let count = names.len().max(1) as f64;
     let thick = if lanes > 1.0 {
         9.5
+    } else if count > 40.0 || bars.value.span.is_some() {
+        6.5
     } else if count > 12.0 {
         10.0
     } else {
         13.0
     };
-    let tallest = most(names.iter().map(Block::height));
+    let tallest = most(names.iter().chain(&longest).map(Block::height));
     if bars.panels.iter().all(|panel| panel.title.is_empty()) {
         page.top += heading.height();
     } else {
@@ -145,7 +153,6 @@ fn label(graph: &mut Graph, span: &Span, y: f64, fill: Option<Fill>) -> Option<(
 }
 
 fn spans<'a>(page: &Page, bars: &Bars, panel: &'a Panel<Bar>, grouped: bool) -> Vec<Span<'a>> {
-    let unit = bars.value.unit;
     let decimals = bars.decimals();
     let mut stacks = vec![[0.0; 2]; bars.categories.names.len()];
     let drawable = |bar: &&Bar| bar.estimate.value.is_finite() && bar.category < bars.categories.names.len();
@@ -154,7 +161,7 @@ fn spans<'a>(page: &Page, bars: &Bars, panel: &'a Panel<Bar>, grouped: bool) -> 
         let stack = &mut stacks[bar.category][usize::from(value < 0.0)];
         let from = if bars.stacked { *stack } else { 0.0 };
         *stack += value;
-        let text = bar.note.clone().unwrap_or_else(|| unit.rounded(value, decimals));
+        let text = bar.note.clone().unwrap_or_else(|| bars.value.printed(value, decimals));
         let label = page.fonts.wrap(&text, VALUE, page.inner_width() * 0.4, 1);
         Span { bar, lane: if grouped { bar.series } else { 0 }, from, to: from + value, label }
     };

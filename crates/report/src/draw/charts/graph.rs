@@ -122,6 +122,13 @@ impl<'a> Graph<'a> {
         self.series([EmptyElement::at(value) + text])
     }
 
+    /// A line from `value` to `offset` from it on the page, less its first `gap` points.
+    pub(super) fn leader(&mut self, value: Point, offset: Point, gap: f64, pen: Pen) -> Option<()> {
+        let share = gap / offset.0.hypot(offset.1);
+        let ends = [(offset.0 * share, offset.1 * share), offset].map(coordinate);
+        self.series([EmptyElement::at(value) + PathElement::new(ends, pen)])
+    }
+
     /// A level line across the whole frame.
     pub(super) fn rule_across(&self, value: f64, pen: Pen) -> Option<()> {
         let (_, y) = self.at((0.0, value));

@@ -3,7 +3,6 @@
 use plotters::element::Rectangle;
 use plotters::style::{Color, RGBColor};
 use quintain_results::Estimate;
-use quintain_results::format::Unit;
 
 use super::axis::{Axis, are_numbers};
 use super::extent::Extent;
@@ -59,7 +58,7 @@ pub(super) fn draw(page: &mut Page, heat: &Heat) -> Option<()> {
     let width = columns.width - overhang.max(0.0);
     let (tile_width, tile_height) = (width / across, height / down);
     let most_decimals = heat.decimals();
-    let text = |value: f64, decimals: usize| fonts.line(&tile_text(heat.value.unit, value, decimals), VALUE);
+    let text = |value: f64, decimals: usize| fonts.line(&heat.value.unit.in_column(value, decimals), VALUE);
     let fits = |&decimals: &usize| {
         tile_height > VALUE.size * LEADING
             && tiles().all(|tile| text(tile.value, decimals).width() < tile_width - 3.0)
@@ -87,18 +86,6 @@ pub(super) fn draw(page: &mut Page, heat: &Heat) -> Option<()> {
         graph.mesh_up(if place % columns.count == 0 { Mesh::LABELS } else { Mesh::default() })?;
     }
     Some(())
-}
-
-/// A tile has no room for the decimals that keep a share from reading as none or all.
-fn tile_text(unit: Unit, value: f64, decimals: usize) -> String {
-    let least = 0.1f64.powi(decimals as i32 + 2);
-    match unit {
-        Unit::Percent if value > 0.0 && value < least => format!("<{}", unit.rounded(least, decimals)),
-        Unit::Percent if value < 1.0 - 1e-14 && value > 1.0 - least => {
-            format!(">{}", unit.rounded(1.0 - least, decimals))
-        }
-        _ => unit.rounded(value, decimals),
-    }
 }
 
 fn key(

@@ -40,7 +40,8 @@ pub(super) fn draw(page: &mut Page, lines: &Lines) -> Option<()> {
         (x, y) = (x.with(x.low - gap / 2.0).with(x.high + gap / 2.0), y.with(0.0));
     }
     let few = xs.len() <= MAX_SWEPT_TICKS && xs.iter().all(|x| ((x * 1e4).round() - x * 1e4).abs() < 1e-6);
-    let spread = Spread { x: (&lines.x, x), y: (&lines.y, y), x_values: if few { &xs } else { &[] } };
+    let spread =
+        Spread { x: (&lines.x, x), y: (&lines.y, y), x_values: if few { &xs } else { &[] }, least_area: 0.0 };
 
     for (place, (panel, mut graph)) in
         lines.panels.iter().zip(graphs(page, &spread, &lines.panels)?).enumerate()

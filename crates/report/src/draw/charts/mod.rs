@@ -10,6 +10,7 @@ mod extent;
 mod graph;
 mod heat;
 mod lines;
+mod naming;
 mod page;
 mod panels;
 mod scatter;
@@ -25,6 +26,8 @@ pub(crate) use theme::accent;
 
 use crate::draw::canvas::{Fonts, Rect, Scene};
 use crate::figure::{Chart, Datum, Figure};
+
+const CROWDED: &str = "Some points have no room for their names.";
 
 /// A figure on one page.
 pub(crate) struct Picture {
@@ -51,6 +54,10 @@ pub(crate) fn draw(
         Chart::Scatter(chart) => scatter::draw(&mut page, chart),
         Chart::Table(listing) => table::draw(&mut page, listing),
     }?;
+    if page.is_crowded && !figure.subtitle.ends_with(CROWDED) {
+        let noted = Figure { subtitle: format!("{} {CROWDED}", figure.subtitle), ..figure.clone() };
+        return draw(fonts, theme, &noted, (width, height), zoom);
+    }
     let (drawn, mut targets) = page.finish()?;
     let mut scene = Scene::new(width, drawn.height * zoom);
     scene.place(drawn, (0.0, 0.0), zoom);

@@ -30,7 +30,9 @@ pub(super) struct Page {
     /// Where the next thing goes.
     pub top: f64,
     /// `None` lets the figure be as high as suits it.
-    fixed_height: Option<f64>,
+    pub fixed_height: Option<f64>,
+    /// Some points had no room for their names.
+    pub is_crowded: bool,
 }
 
 /// The columns that panels stand in.
@@ -62,6 +64,7 @@ impl Page {
             width,
             top: MARGIN,
             fixed_height,
+            is_crowded: false,
         }
     }
 

@@ -17,6 +17,8 @@ pub(super) struct Spread<'a> {
     pub y: (&'a Scale, Extent),
     /// Where the ticks should be, if there is room. Empty for round numbers.
     pub x_values: &'a [f64],
+    /// A panel grows towards this, until it is half as high again as it is wide.
+    pub least_area: f64,
 }
 
 /// Lays out the panels, and draws their grid lines, ticks and labels.
@@ -26,11 +28,13 @@ pub(super) fn graphs<'a, T>(
     panels: &[Panel<T>],
 ) -> Option<Vec<Graph<'a>>> {
     let (fonts, (x_scale, x_extent), (y_scale, y_extent)) = (&page.fonts.clone(), spread.x, spread.y);
-    let natural = |width: f64, rows: usize| match (panels.len(), rows) {
+    let usual = |width: f64, rows: usize| match (panels.len(), rows) {
         (0 | 1, _) => (width * 0.48).clamp(105.0, 420.0),
         (_, 1) => (width * 0.95).clamp(90.0, page.inner_width().max(240.0) * 0.4),
         _ => (width * 0.62).clamp(62.0, page.inner_width().max(240.0) * 0.28),
     };
+    let area = if page.fixed_height.is_some() { 0.0 } else { spread.least_area };
+    let natural = |width: f64, rows: usize| usual(width, rows).max((area / width).min(width * 1.5));
     // The ticks up the side depend on the panels' size, and the panels' size on those ticks.
     let mut gutter = 22.0;
     let (x, y, grid, height, label, inset) = loop {

@@ -2,18 +2,16 @@
 
 use super::elements::{Dot, Whisker};
 use super::extent::Extent;
-use super::graph::Graph;
+use super::naming::{Names, RADIUS};
 use super::page::Page;
 use super::panels::{Spread, graphs};
 use super::theme::Stroke;
-use crate::draw::canvas::text::VALUE;
-use crate::draw::canvas::{Anchor, Brush, CENTRE, Fonts, MUTED, Pen, Point, Rect, coordinate};
+use crate::draw::canvas::text::{LEADING, VALUE, most};
+use crate::draw::canvas::{Brush, MUTED, Pen, Point, Rect, coordinate};
 use crate::figure::{Datum, Scatter, Spot};
 
-const RADIUS: f64 = 2.4;
-/// Where a label may go, best first: which of its points touches the spot.
-const PLACES: [Anchor; 8] =
-    [(1.0, 1.0), (0.0, 0.0), (0.0, 0.5), (1.0, 0.5), (0.5, 1.0), (0.5, 0.0), (0.0, 1.0), (1.0, 0.0)];
+/// A panel grows to this many times the area of its names.
+const ROOM_FOR_NAMES: f64 = 7.0;
 
 pub(super) fn draw(page: &mut Page, scatter: &Scatter) -> Option<()> {
     let (fonts, theme) = (page.fonts.clone(), page.theme);
@@ -25,8 +23,12 @@ pub(super) fn draw(page: &mut Page, scatter: &Scatter) -> Option<()> {
     let x = padded(Extent::of(spots().map(|spot| spot.x).chain(scatter.x.shared())));
     let y = Extent::of(spots().flat_map(|spot| [spot.y.low, spot.y.high]).chain(scatter.y.shared()));
     let y = y.capped(&scatter.y, spots().map(|spot| spot.y.value)).grounded(scatter.y.guide);
-    let spread = Spread { x: (&scatter.x, x), y: (&scatter.y, y), x_values: &[] };
     let has_frontier = spots().any(|spot| spot.frontier);
+    let area = |spot: &Spot| fonts.line(&spot.label, VALUE).width() * VALUE.size * LEADING;
+    let text = most(scatter.panels.iter().map(|panel| panel.marks.iter().map(area).sum::<f64>()));
+    let least_area = if has_frontier { 0.0 } else { text * ROOM_FOR_NAMES };
+    let spread = Spread { x: (&scatter.x, x), y: (&scatter.y, y), x_values: &[], least_area };
+    let mut unnamed = 0;
 
     for (place, (panel, mut graph)) in
         scatter.panels.iter().zip(graphs(page, &spread, &scatter.panels)?).enumerate()
@@ -40,8 +42,7 @@ pub(super) fn draw(page: &mut Page, scatter: &Scatter) -> Option<()> {
         }
         spots.sort_by(|a, b| b.frontier.cmp(&a.frontier).then(a.x.total_cmp(&b.x)));
         let frontier: Vec<Point> = spots.iter().filter(|spot| spot.frontier).map(|spot| spot.at()).collect();
-        let mut taken: Vec<Rect> =
-            frontier.windows(2).flat_map(|pair| dotted(graph.at(pair[0]), graph.at(pair[1]))).collect();
+        let mut names = Names::new(&graph, &spots, &frontier);
         graph.line(frontier, Stroke::of(theme, 0).pen)?;
         for spot in spots.iter().rev() {
             let mut stroke = Stroke::of(theme, spot.series);
@@ -51,30 +52,11 @@ pub(super) fn draw(page: &mut Page, scatter: &Scatter) -> Option<()> {
             let ends = [spot.y.low, spot.y.high].map(|y| (spot.x, y));
             graph.series([Whisker { ends, pen: Pen::solid(stroke.pen.colour, 0.6) }])?;
             graph.series([Dot { at: spot.at(), radius: RADIUS, stroke }])?;
-            taken.push(Rect::at(graph.at(spot.at()), CENTRE, 2.0 * RADIUS, 2.0 * RADIUS));
         }
-        label(&mut graph, &fonts, &spots, taken)?;
+        // Lines to the names would be taken for the frontier's own.
+        unnamed += names.write(&mut graph, &fonts, &spots, !has_frontier)?;
     }
-    Some(())
-}
-
-/// Names each spot that has room beside it, clear of what is `taken`.
-fn label(graph: &mut Graph, fonts: &Fonts, spots: &[&Spot], mut taken: Vec<Rect>) -> Option<()> {
-    for spot in spots {
-        let (label, (x, y)) = (fonts.wrap(&spot.label, VALUE, 80.0, 3), graph.at(spot.at()));
-        let beside = |anchor: Anchor| {
-            let gap = 2.0 * RADIUS + if anchor.0 == 0.5 || anchor.1 == 0.5 { 5.0 } else { 1.5 };
-            let offset = ((0.5 - anchor.0) * gap, (0.5 - anchor.1) * gap);
-            (offset, anchor, Rect::at((x + offset.0, y + offset.1), anchor, label.width(), label.height()))
-        };
-        let free = |(.., bounds): &(Point, Anchor, Rect)| {
-            graph.inner().grown(3.0).holds(*bounds) && !taken.iter().any(|other| other.overlaps(*bounds))
-        };
-        if let Some((offset, anchor, bounds)) = PLACES.into_iter().map(beside).find(free) {
-            graph.label(&label, spot.at(), offset, anchor)?;
-            taken.push(bounds.grown(1.0));
-        }
-    }
+    page.is_crowded = unnamed > 0;
     Some(())
 }
 
@@ -82,13 +64,4 @@ fn label(graph: &mut Graph, fonts: &Fonts, spots: &[&Spot], mut taken: Vec<Rect>
 fn padded(extent: Extent) -> Extent {
     let pad = (extent.high - extent.low) * 0.06;
     extent.with(extent.low - pad).with(extent.high + pad)
-}
-
-/// Small squares along a line, for labels to keep clear of.
-fn dotted(from: Point, to: Point) -> impl Iterator<Item = Rect> {
-    let steps = ((to.0 - from.0).hypot(to.1 - from.1) / 3.0).ceil().max(1.0);
-    (0..steps as u32).map(move |step| {
-        let share = f64::from(step) / steps;
-        Rect::at((from.0 + (to.0 - from.0) * share, from.1 + (to.1 - from.1) * share), CENTRE, 1.5, 1.5)
-    })
 }
