@@ -12,6 +12,8 @@ pub(crate) const NESTING: usize = 50;
 pub(crate) const CHAIN: usize = 150;
 /// Items in a list, or arguments in a call.
 pub(crate) const ITEMS: usize = 1_000;
+/// Different cards in a deck that is kept in a track.
+pub(crate) const CARDS: usize = 100;
 /// Declarations in a rule file.
 pub(crate) const DECLARATIONS: usize = 1_000;
 /// Local names in sight at once.

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::program::StatKind;
-use crate::syntax::tree::{File, Use};
+use crate::syntax::tree::{File, HIDDEN, Use};
 use crate::{Diagnostic, Source, Span, syntax};
 
 #[derive(Debug)]
@@ -68,7 +68,7 @@ impl Module {
     }
 
     pub fn tracks(&self) -> Vec<&str> {
-        self.file.tracks.iter().map(|track| track.name.text()).collect()
+        self.file.tracks.iter().map(|track| track.name.text()).filter(|name| self.shows(name)).collect()
     }
 
     pub fn measures(&self) -> Vec<&str> {
@@ -77,7 +77,13 @@ impl Module {
 
     /// Its rules and modifiers.
     pub fn rules(&self) -> Vec<&str> {
-        self.file.rules.iter().map(|rule| rule.name.text()).collect()
+        self.file.rules.iter().map(|rule| rule.name.text()).filter(|name| self.shows(name)).collect()
+    }
+
+    /// Whether a name is anything but a hidden part of a deck or a condition.
+    fn shows(&self, name: &str) -> bool {
+        let mut wholes = self.file.decks.iter().chain(&self.file.conditions);
+        !wholes.any(|whole| name.strip_prefix(whole.text()).is_some_and(|rest| rest.starts_with(HIDDEN)))
     }
 
     /// Its stats, tracks and measures.

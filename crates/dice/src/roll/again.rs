@@ -24,7 +24,7 @@ impl Roller<'_> {
                 (_, Make::Unknown) => return Err(DiceError::no_die()),
                 (Some(test), _) => test,
                 (None, Make::Sides(sides)) => FaceTest::equal_to(sides.into()),
-                (None, Make::Custom { start, sides }) => {
+                (None, Make::Custom { start, sides, .. }) => {
                     FaceTest::equal_to(self.custom_faces(start, sides).iter().copied().max().unwrap_or(0))
                 }
             };
@@ -78,7 +78,7 @@ impl Roller<'_> {
         self.spend(if let Make::Custom { sides, .. } = make { sides as usize / 16 } else { 0 })?;
         match make {
             Make::Sides(sides) => Ok(test.passes_all_up_to(sides.into())),
-            Make::Custom { start, sides } => {
+            Make::Custom { start, sides, .. } => {
                 Ok(self.custom_faces(start, sides).iter().all(|&face| test.passes(face)))
             }
             Make::Unknown => Err(DiceError::no_die()),

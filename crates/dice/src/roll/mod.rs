@@ -3,6 +3,7 @@
 //! Pools live on one stack, so a roll that comes to a number seldom allocates.
 
 mod again;
+mod cards;
 mod names;
 mod pools;
 
@@ -46,6 +47,8 @@ enum Make {
     Custom {
         start: u32,
         sides: u32,
+        /// Where its stretch of [`Roller::weights`] starts, if its faces are not all as likely.
+        weights: Option<u32>,
     },
     /// A number that was worked out, with no die behind it.
     Unknown,
@@ -76,6 +79,8 @@ pub(crate) struct Roller<'a> {
     rng: &'a mut dyn Rng,
     dice: SmallVec<[Die; 24]>,
     custom: SmallVec<[i64; 12]>,
+    /// Running totals, for each weighted die.
+    weights: Vec<f64>,
     vars: SmallVec<[Named; 4]>,
     shown: Option<Vec<Throw>>,
     /// Terms worked out and dice handled so far.
@@ -84,8 +89,8 @@ pub(crate) struct Roller<'a> {
 
 impl<'a> Roller<'a> {
     pub(crate) fn new(inputs: &'a [Value], rng: &'a mut dyn Rng) -> Self {
-        let (dice, custom, vars) = Default::default();
-        Self { inputs, rng, dice, custom, vars, shown: None, steps: 0 }
+        let (dice, custom, weights, vars) = Default::default();
+        Self { inputs, rng, dice, custom, weights, vars, shown: None, steps: 0 }
     }
 
     pub(crate) fn value(&mut self, term: &Term) -> Result<Value, DiceError> {
@@ -202,6 +207,8 @@ impl<'a> Roller<'a> {
     fn make(&mut self, op: PoolOp, sides: &[Term]) -> Result<Make, DiceError> {
         if op.is_numbered(&sides[0]) {
             return Ok(Make::Sides(limits::sides(&self.total(&sides[0])?)? as u32));
+        } else if op == PoolOp::Weighted {
+            return self.weighted_die(sides);
         }
         let mut faces = SmallVec::<[i64; 12]>::new();
         for face in sides {
@@ -213,7 +220,7 @@ impl<'a> Roller<'a> {
         self.spend(faces.len())?;
         let start = self.custom.len() as u32;
         self.custom.extend_from_slice(&faces);
-        Ok(Make::Custom { start, sides: faces.len() as u32 })
+        Ok(Make::Custom { start, sides: faces.len() as u32, weights: None })
     }
 
     #[inline]
@@ -221,7 +228,11 @@ impl<'a> Roller<'a> {
         self.spend(1)?;
         match make {
             Make::Sides(sides) => Ok(i64::from(self.rng.random_range(0..sides)) + 1),
-            Make::Custom { start, sides } => {
+            Make::Custom { start, sides, weights: Some(weights) } => {
+                let side = cards::pick(&self.weights[weights as usize..][..sides as usize], self.rng);
+                Ok(self.custom[start as usize + side])
+            }
+            Make::Custom { start, sides, weights: None } => {
                 Ok(self.custom[(start + self.rng.random_range(0..sides)) as usize])
             }
             Make::Unknown => Err(DiceError::no_die()),
@@ -234,7 +245,8 @@ impl<'a> Roller<'a> {
 
     fn show(&mut self, before: String, make: Make, faces: Vec<i64>) {
         let dice = match make {
-            Make::Custom { start, sides } => {
+            Make::Custom { start, sides, weights } => {
+                let before = if weights.is_some() { format!("weighted {before}") } else { before };
                 format!("{before}d{{{}}}", crate::term::value::commas(self.custom_faces(start, sides)))
             }
             Make::Sides(sides) => format!("{before}d{sides}"),

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{Die, Got, Lists, Make, Roller};
+use crate::term::cards;
 use crate::term::limits::{self, FaceTest};
 use crate::{DiceError, Lead, PoolOp, Score, Spare, Term, Value};
 
@@ -14,7 +15,21 @@ impl Roller<'_> {
     pub(super) fn pool_op(&mut self, op: PoolOp, operands: &[Term]) -> Result<Got, DiceError> {
         let start = self.dice.len();
         match op {
-            PoolOp::Dice | PoolOp::Custom => self.fresh_dice(op, operands)?,
+            PoolOp::Dice | PoolOp::Custom | PoolOp::Weighted => self.fresh_dice(op, operands)?,
+            PoolOp::Draw => return self.draw(operands),
+            _ if op.takes_values() => return self.on_values(op, operands).map(Got::Plain),
+            PoolOp::Filter(on) | PoolOp::Count(on) => {
+                let wanted = self.total(&operands[1])?;
+                if let Value::Word(_) = wanted {
+                    return cards::apply(op, &[self.value(&operands[0])?, wanted]).map(Got::Plain);
+                }
+                let test = FaceTest::new(on, &wanted)?;
+                self.pool(&operands[0])?;
+                self.retain(start, |die| test.passes(die.face));
+                if op == PoolOp::Count(on) {
+                    return Ok(Got::Plain(Value::Int(self.dice.drain(start..).len() as i64)));
+                }
+            }
             PoolOp::Rolls => {
                 for _ in 0..limits::dice(&self.total(&operands[0])?)? {
                     let face = limits::face(&self.total(&operands[1])?)?;
@@ -85,11 +100,6 @@ impl Roller<'_> {
                 }
             }
             PoolOp::Reroll { once, on } => self.reroll(start, once, FaceTest::new(on, &n)?)?,
-            PoolOp::Filter(on) | PoolOp::Count(on) => {
-                let test = FaceTest::new(on, &n)?;
-                self.retain(start, |die| test.passes(die.face));
-                return Ok((op == PoolOp::Count(on)).then(|| Value::Int((self.dice.len() - start) as i64)));
-            }
             _ => return self.by_rank(op, start, &n),
         }
         Ok(None)

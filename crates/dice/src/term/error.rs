@@ -42,8 +42,18 @@ impl DiceError {
         Self::new("a word is used as a number", "words can only be compared with words, by `==` and `!=`")
     }
 
+    pub(crate) fn number_as_symbol() -> Self {
+        Self::new(
+            "a number is used as a symbol",
+            "symbols are words in quotes, as in `3d{\"hit\", \"miss\"}`",
+        )
+    }
+
     pub(crate) fn list_as_number() -> Self {
-        Self::new("a list is used as a number", "add it up with `sum(…)`, or pick one item with `[n]`")
+        Self::new(
+            "a list is used as a number",
+            "add it up with `sum(…)`, pick an item with `[n]`, `draw` from a deck, or `count` a symbol",
+        )
     }
 
     pub(crate) fn not_a_list() -> Self {

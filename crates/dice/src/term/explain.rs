@@ -221,6 +221,21 @@ impl Story {
             PoolOp::Dice if parts[1].step.is_some() => format!("Roll {how_many} with as many sides as {n}."),
             PoolOp::Dice => format!("Roll {how_many} with {n} sides."),
             PoolOp::Custom => format!("Roll {how_many} with the faces {}.", commas(&numbers[1..])),
+            PoolOp::Weighted => {
+                format!("Roll {how_many} with the faces {}.", weighted(&numbers[1..], "weight "))
+            }
+            PoolOp::Symbols => {
+                format!(
+                    "Roll {how_many} with the faces {}, and gather the symbols.",
+                    weighted(&numbers[1..], "weight ")
+                )
+            }
+            PoolOp::Chance => format!("Come out true with a chance of {first}."),
+            PoolOp::Deck => format!("Make a deck of the cards {}.", weighted(numbers, "×")),
+            PoolOp::Draw => format!("From {dice}, draw {n} at random, putting none back."),
+            PoolOp::Card => format!("From {dice}, draw one at random."),
+            PoolOp::Gather => format!("Gather the symbols of {}.", commas(numbers)),
+            PoolOp::CancelSymbols => format!("In {first}, let {n} and {last} cancel, one for one."),
             PoolOp::Rolls => {
                 format!("Go through {repeated}, {first} times in all, and take each total as one die.")
             }
@@ -267,6 +282,14 @@ impl Story {
             PoolOp::Pair { .. } | PoolOp::Cancel | PoolOp::Block { .. } => two_pools(op, parts, last),
         }
     }
+}
+
+/// Faces and their weights come by turns.
+fn weighted(numbers: &[String], label: &str) -> String {
+    commas(numbers.as_chunks().0.iter().map(|[face, weight]| match weight.as_str() {
+        "1" => face.clone(),
+        _ => format!("{face} ({label}{weight})"),
+    }))
 }
 
 fn two_pools(op: PoolOp, parts: &[Mention], last: &str) -> String {

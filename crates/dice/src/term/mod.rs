@@ -1,5 +1,6 @@
 //! A dice expression with every name resolved.
 
+pub(crate) mod cards;
 pub(crate) mod error;
 pub(crate) mod explain;
 pub(crate) mod function;
@@ -132,7 +133,10 @@ impl Term {
         let die = match self {
             Self::Call(Op::Pool(PoolOp::Dice | PoolOp::Thrown), parts) => parts.get(1)?.clone(),
             Self::Call(Op::Pool(PoolOp::Custom), parts) => Self::Call(Op::List, parts.get(1..)?.into()),
-            Self::Call(Op::Pool(PoolOp::AddEach | PoolOp::Rolls | PoolOp::Sets), _) => return None,
+            Self::Call(Op::Pool(PoolOp::Weighted), parts) => Self::Call(Op::List, sides_of(parts.get(1..)?)?),
+            Self::Call(Op::Pool(PoolOp::AddEach | PoolOp::Rolls | PoolOp::Sets | PoolOp::Draw), _) => {
+                return None;
+            }
             Self::Call(Op::Pool(op), parts) if op.shape() == Shape::Pool => parts.first()?.die()?,
             Self::Call(Op::List, items) => {
                 let first = items.first()?.die()?;
@@ -173,8 +177,7 @@ impl Term {
 
     /// Whether this step itself, and not just a part of it, may throw dice.
     pub(crate) fn throws(&self) -> bool {
-        use PoolOp::{Custom, Dice, Explode, Reroll};
-        matches!(self, Self::Call(Op::Pool(Dice | Custom | Explode { .. } | Reroll { .. }), _))
+        matches!(self, Self::Call(Op::Pool(op), _) if op.is_fresh_roll() || op.rolls_again())
     }
 
     /// The terms directly inside this one, in the order written.
@@ -207,4 +210,14 @@ impl Term {
             Self::Call(op, operands) => Self::Call(op.clone(), operands.iter().map(change).collect()),
         }
     }
+}
+
+/// Each face as often as its weight, if the weights are small whole numbers.
+fn sides_of(weighted: &[Term]) -> Option<Arc<[Term]>> {
+    let mut sides = Vec::new();
+    for [face, weight] in weighted.as_chunks().0 {
+        let Term::Const(Value::Int(weight @ 0..=1_000)) = weight else { return None };
+        sides.extend((0..*weight).map(|_| face.clone()));
+    }
+    Some(sides.into())
 }

@@ -123,6 +123,11 @@ fn pool(op: PoolOp, operands: &[Term]) -> (String, u8) {
             None => None,
         },
         PoolOp::Custom => return (format!("{}d{{{}}}", count(), commas(&operands[1..])), DICE),
+        PoolOp::Weighted | PoolOp::Symbols => {
+            return (format!("{}d{{{}}}", count(), weights(&operands[1..])), DICE);
+        }
+        PoolOp::Deck => return (format!("deck{{{}}}", weights(operands)), ATOM),
+        PoolOp::Draw => return (format!("draw({}, {first})", operands[1]), ATOM),
         PoolOp::AddEach => {
             return (format!("{} + {} each", within(first, DICE), within(&operands[1], DICE)), EACH);
         }
@@ -143,6 +148,14 @@ fn pool(op: PoolOp, operands: &[Term]) -> (String, u8) {
         }
         _ => (format!("{}({})", name(op), arguments(op, operands)), ATOM),
     }
+}
+
+/// `0: 6, 1: 5`, from faces and weights by turns.
+pub(crate) fn weights(operands: &[Term]) -> String {
+    commas(operands.as_chunks().0.iter().map(|[face, weight]| match weight {
+        Term::Const(Value::Int(1)) => face.to_string(),
+        _ => format!("{face}: {weight}"),
+    }))
 }
 
 /// The name, the roll and the test of `let x = roll until test`.
@@ -190,7 +203,11 @@ fn arguments(op: PoolOp, operands: &[Term]) -> String {
 
 pub(crate) fn name(op: PoolOp) -> &'static str {
     match op {
-        PoolOp::Dice | PoolOp::Custom | PoolOp::Thrown => "d",
+        PoolOp::Dice | PoolOp::Custom | PoolOp::Weighted | PoolOp::Symbols | PoolOp::Thrown => "d",
+        PoolOp::Chance => "chance",
+        PoolOp::Deck => "deck",
+        PoolOp::Draw | PoolOp::Card => "draw",
+        PoolOp::Gather => "symbols",
         PoolOp::Rolls => "rolls",
         PoolOp::AddEach => "each",
         PoolOp::Keep(Rank::KeepHighest) => "keep_highest",
@@ -220,7 +237,7 @@ pub(crate) fn name(op: PoolOp) -> &'static str {
         PoolOp::Pair { score: Score::Wins, .. } => "wins",
         PoolOp::Pair { score: Score::Winners, .. } => "winners",
         PoolOp::Pair { score: Score::Margins, .. } => "margins",
-        PoolOp::Cancel => "cancel",
+        PoolOp::Cancel | PoolOp::CancelSymbols => "cancel",
         PoolOp::Block { .. } => "block",
     }
 }

@@ -5,13 +5,30 @@ use crate::{Math, Op, Shape, Term};
 /// Makes, changes or reads a pool. The engine passes these through without looking inside.
 ///
 /// A [`Math`] in a variant is a comparison of each face with the operand `n`. Where a pool is wanted, a
-/// list is its items thrown together, a whole number is one die that shows it, and 0 is no dice.
+/// list is its items thrown together, a whole number is one die that shows it, and 0 is no dice. `Count` and
+/// `Filter` also compare a word with the words of a list.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PoolOp {
     /// `(count, sides)`.
     Dice,
     /// `(count, face, face, …)`. A list among the faces gives all of its items.
     Custom,
+    /// `(count, face, weight, face, weight, …)`.
+    Weighted,
+    /// The same with words, or lists of them, for faces. Gives every word that comes up, as a sorted list.
+    Symbols,
+    /// `(p)`: true with that chance.
+    Chance,
+    /// `(card, copies, card, copies, …)`: the list of all the cards. A list among them gives all of its items.
+    Deck,
+    /// `(deck, count)`: cards drawn without replacement. Numbers make a pool, and words a sorted list.
+    Draw,
+    /// `(deck)`: one card, as it is.
+    Card,
+    /// `(roll, roll, …)`: all their words, as a sorted list.
+    Gather,
+    /// `(roll, word, word)`: its words, less as many pairs of those two as it has.
+    CancelSymbols,
     /// `(count, roll)`: a pool of the totals of that many separate rolls.
     Rolls,
     /// `(pool, amount)`: adds the one amount to every die.
@@ -135,10 +152,25 @@ impl PoolOp {
         matches!(self, Self::Explode { .. } | Self::Reroll { .. })
     }
 
+    /// Whether it makes a new roll, from operands that may all be known.
+    pub fn is_fresh_roll(self) -> bool {
+        use PoolOp::{Card, Chance, Custom, Dice, Draw, Symbols, Weighted};
+        matches!(self, Dice | Custom | Weighted | Symbols | Chance | Draw | Card)
+    }
+
+    /// Whether it works on the whole values of its operands, and never die by die.
+    pub(crate) fn takes_values(self) -> bool {
+        matches!(
+            self,
+            Self::Symbols | Self::Chance | Self::Deck | Self::Card | Self::Gather | Self::CancelSymbols
+        )
+    }
+
     /// How many of the first operands are read die by die. The rest are numbers.
     pub fn pools(self) -> usize {
         match self {
             Self::Dice | Self::Custom | Self::Rolls | Self::Until(_) | Self::Retry { .. } => 0,
+            Self::Weighted | Self::Symbols | Self::Chance | Self::Deck => 0,
             Self::Pair { .. } | Self::Cancel | Self::Block { .. } => 2,
             _ => 1,
         }
@@ -152,7 +184,11 @@ impl PoolOp {
     pub(crate) fn accepts(self, operands: usize) -> bool {
         let numbers = match self {
             Self::Custom => return operands >= 2,
-            Self::Dice | Self::Rolls | Self::Until(_) => 2,
+            Self::Weighted | Self::Symbols => return operands >= 3 && operands % 2 == 1,
+            Self::Deck => return operands >= 2 && operands.is_multiple_of(2),
+            Self::Gather => return operands >= 1,
+            Self::Chance | Self::Draw => 1,
+            Self::Dice | Self::Rolls | Self::Until(_) | Self::CancelSymbols => 2,
             Self::AddEach | Self::Keep(_) | Self::Filter(_) | Self::Reroll { .. } | Self::Count(_) => 1,
             Self::NthHighest | Self::NthLowest | Self::Pair { lead: Lead::Given, .. } => 1,
             Self::Retry { .. } | Self::Thrown => 1,
@@ -175,7 +211,9 @@ impl PoolOp {
     /// may give a pool.
     pub(crate) fn shape(self) -> Shape {
         match self {
-            Self::Faces => Shape::List,
+            Self::Faces | Self::Symbols | Self::Deck | Self::Gather | Self::CancelSymbols => Shape::List,
+            Self::Chance => Shape::Truth,
+            Self::Card => Shape::Whole,
             Self::Pair { score: Score::Winners, .. } => Shape::Pool,
             Self::Sum | Self::Size | Self::Count(_) | Self::Until(_) | Self::Pair { .. } => Shape::Whole,
             Self::Highest | Self::Lowest | Self::NthHighest | Self::NthLowest => Shape::Whole,

@@ -153,10 +153,13 @@ impl Kind {
         if !op.accepts(parts.len()) {
             return Err(DiceError::operands(crate::term::notation::name(op)));
         }
+        if let Some(kind) = Self::of_cards(op, parts)? {
+            return Ok(kind);
+        }
         for (at, (part, operand)) in parts.iter().zip(operands).enumerate() {
             match op {
                 PoolOp::Sum | PoolOp::Size if part.is(Shape::List) => {}
-                PoolOp::Custom | PoolOp::Thrown if at > 0 && part.is(Shape::List) => {}
+                PoolOp::Custom | PoolOp::Weighted | PoolOp::Thrown if at > 0 && part.is(Shape::List) => {}
                 PoolOp::Retry { .. } if part.is(Shape::List) => {}
                 PoolOp::Sum => part.number()?,
                 _ if at < op.pools() => part.pool(operand)?,
@@ -175,6 +178,34 @@ impl Kind {
             PoolOp::Faces => Self::list(&[]),
             _ => Self::of(op.shape()),
         })
+    }
+
+    /// What the operations on decks and symbols give. `None` leaves it to the rules for pools.
+    fn of_cards(op: PoolOp, parts: &[Self]) -> Result<Option<Self>, DiceError> {
+        let symbols = Self::list(&[Self::of(Shape::Word)]);
+        let first = parts[0];
+        let has_named_cards = first.holds_reals && first.items != Some(Shape::Real);
+        Ok(Some(match op {
+            PoolOp::Draw | PoolOp::Card if !first.is(Shape::List) && !first.is(Shape::Pool) => {
+                return Err(super::cards::not_a_deck());
+            }
+            PoolOp::Draw if has_named_cards => parts[1].number().map(|()| symbols)?,
+            PoolOp::Card if has_named_cards && first.items == Some(Shape::Word) => Self::of(Shape::Word),
+            PoolOp::Card if has_named_cards => Self { shape: first.items, ..symbols },
+            PoolOp::Deck => {
+                let card = |part: &Self| {
+                    if part.is(Shape::List) { Self { shape: part.items, ..*part } } else { *part }
+                };
+                Self::list(&parts.iter().step_by(2).map(card).collect::<Vec<_>>())
+            }
+            PoolOp::Count(_) if parts[1].is(Shape::Word) => Self::of(Shape::Whole),
+            PoolOp::Filter(_) if parts[1].is(Shape::Word) => symbols,
+            PoolOp::CancelSymbols if !parts[1..].iter().all(|part| part.is(Shape::Word)) => {
+                return Err(DiceError::number_as_symbol());
+            }
+            PoolOp::Symbols | PoolOp::Gather | PoolOp::CancelSymbols => symbols,
+            _ => return Ok(None),
+        }))
     }
 
     fn number(self) -> Result<(), DiceError> {

@@ -1,5 +1,6 @@
 //! The dice, tested through the language that users write them in.
 
+mod cards;
 mod enumeration;
 mod known;
 mod properties;

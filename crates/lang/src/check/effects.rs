@@ -1,6 +1,6 @@
 //! What each rule changes, rolls and comes to, so that a formula which must not do so is refused.
 
-use quintain_dice::{Op, PoolOp};
+use quintain_dice::Op;
 
 use crate::program::summary::{Cause, Effect, Effects, Vertex};
 use crate::program::{Expr, ExprKind, Fold, Formula, Program, StatKind, Stmt, StmtKind};
@@ -157,7 +157,7 @@ impl Effects {
     fn add_own(&self, program: &Program, expr: &Expr, effect: &mut Effect) {
         Vertex::behind(expr).into_iter().flatten().for_each(|vertex| effect.add(self.call(vertex, &expr.at)));
         match &expr.kind {
-            ExprKind::Call(Op::Pool(PoolOp::Dice | PoolOp::Custom), _) => effect.rolls = here(&expr.at),
+            ExprKind::Call(Op::Pool(op), _) if op.is_fresh_roll() => effect.rolls = here(&expr.at),
             ExprKind::Stat(_, id) if program.stats[*id].kind == StatKind::Dice => {
                 effect.rolls = here(&expr.at)
             }

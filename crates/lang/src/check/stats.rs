@@ -8,7 +8,7 @@ use crate::program::{Expr, ExprKind, Program, Stat, StatId, StatKind};
 impl Program {
     /// Refuses what is plainly not of the stat's kind, in any branch of `given`.
     pub fn check_stat(&self, stat: StatId, given: &Expr) -> Result<(), Diagnostic> {
-        use PoolOp::{AddEach, Custom, Dice, Explode, Keep, Reroll};
+        use PoolOp::{AddEach, Custom, Dice, Explode, Keep, Reroll, Weighted};
         let Stat { name, kind, .. } = &self.stats[stat];
         let error = match (kind, &given.kind, self.names.pool_stats.get(&stat)) {
             (StatKind::Word(_), ExprKind::If(_, yes, no), _) => {
@@ -26,7 +26,7 @@ impl Program {
             (
                 StatKind::Plain,
                 ExprKind::Call(
-                    Op::Pool(Dice | Custom | AddEach | Keep(_) | Explode { .. } | Reroll { .. }),
+                    Op::Pool(Dice | Custom | Weighted | AddEach | Keep(_) | Explode { .. } | Reroll { .. }),
                     _,
                 ),
                 Some(read),

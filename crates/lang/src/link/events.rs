@@ -1,11 +1,13 @@
 //! Events, the moments of the fight loop, and the order of their handlers.
 
+use rustc_hash::FxHashSet;
+
 use super::layers::{Declared, Modules};
 use crate::diagnostic::{alternatives, arguments};
 use crate::library::Library;
 use crate::program::{Handler, Moments, Program, RuleId};
 use crate::resolve::Place;
-use crate::syntax::tree::HandlerText;
+use crate::syntax::tree::{HIDDEN, HandlerText, Timing};
 use crate::{Diagnostic, Module, Span, suggestion};
 
 const MOMENTS: [&str; 7] = ["start", "round_start", "round", "turn", "round_end", "rest", "step"];
@@ -30,15 +32,21 @@ pub(super) fn declare<'a>(
     declare_events(modules, program, faults);
     let mut handlers: Vec<_> = modules.all(|file| &file.handlers).collect();
     handlers.sort_by_key(|handler| handler.line.timing);
+    // Modules may each declare a condition, but it has one clock.
+    let mut clocks = FxHashSet::default();
+    handlers.retain(|Declared { line, .. }| {
+        !matches!(line.timing, Timing::First | Timing::Last)
+            || clocks.insert((&line.event.source.text, line.event.range.start))
+    });
     let mut live = Vec::new();
     for handler in handlers {
         let HandlerText { event, parameters, even_if_down, .. } = handler.line;
         let name = event.text();
         let (list, place, passed) = if let Some(list) = moment(&mut program.moments, name) {
             (list, if name == "round" { Place::Round } else { Place::Fighter }, 0)
-        } else if let Some(&(id, passed)) = program.names.events.get(name) {
+        } else if let Some(&(id, passed)) = program.names.events.get(&handler.line.event_name()) {
             (&mut program.events[id], Place::Rule, passed)
-        } else if library.names(Module::events).any(|known| known == name) {
+        } else if library.names(Module::events).any(|known| known == handler.line.event_name()) {
             // Its body may well read what only the absent module declares.
             continue;
         } else {
@@ -73,6 +81,12 @@ pub(super) fn declare<'a>(
 fn never_emitted<'a>(event: &Span, known: impl Iterator<Item = &'a str>) -> Diagnostic {
     let name = event.text();
     let error = Diagnostic::error(format!("nothing emits `{name}`, so this would never run")).at(event);
+    if let Some((condition, _)) = name.split_once(char::is_whitespace) {
+        let conditions = known.filter_map(|event| Some(event.split_once(HIDDEN)?.0));
+        let help =
+            suggestion(condition, conditions).unwrap_or_else(|| format!("declare `condition {condition}`"));
+        return Diagnostic::error(format!("there is no condition called `{condition}`")).at(event).help(help);
+    }
     match suggestion(name, known.chain(MOMENTS)) {
         Some(near) => error.help(near),
         None => error

@@ -12,7 +12,7 @@ use crate::library::Library;
 use crate::program::summary::{Effects, Vertex};
 use crate::program::{Initiative, Program, Track, TrackId};
 use crate::resolve::{Place, Resolver};
-use crate::{Diagnostic, Module};
+use crate::{Diagnostic, Module, Span};
 use fields::Fields;
 use layers::{Declared, Modules};
 
@@ -74,6 +74,11 @@ fn resolve(
     program.modules =
         modules.iter().map(|module| (module.name().to_owned(), module.source().clone())).collect();
     program.simultaneous = modules.iter().any(|module| module.file.simultaneous);
+    let named = |kind| modules.all(kind).map(|it: Declared<Span>| it.line.text().to_owned()).collect();
+    (program.names.decks, program.names.conditions) =
+        (named(|file| &file.decks), named(|file| &file.conditions));
+    let word_lists = modules.all(|file| &file.stats).filter(|stat| stat.line.lists_words);
+    program.names.word_lists = word_lists.map(|stat| stat.line.name.text().to_owned()).collect();
     fields.declare(&mut program, &names.extra_stats);
     let plan = rules::Plan::declare(modules, &mut program, faults);
     let handlers = events::declare(modules, &mut program, plan.len(), library, faults);

@@ -17,6 +17,10 @@ pub(crate) struct Names {
     pub events: FxHashMap<String, (EventId, usize)>,
     /// The stats that a rule reads die by die, and where.
     pub pool_stats: FxHashMap<StatId, Span>,
+    /// The tracks that stand for decks and for conditions, and the stats that hold lists of words.
+    pub decks: FxHashSet<String>,
+    pub conditions: FxHashSet<String>,
+    pub word_lists: FxHashSet<String>,
     pub has_vitality: bool,
     pub values_read: FxHashSet<ValueId>,
     pub effects: Effects,
@@ -42,6 +46,11 @@ impl Program {
     pub(crate) fn of_values(values: Vec<String>) -> Self {
         let names = Names { values: values.iter().cloned().zip(0..).collect(), ..Names::default() };
         Self { values, names, ..Self::default() }
+    }
+
+    /// Whether it is declared as a `list of word`.
+    pub fn lists_words(&self, stat: StatId) -> bool {
+        self.names.word_lists.contains(&self.stats[stat].name)
     }
 
     /// Refuses a word that is not one of the stat's own.

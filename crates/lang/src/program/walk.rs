@@ -1,6 +1,6 @@
 //! The parts of expressions and statements, for whatever goes through them all.
 
-use quintain_dice::{Math, Op, Value};
+use quintain_dice::{Math, Op, PoolOp, Value};
 use rustc_hash::FxHashMap;
 
 use crate::Span;
@@ -35,6 +35,8 @@ impl Expr {
             ExprKind::Const(Value::Int(0 | 1)) | ExprKind::Standing(_) => true,
             ExprKind::Over { fold, .. } => *fold == Fold::Any,
             ExprKind::Call(Op::Math(Equal | NotEqual | Less | AtMost | Greater | AtLeast | Not), _) => true,
+            ExprKind::Call(Op::Pool(PoolOp::Chance), _) => true,
+            ExprKind::Let { body, .. } => body.is_truth(),
             ExprKind::If(_, yes, no) => yes.is_truth() && no.is_truth(),
             _ => false,
         }

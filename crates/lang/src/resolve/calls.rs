@@ -16,9 +16,28 @@ use crate::syntax::tree::{Call, Node};
 use crate::{Diagnostic, Module, Span};
 
 /// The functions that work anywhere, besides those on pools.
-pub(super) const FUNCTION_NAMES: [&str; 17] = [
-    "min", "max", "clamp", "abs", "floor", "ceil", "round", "sqrt", "exp", "ln", "sin", "cos", "mod", "any",
-    "all", "dice", "constant",
+pub(super) const FUNCTION_NAMES: [&str; 21] = [
+    "min",
+    "max",
+    "clamp",
+    "abs",
+    "floor",
+    "ceil",
+    "round",
+    "sqrt",
+    "exp",
+    "ln",
+    "sin",
+    "cos",
+    "mod",
+    "any",
+    "all",
+    "dice",
+    "constant",
+    "chance",
+    "draw",
+    "reshuffle",
+    "symbols",
 ];
 
 pub(super) const FIGHT_FUNCTIONS: [&str; 9] =
@@ -65,6 +84,9 @@ impl<'a> Resolver<'a> {
                 .help("use it in a rule file, or in a character's formula"));
         } else if PARTIES.contains(&name) {
             return Err(misplaced_group(at));
+        }
+        if let Some(resolved) = self.card_function(call, at)? {
+            return Ok(resolved);
         }
         if let ([only], []) = (&call.arguments[..], &call.options[..])
             && FOLDS.contains(&name)

@@ -1,8 +1,12 @@
 //! From what was written to a program's expressions and statements, with every name looked up.
 
 mod calls;
+mod cards;
+mod conditions;
 mod expression;
 mod groups;
+mod loops;
+mod membership;
 mod names;
 mod pools;
 mod sorts;
@@ -14,10 +18,11 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::library::Library;
 use crate::program::names::Callable;
-use crate::program::{Formula, LocalId, Program, Rule, StatId, ValueId};
-use crate::syntax::tree::{Block, HandlerText, Node, RuleText};
+use crate::program::{Expr, ExprKind, Formula, LocalId, Program, Rule, StatId, ValueId};
+use crate::syntax::tree::{Block, HIDDEN, HandlerText, Node, RuleText};
 use crate::{Diagnostic, Module, Span, limits};
 
+use loops::Exits;
 use sorts::Sort;
 
 type Resolved<T> = Result<T, Diagnostic>;
@@ -62,6 +67,8 @@ pub(crate) struct Resolver<'a> {
     /// The locals that are read die by die, and those that are assigned to.
     read_as_pools: Vec<(LocalId, Span)>,
     changed: FxHashMap<LocalId, Span>,
+    /// The innermost loop, for `break` and `continue`.
+    exits: Option<Exits>,
     /// Expressions made so far, since writing out a range multiplies them.
     made: usize,
     /// The mistakes that were passed over.
@@ -91,6 +98,7 @@ impl<'a> Resolver<'a> {
             sorts: Vec::new(),
             read_as_pools: Vec::new(),
             changed: FxHashMap::default(),
+            exits: None,
             made: 0,
             faults: Vec::new(),
             endings: Vec::new(),
@@ -173,6 +181,12 @@ impl<'a> Resolver<'a> {
         self.check_changed_pools().or_else(|fault| self.note(fault))?;
         let module = self.module.map_or("", Module::name).to_owned();
         Ok(Rule { name, module, parameters, locals: self.sorts.len(), body })
+    }
+
+    /// A call of one of the rules that are written for a deck or a condition.
+    fn hidden_call(&self, whole: &str, part: &str, arguments: Vec<Expr>, at: &Span) -> Expr {
+        let rule = &self.program.names.rules[&format!("{whole}{HIDDEN}{part}")];
+        Expr::new(ExprKind::Rule(rule.id, arguments), at)
     }
 
     /// A local with no name, for what is lowered to several steps.

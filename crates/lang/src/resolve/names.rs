@@ -2,6 +2,7 @@
 
 use quintain_dice::Value;
 
+use super::cards::misplaced_deck;
 use super::groups::CROWDS;
 use super::sorts::Sort;
 use super::{Place, Resolved, Resolver};
@@ -123,6 +124,10 @@ impl<'a> Resolver<'a> {
     }
 
     fn read(&self, who: Option<Expr>, field: Field, at: &Span) -> Resolved<Expr> {
+        let name = at.text().rsplit('.').next().unwrap_or("").trim();
+        if self.program.names.decks.contains(name) {
+            return Err(misplaced_deck(at));
+        }
         let kind = match (field, who.map(Box::new)) {
             (Field::Track(id, _), who) => ExprKind::Track(who, id),
             (Field::Stat(id), Some(who)) => ExprKind::Stat(who, id),

@@ -3,6 +3,7 @@
 use quintain_dice::{Cap, DiceError, Function, Math, Op, PoolOp, Rank, Test, Value, function};
 
 use super::calls::wrong_count;
+use super::cards::is_special_die;
 use super::expression::{named, negated, truth, written_range};
 use super::groups::refuse_even_if_down;
 use super::sorts::Sort;
@@ -32,7 +33,10 @@ impl<'a> Resolver<'a> {
             }
             Sides::Fudge => operands.extend([-1, 0, 1].map(|face| Expr::whole(face, at))),
             Sides::Faces(faces) => match &*faces.form {
-                Form::List(faces) => operands.extend(self.items(single(faces)?)?),
+                Form::List(faces) if is_special_die(&operands[0], faces) => {
+                    return self.special_dice(operands.remove(0), faces, at);
+                }
+                Form::List(faces) => operands.extend(self.items(faces)?),
                 _ => operands.push(self.expr(faces)?),
             },
         }
@@ -184,8 +188,17 @@ impl<'a> Resolver<'a> {
     fn applied(&mut self, op: PoolOp, nodes: &[&'a Node], at: &Span) -> Resolved<Expr> {
         let mut operands = Vec::new();
         for (index, node) in nodes.iter().enumerate() {
-            let is_pool = index < op.pools() && op != PoolOp::Sum;
-            operands.push(if is_pool { self.pool(node)? } else { self.number(node)? });
+            operands.push(match op {
+                PoolOp::Sum if !self.is_deck_track(node) => self.number(node)?,
+                PoolOp::Count(Math::Equal | Math::NotEqual)
+                | PoolOp::Filter(Math::Equal | Math::NotEqual)
+                    if index == 1 =>
+                {
+                    self.number_or_word(node)?
+                }
+                _ if index < op.pools() => self.pool(node)?,
+                _ => self.number(node)?,
+            });
         }
         Ok(pool_op(op, operands, at))
     }
@@ -206,17 +219,6 @@ impl<'a> Resolver<'a> {
     }
 }
 
-/// A list written as one face would be taken apart into several faces, which is not what it looks like.
-fn single(faces: &[Node]) -> Resolved<&[Node]> {
-    match faces.iter().find(|face| faces.len() > 1 && matches!(*face.form, Form::List(_))) {
-        Some(face) => Err(Diagnostic::error("a face holds one value").at(&face.at).help(
-            "for several symbols on a face, roll plain dice and look each symbol up: \
-             `let h = 3d4; [sum([1, 0, 1, 0][x] for x in h), sum([0, 1, 1, 0][x] for x in h)]`",
-        )),
-        None => Ok(faces),
-    }
-}
-
 /// The count, then the faces.
 fn custom_dice(mut operands: Vec<Expr>, at: &Span) -> Resolved<Expr> {
     let is_label = |face: &Expr| matches!(face.kind, ExprKind::Const(Value::Word(_) | Value::Real(_)));
@@ -227,9 +229,9 @@ fn custom_dice(mut operands: Vec<Expr>, at: &Span) -> Resolved<Expr> {
     } else if !operands[1..].iter().any(is_label) {
         return Ok(pool_op(PoolOp::Custom, operands, at));
     } else if !matches!(operands[0].kind, ExprKind::Const(Value::Int(1))) {
-        return Err(Diagnostic::error("the dice of a pool have whole numbers on their faces").at(at).help(
-            "roll such a die on its own, or number its faces and count them: `count(3d{0, 1, 1} == 1)`",
-        ));
+        return Err(Diagnostic::error("the dice of a pool have whole numbers on their faces")
+            .at(at)
+            .help("roll such a die on its own, or scale its faces to whole numbers and divide the total"));
     }
     let faces = operands.split_off(1);
     operands.push(Expr::whole(faces.len() as i64, at));
@@ -255,7 +257,7 @@ fn split_test<'n>(function: &str, test: &'n Node) -> Resolved<Option<(Math, &'n 
             let is_reversed = matches!(*left.form, Form::Const(_)) || (is_number && right.is_notation());
             Ok(Some(if is_reversed { (mirrored(*math), right, left) } else { (*math, left, right) }))
         }
-        Form::And(..) | Form::Or(..) | Form::Unary(Math::Not, _) => {
+        Form::And(..) | Form::Or(..) | Form::In(..) | Form::Unary(Math::Not, _) => {
             Err(Diagnostic::error(format!("`{function}` tests each die by one comparison"))
                 .at(&test.at)
                 .help("for more, name the die: `count(x == 1 or x == 6 for x in 5d6)`"))

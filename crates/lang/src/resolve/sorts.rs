@@ -1,6 +1,6 @@
 //! Numbers, words and fighters mixed up, where that shows without running anything.
 
-use quintain_dice::{Op, Value};
+use quintain_dice::{Op, PoolOp, Value};
 
 use super::{Resolved, Resolver};
 use crate::Diagnostic;
@@ -34,6 +34,7 @@ impl<'a> Resolver<'a> {
             Kind::Const(Value::Word(_)) => Sort::Word,
             Kind::Const(Value::List(_)) | Kind::Call(Op::List | Op::Item, _) => Sort::Unknown,
             Kind::Value(_) | Kind::Track(..) | Kind::Rule(..) => Sort::Unknown,
+            Kind::Call(Op::Pool(PoolOp::Card), _) => Sort::Unknown,
             Kind::Me | Kind::Nobody => Sort::Fighter,
             Kind::Over {
                 fold: Fold::First | Fold::Random | Fold::WithLowest | Fold::WithHighest, ..
@@ -55,6 +56,14 @@ impl<'a> Resolver<'a> {
     pub(super) fn number(&mut self, node: &'a Node) -> Resolved<Expr> {
         let expr = self.expr(node)?;
         self.require(&expr, Sort::Number).or_else(|fault| self.note(fault))?;
+        Ok(expr)
+    }
+
+    pub(super) fn number_or_word(&mut self, node: &'a Node) -> Resolved<Expr> {
+        let expr = self.expr(node)?;
+        if self.sort(&expr) != Sort::Word {
+            self.require(&expr, Sort::Number)?;
+        }
         Ok(expr)
     }
 

@@ -1,27 +1,30 @@
 //! Statements. One as written may become several, which are pushed onto its block.
 
-use quintain_dice::{Math, Op, PoolOp};
+use quintain_dice::Math;
 
 use super::expression::negated;
-use super::groups::refuse_even_if_down;
-use super::pools::pool_op;
-use super::sorts::Sort;
+use super::loops::Course;
 use super::{Place, Resolved, Resolver};
 use crate::program::names::Field;
 use crate::program::{Expr, ExprKind, Fold, Stmt, StmtKind};
-use crate::syntax::tree::{Action, Block, Form, Loop, Node, Statement};
+use crate::syntax::tree::{Action, Block, Form, Node, Statement};
 use crate::{Diagnostic, Span};
 
 impl<'a> Resolver<'a> {
     pub(super) fn block(&mut self, block: &'a Block) -> Resolved<Vec<Stmt>> {
         let outer = self.scope.len();
-        let mut lowered = Vec::new();
+        let (mut lowered, mut exits) = (Vec::new(), Vec::new());
         for statement in block {
+            let earlier = self.exits.map(|exits| exits.count);
             match self.statement(statement, &mut lowered) {
                 Ok(kind) => lowered.push(Stmt { kind, at: statement.at.clone() }),
                 Err(fault) => self.note(fault)?,
             }
+            if self.exits.map(|exits| exits.count) != earlier {
+                exits.push(lowered.len());
+            }
         }
+        self.guard_after(&exits, &mut lowered);
         self.scope.truncate(outer);
         Ok(lowered)
     }
@@ -34,7 +37,7 @@ impl<'a> Resolver<'a> {
             Action::Assign(target, math, value) => self.assign(target, *math, value, at, before),
             Action::If(branches, otherwise) => self.branches(branches, otherwise, at),
             Action::Repeat { times, condition, body } => {
-                self.repeat(times.as_ref(), condition.as_ref(), body)
+                self.repeat(times.as_ref(), condition.as_ref(), body, before)
             }
             Action::For(head, body) => self.scoped(|this| this.for_each(head, body, before)),
             Action::As(who, body) => self.acting_as(who, body),
@@ -44,6 +47,12 @@ impl<'a> Resolver<'a> {
             }
             Action::Do(call) => self.perform(call),
             Action::Return(value) => self.give(value.as_ref()),
+            Action::Give { who, condition, rounds } => {
+                self.give_condition(who, condition, rounds.as_ref(), at)
+            }
+            Action::Take(condition, who) => self.take_condition(condition, who, at),
+            Action::Break => self.leave(Course::Broken, at),
+            Action::Continue => self.leave(Course::Continued, at),
             Action::EndTurn => Ok(StmtKind::EndTurn),
             Action::EndFight { ending, winner } => self.end_fight(ending.as_deref(), winner.as_ref()),
         }
@@ -55,7 +64,7 @@ impl<'a> Resolver<'a> {
     }
 
     /// Works `expr` out now, and gives a way to read it again.
-    fn hold(&mut self, expr: Expr, before: &mut Vec<Stmt>) -> Expr {
+    pub(super) fn hold(&mut self, expr: Expr, before: &mut Vec<Stmt>) -> Expr {
         if matches!(expr.kind, ExprKind::Const(_) | ExprKind::Me) {
             return expr;
         }
@@ -72,6 +81,7 @@ impl<'a> Resolver<'a> {
         at: &Span,
         before: &mut Vec<Stmt>,
     ) -> Resolved<StmtKind> {
+        self.check_assignable(target)?;
         let name = target.text();
         let mut value = if math.is_some() { self.number(value)? } else { self.expr(value)? };
         let (who, field) = match (&*target.form, self.local(name), self.program.names.fields.get(name)) {
@@ -145,63 +155,6 @@ impl<'a> Resolver<'a> {
             rest = vec![Stmt { kind: StmtKind::If(condition, block, rest), at }];
         }
         Ok(rest.remove(0).kind)
-    }
-
-    fn repeat(
-        &mut self,
-        times: Option<&'a Node>,
-        condition: Option<&'a Node>,
-        body: &'a Block,
-    ) -> Resolved<StmtKind> {
-        let [times, condition] =
-            [times, condition].map(|node| node.map(|node| self.number(node)).transpose());
-        Ok(StmtKind::Repeat { times: times?, condition: condition?, counter: None, body: self.block(body)? })
-    }
-
-    fn for_each(&mut self, head: &'a Loop, body: &'a Block, before: &mut Vec<Stmt>) -> Resolved<StmtKind> {
-        if let Some(group) = self.group(&head.source)? {
-            return Ok(StmtKind::For(self.members(group, head)?, self.block(body)?));
-        }
-        refuse_even_if_down(head)?;
-        let at = &head.source.at;
-        let counter = self.slot(Sort::Number);
-        let (times, item) = self.passes(&head.source, Expr::new(ExprKind::Local(counter), at), before)?;
-        let local = self.bind(&head.name, self.sort(&item), true)?;
-        let (filter, block) = (self.filter(head)?, self.block(body)?);
-        let mut body = vec![Stmt { kind: StmtKind::Let(local, item), at: at.clone() }];
-        match filter {
-            Some(filter) => {
-                body.push(Stmt { at: filter.at.clone(), kind: StmtKind::If(filter, block, Vec::new()) })
-            }
-            None => body.extend(block),
-        }
-        Ok(StmtKind::Repeat { times: Some(times), condition: None, counter: Some(counter), body })
-    }
-
-    /// How many passes a range, a list or a pool makes, and its item at a `pass`.
-    fn passes(&mut self, source: &'a Node, pass: Expr, before: &mut Vec<Stmt>) -> Resolved<(Expr, Expr)> {
-        let at = &source.at;
-        Ok(match &*source.form {
-            Form::Range(from, to) if from.whole_number() == Some(1) => (self.number(to)?, pass),
-            Form::Range(from, to) => {
-                let offset = Expr::math(Math::Subtract, [self.number(from)?, Expr::whole(1, at)], at);
-                let offset = self.hold(offset, before);
-                let times = Expr::math(Math::Subtract, [self.number(to)?, offset.clone()], at);
-                (times, Expr::math(Math::Add, [offset, pass], at))
-            }
-            _ => {
-                let list = self.pool(source)?;
-                let written =
-                    if let ExprKind::Call(Op::List, items) = &list.kind { Some(items.len()) } else { None };
-                let list = self.hold(list, before);
-                // The size of `[2d6, d8]` is its dice, but a loop goes item by item.
-                let times = match written {
-                    Some(count) => Expr::whole(count as i64, at),
-                    None => pool_op(PoolOp::Size, vec![list.clone()], at),
-                };
-                (times, Expr::new(ExprKind::Call(Op::Item, vec![list, pass]), at))
-            }
-        })
     }
 
     fn acting_as(&mut self, who: &'a Node, body: &'a Block) -> Resolved<StmtKind> {

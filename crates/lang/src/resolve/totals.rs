@@ -10,6 +10,9 @@ use crate::syntax::tree::{Form, Node};
 impl<'a> Resolver<'a> {
     /// An operand that is read die by die.
     pub(super) fn pool(&mut self, node: &'a Node) -> Resolved<Expr> {
+        if let Some((deck, who)) = self.deck_track(node)? {
+            return Ok(self.hidden_call(deck, "cards", vec![who], &node.at));
+        }
         let pool = self.number(node)?;
         if let ExprKind::Local(id) = pool.kind {
             self.read_as_pools.push((id, pool.at.clone()));
@@ -25,7 +28,10 @@ impl<'a> Resolver<'a> {
 
     fn remedy_for_total(&self, pool: &Expr, written: &Node, error: Diagnostic) -> Option<Diagnostic> {
         let is_dice = |expr: &Expr| match &expr.kind {
-            ExprKind::Call(Op::Pool(op), _) => matches!(op, PoolOp::Dice | PoolOp::Custom | PoolOp::Keep(_)),
+            ExprKind::Call(Op::Pool(op), _) => matches!(
+                op,
+                PoolOp::Dice | PoolOp::Custom | PoolOp::Weighted | PoolOp::Draw | PoolOp::Keep(_)
+            ),
             ExprKind::Stat(_, id) => self.program.stats[*id].kind == StatKind::Dice,
             _ => false,
         };

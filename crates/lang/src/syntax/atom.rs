@@ -58,7 +58,11 @@ impl Parser<'_> {
         let opening = self.advance();
         let mut items = self.items(&opening, closing, |parser| {
             let item = parser.expression_or_range()?;
-            parser.comprehension(item)
+            if closing != "}" || !parser.eat(":") {
+                return parser.comprehension(item);
+            }
+            let copies = parser.expression()?;
+            parser.node(item.at.range.start, Form::Copies(item, copies))
         })?;
         Ok(match &items[..] {
             [only] if matches!(*only.form, Form::Comprehension(..)) => Form::Bracketed(items.remove(0)),
@@ -75,9 +79,25 @@ impl Parser<'_> {
         self.node(value.at.range.start, Form::Comprehension(value, each))
     }
 
+    /// What follows `deck`. In `if deck { … }` that is a user's name, and the braces are a block.
+    fn deck(&mut self) -> Parsed<Form> {
+        let (end, start) = (self.end, self.token.start);
+        let cards = self.list("}").and_then(|cards| match cards {
+            Form::List(cards) => Ok(Form::Deck(cards)),
+            other => Ok(Form::Deck(vec![self.node(start, other)?])),
+        });
+        if self.is_in_heading && (cards.is_err() || self.is_at_line_end() || self.peek() == "else") {
+            self.seek(end);
+            return Ok(Form::Name);
+        }
+        cards
+    }
+
     fn name_or_call(&mut self) -> Parsed<Form> {
         let name = self.any_name("a name")?;
-        if self.peek() != "(" || self.token.starts_line {
+        if name.text() == "deck" && self.peek() == "{" && !self.token.starts_line {
+            return self.deck();
+        } else if self.peek() != "(" || self.token.starts_line {
             return Ok(Form::Name);
         }
         self.calls_previous |= name.text() == "previous";

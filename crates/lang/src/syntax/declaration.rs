@@ -11,7 +11,8 @@ use super::tree::{
 use crate::program::{Owner, StatKind};
 use crate::{Diagnostic, Span, Use, limits, suggestion};
 
-const OPENERS: [&str; 16] = [
+const OPENERS: [&str; 17] = [
+    "condition",
     "stat",
     "track",
     "measure",
@@ -56,6 +57,7 @@ impl Parser<'_> {
     }
 
     fn declaration(&mut self, file: &mut File) -> Parsed<()> {
+        self.is_in_heading = false;
         let above = &self.text[self.end..self.token.start];
         let is_first = self.end == 0;
         let layer = match self.peek() {
@@ -77,10 +79,15 @@ impl Parser<'_> {
         match keyword {
             "use" => file.uses.push(self.used_module()?),
             "stat" => file.stats.push(self.stat(layer, comment_above(above, is_first))?),
-            "track" => file.tracks.push(self.track(Owner::Fighter)?),
+            "track" => file.add_track(self.track(Owner::Fighter)?)?,
+            "condition" => {
+                let name = self.new_name("condition")?;
+                let until = if self.eat_on_line("until") { Some(self.expression()?) } else { None };
+                file.add_condition(name, until)?;
+            }
             "side" | "fight" => {
                 self.expect("track", &format!("{keyword} track morale = 10"))?;
-                file.tracks.push(self.track(if keyword == "side" { Owner::Side } else { Owner::Fight })?);
+                file.add_track(self.track(if keyword == "side" { Owner::Side } else { Owner::Fight })?)?;
             }
             "measure" => file.measures.push(self.new_name("measure")?),
             "down" => {
@@ -142,14 +149,24 @@ impl Parser<'_> {
 
     fn stat(&mut self, layer: Layer, comment_above: String) -> Parsed<StatLine> {
         let name = self.new_name("stat")?;
-        let kind = if self.eat(":") { Some(self.stat_kind()?) } else { None };
+        let has_kind = self.eat(":");
+        let lists_words = has_kind && self.eat("list");
+        let kind = if lists_words {
+            self.expect("of", "stat resists: list of word = []")?;
+            if !self.eat("words") {
+                self.expect("word", "stat resists: list of word = []")?;
+            }
+            Some(StatKind::Plain)
+        } else {
+            has_kind.then(|| self.stat_kind()).transpose()?
+        };
         let default = if self.eat("=") { Some(self.expression()?) } else { None };
         let kind = kind.unwrap_or(match default.as_ref().map(|node| &*node.form) {
             Some(Form::Const(Value::Word(_))) => StatKind::Word(Vec::new()),
             _ => StatKind::Plain,
         });
         let beside = comment_beside(&self.text[self.end..self.token.start]);
-        Ok(StatLine { name, layer, kind, default, meaning: beside.unwrap_or(comment_above) })
+        Ok(StatLine { name, layer, kind, lists_words, default, meaning: beside.unwrap_or(comment_above) })
     }
 
     fn stat_kind(&mut self) -> Parsed<StatKind> {
@@ -158,9 +175,9 @@ impl Parser<'_> {
         } else if self.eat("word") {
             return Ok(StatKind::Word(Vec::new()));
         } else if !self.eat("one") {
-            return Err(Diagnostic::error("after `:` comes `dice`, `word` or `one of`")
+            return Err(Diagnostic::error("after `:` comes `dice`, `word`, `list of word` or `one of`")
                 .at(&self.here())
-                .help("a number or a list needs no kind, and a default follows `=`: `stat skill = 0`"));
+                .help("numbers need no kind, and a default follows `=`: `stat skill = 0`"));
         }
         self.expect("of", "stat pace: one of \"walk\", \"run\" = \"walk\"")?;
         let mut words = vec![self.word()?.to_owned()];
@@ -232,7 +249,9 @@ impl Parser<'_> {
         if timing != Timing::Plain {
             self.advance();
         }
-        let event = self.any_name("a moment such as `turn`, or an event")?;
+        let start = self.any_name("a moment such as `turn`, or an event")?.range.start;
+        let _ = self.eat_on_line("starts") || self.eat_on_line("ends");
+        let event = self.since(start);
         let parameters = self.parameters()?;
         let even_if_down = self.eat("even");
         if even_if_down {

@@ -138,6 +138,7 @@ impl Parser<'_> {
             "//" if !self.token.starts_line => (Grip::Multiply, Grip::Sign, Math::FloorDivide),
             "mod" if !self.token.starts_line => (Grip::Multiply, Grip::Sign, Math::Modulo),
             "^" => (Grip::Power, Grip::Sign, Math::Power),
+            _ if self.is_at_word_test() => return Some((Grip::Compare, Grip::Add, None)),
             other => (Grip::Compare, Grip::Add, comparison(other)?),
         };
         Some((grip, right, Some(math)))
@@ -154,6 +155,10 @@ impl Parser<'_> {
                 return Err(self.long_chain());
             }
             steps += 1;
+            if grip == Grip::Compare && math.is_none() {
+                left = self.word_test(left)?;
+                continue;
+            }
             self.advance();
             let right = match grip {
                 Grip::Power => self.nested(|parser| parser.operators(right_grip))?,
@@ -170,6 +175,36 @@ impl Parser<'_> {
             left = self.node(start, form)?;
         }
         Ok(left)
+    }
+
+    /// Whether `in`, `not in`, or `is` and a name come next.
+    fn is_at_word_test(&self) -> bool {
+        let second = || Some(self.second()).filter(|second| second.kind == Kind::Name && !second.starts_line);
+        !self.token.starts_line
+            && match self.peek() {
+                "in" => true,
+                "is" => second().is_some(),
+                "not" => second().is_some_and(|second| self.spelling(second) == "in"),
+                _ => false,
+            }
+    }
+
+    fn word_test(&mut self, left: Node) -> Parsed<Node> {
+        let start = left.at.range.start;
+        let (is_condition, is_denied) = (self.eat("is"), self.eat("not"));
+        let form = if is_condition {
+            Form::Is(left, self.any_name("a condition")?)
+        } else {
+            self.advance();
+            let mut among = self.operators(Grip::Add)?;
+            if self.eat("..") {
+                let to = self.operators(Grip::Add)?;
+                among = self.node(among.at.range.start, Form::Range(among, to))?;
+            }
+            Form::In(left, among)
+        };
+        let test = self.node(start, form)?;
+        if is_denied { self.node(start, Form::Unary(Math::Not, test)) } else { Ok(test) }
     }
 
     fn signed(&mut self) -> Parsed<Node> {

@@ -2,6 +2,7 @@
 
 mod atom;
 mod declaration;
+mod expand;
 mod expression;
 mod foreign;
 mod lexer;

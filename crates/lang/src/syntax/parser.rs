@@ -28,6 +28,8 @@ pub(super) struct Parser<'a> {
     pub calls_previous: bool,
     /// Each `emit` so far, with its number of arguments.
     pub emits: Vec<(Span, usize)>,
+    /// Whether a block is to follow what is being read.
+    pub is_in_heading: bool,
     pub damage: Damage,
     /// Where a block was last found to lack its `}`.
     pub unclosed_at: Option<usize>,
@@ -56,6 +58,7 @@ impl<'a> Parser<'a> {
             branches: 0,
             calls_previous: false,
             emits,
+            is_in_heading: false,
             damage,
             unclosed_at: None,
         })

@@ -5,7 +5,8 @@ use super::parser::{Parsed, Parser};
 use crate::{Diagnostic, Span, limits};
 
 /// The words after which a name is new.
-const DECLARERS: [&str; 8] = ["let", "emit", "event", "stat", "track", "measure", "rule", "modifier"];
+const DECLARERS: [&str; 9] =
+    ["condition", "let", "emit", "event", "stat", "track", "measure", "rule", "modifier"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Unit {

@@ -45,7 +45,7 @@ impl Parser<'_> {
         let before = &self.text[..self.end];
         let after_value = before.ends_with(|c: char| c.is_alphanumeric() || matches!(c, ')' | ']'));
         let (purpose, spelling) = match self.peek() {
-            "=" | "is" if after_value && self.spelling(self.second()) != "not" => ("to compare", "=="),
+            "=" | "is" if after_value => ("to compare", "=="),
             "=>" => ("", ">="),
             "=<" => ("", "<="),
             "**" => ("for a power", "^"),
@@ -88,7 +88,6 @@ impl Parser<'_> {
             (_, "{") if !after_value => {
                 "a list or a mixed pool goes in square brackets, as in `[d8, d6]`; `max` picks the better total"
             }
-            (_, ":") if after_digit && line.contains("d{") => "list a face once for each side that shows it",
             (_, ":") => "a block goes in braces: `{ … }`",
             (_, ")" | "]" | "}") if !after_value => "something is missing before it",
             (_, ")" | "]" | "}") => "check that the brackets pair up",
@@ -107,7 +106,6 @@ impl Parser<'_> {
                 "`dl` drops the lowest and `kh` keeps the highest, as in `4d6dl1` and `4d6kh3`"
             }
             (_, "vs" | "VS" | "against") => "to compare, write `>=` or `>`",
-            (_, "in") => "name the roll and test each value: `let x = 2d6; x == 7 or x == 11`",
             (_, "until" | "adding") if !line.contains("let") => {
                 "name the roll that is repeated: `let x = 3d6 until x >= 10; x`"
             }

@@ -2,6 +2,7 @@
 
 use quintain_dice::Math;
 
+use super::lexer::Kind;
 use super::parser::{Parsed, Parser};
 use super::recovery::Unit;
 use super::tree::{Action, Block, Form, Statement};
@@ -35,6 +36,7 @@ impl Parser<'_> {
         loop {
             while self.eat(";") {}
             if self.eat("}") {
+                self.is_in_heading = false;
                 return Ok(block);
             } else if self.is_done() || self.is_at_declaration() {
                 self.note_unclosed(&opening);
@@ -61,6 +63,9 @@ impl Parser<'_> {
 
     fn action(&mut self) -> Parsed<Action> {
         let second = self.spelling(self.second());
+        let has_name = self.second().kind == Kind::Name && !self.second().starts_line;
+        let is_alone = self.second().starts_line || matches!(second, "" | ";" | "}");
+        self.is_in_heading = matches!(self.peek(), "repeat" | "while" | "for" | "as");
         if second == "." || assignment(second).is_some() {
             return self.assignment_or_call();
         }
@@ -77,6 +82,10 @@ impl Parser<'_> {
             "emit" => Self::emit,
             "return" => |p| Ok(Action::Return(if p.is_at_line_end() { None } else { Some(p.expression()?) })),
             "end" => Self::end,
+            "give" if has_name => Self::give,
+            "take" if has_name => Self::take,
+            "break" if is_alone => |_| Ok(Action::Break),
+            "continue" if is_alone => |_| Ok(Action::Continue),
             _ => return self.assignment_or_call(),
         };
         self.advance();
@@ -98,6 +107,7 @@ impl Parser<'_> {
             if self.branches > limits::CHAIN {
                 return Err(self.long_chain());
             }
+            self.is_in_heading = true;
             branches.push((self.expression()?, self.block()?));
             if !self.eat("else") {
                 break Vec::new();
@@ -130,6 +140,30 @@ impl Parser<'_> {
         Ok(Action::Emit(name, arguments))
     }
 
+    fn give(&mut self) -> Parsed<Action> {
+        const EXAMPLE: &str = "the form is `give foe poisoned`, or `give foe poisoned for 3 rounds`";
+        let who = self.expression()?;
+        if self.is_at_line_end() || self.peek() == "for" {
+            return Err(Diagnostic::error("this needs a fighter and then a condition")
+                .at(&who.at)
+                .help(EXAMPLE));
+        }
+        let condition = self.any_name("a condition")?;
+        let rounds = if self.eat_on_line("for") { Some(self.expression()?) } else { None };
+        if rounds.is_some() && !["rounds", "round"].into_iter().any(|unit| self.eat_on_line(unit)) {
+            return Err(Diagnostic::error("a duration ends in `rounds`")
+                .at(&self.since(who.at.range.start))
+                .help(EXAMPLE));
+        }
+        Ok(Action::Give { who, condition, rounds })
+    }
+
+    fn take(&mut self) -> Parsed<Action> {
+        let condition = self.any_name("a condition")?;
+        self.expect("from", "take poisoned from foe")?;
+        Ok(Action::Take(condition, self.expression()?))
+    }
+
     fn end(&mut self) -> Parsed<Action> {
         if self.eat("turn") {
             return Ok(Action::EndTurn);
@@ -157,9 +191,6 @@ impl Parser<'_> {
         }
         let help = match (&*target.form, target.text()) {
             (Form::Call(_), _) => return Ok(Action::Do(target)),
-            (_, "break" | "continue") => {
-                "give the loop a condition, as in `repeat 3 while test { … }`".to_owned()
-            }
             (_, "var" | "local" | "const" | "set") => {
                 "name a value with `let`: `let damage = 2d6`".to_owned()
             }

@@ -37,6 +37,14 @@ pub(crate) enum Form {
         adds: bool,
     },
     Dice(Option<Node>, Sides),
+    /// `deck{…}`.
+    Deck(Vec<Node>),
+    /// `face: copies`, in the braces of a die or a deck.
+    Copies(Node, Node),
+    /// `value in list`.
+    In(Node, Node),
+    /// `fighter is condition`.
+    Is(Node, Span),
     Modified(Node, Modifier),
     /// `pool + amount each`.
     Each(Math, Node, Node),
@@ -89,11 +97,13 @@ impl Form {
     pub(crate) fn children(&self) -> Vec<&Node> {
         match self {
             Self::Const(_) | Self::Name => Vec::new(),
-            Self::Bracketed(a) | Self::Field(a, _) | Self::Unary(_, a) => vec![a],
+            Self::Bracketed(a) | Self::Field(a, _) | Self::Is(a, _) | Self::Unary(_, a) => vec![a],
             Self::Call(call) => call.arguments.iter().chain(call.options.iter().map(|(_, a)| a)).collect(),
-            Self::List(items) => items.iter().collect(),
+            Self::List(items) | Self::Deck(items) => items.iter().collect(),
             Self::Item(a, b)
             | Self::Range(a, b)
+            | Self::Copies(a, b)
+            | Self::In(a, b)
             | Self::Binary(_, a, b)
             | Self::And(a, b)
             | Self::Or(a, b)
@@ -175,6 +185,16 @@ pub(crate) enum Action {
     Emit(Span, Vec<Node>),
     Do(Node),
     Return(Option<Node>),
+    /// `give who condition for 3 rounds`.
+    Give {
+        who: Node,
+        condition: Span,
+        rounds: Option<Node>,
+    },
+    /// `take condition from who`.
+    Take(Span, Node),
+    Break,
+    Continue,
     EndTurn,
     EndFight {
         ending: Option<String>,
@@ -198,6 +218,9 @@ pub(crate) struct File {
     pub handlers: Vec<HandlerText>,
     /// Each `emit` and each `event`, with its number of arguments.
     pub events: Vec<(Span, usize)>,
+    /// The tracks that stand for decks, and those that stand for conditions.
+    pub decks: Vec<Span>,
+    pub conditions: Vec<Span>,
     pub damage: Damage,
 }
 
@@ -245,6 +268,7 @@ pub(crate) struct StatLine {
     pub name: Span,
     pub layer: Layer,
     pub kind: StatKind,
+    pub lists_words: bool,
     pub default: Option<Node>,
     pub meaning: String,
 }
@@ -279,9 +303,12 @@ pub(crate) struct RuleText {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Timing {
+    /// This and `Last` are for the clocks of conditions.
+    First,
     Early,
     Plain,
     Late,
+    Last,
 }
 
 #[derive(Debug)]
@@ -292,3 +319,13 @@ pub(crate) struct HandlerText {
     pub even_if_down: bool,
     pub body: Block,
 }
+
+impl HandlerText {
+    /// The event of `on poisoned ends` is a hidden one of that condition.
+    pub(crate) fn event_name(&self) -> String {
+        self.event.text().split_whitespace().collect::<Vec<_>>().join(HIDDEN)
+    }
+}
+
+/// Joins the name of a deck or a condition to that of a part which is written for it.
+pub(crate) const HIDDEN: &str = "__";

@@ -10,7 +10,7 @@ use crate::{program, span, term};
 
 const SCRAPS: &str = "( ) [ ] { } , ; : . .. + - * / // ^ = == != < >= += ! !! % \" ' # d d6 2d dF kh kl3 \
     ro rr r 0 1 1.5 9223372036854775807 each if then else let for in and not me enemy round previous rule \
-    stat track on emit end turn return as replace default count( everyone − ≥ “ é ж 漢 \u{301} \u{feff} \
+    stat track on emit end turn return as replace default count( deck{ draw( is give condition break everyone − ≥ “ é ж 漢 \u{301} \u{feff} \
     \u{1b} \n \r \t";
 
 /// In these grammars `E` is an expression, `P` a pool, `F` a fighter, `G` a group and `S` a statement.
@@ -20,12 +20,12 @@ const DICE: &[(char, &str)] = &[
         'E',
         "2|-1|0.5|P|(E + E)|E * E|E // E|(E >= E)|-E|E ^ E|(E and E)|(not E)|(if E then E else E)|\
          min(E, E, E)|(let x = P; x + E)|count(P >= E)|pierce(P, P)|wins(P, P, by: E)|max(P)|all(P > 1)|\
-         sum(x * E for x in P if x > E)|round(E, 1)|[E, E][d2]|constant(E)|sum(E for i in 1..3)",
+         sum(x * E for x in P if x > E)|round(E, 1)|[E, E][d2]|constant(E)|chance(E)|(E in P)|count(2d{['a', 'b'], []: E} == 'a')|sum(E for i in 1..3)",
     ),
     (
         'P',
         "3d6|d%|4df|(E)d(E)|2d{1, 2..4}|[P, P]|(P)kh(E)|(P)dl1|(P)!|(P)!!>(E)|(P)ro1|(P - (E) each)|none|\
-         rolls(2, E)",
+         rolls(2, E)|2d{1: E, 2}|draw(E, deck{1: E, 2..4})",
     ),
 ];
 
@@ -34,12 +34,13 @@ const RULES: &[(char, &str)] = &[
         'S',
         "end turn|S; S|let y = E; S|F.hp -= E|F.blows += E|gap *= E|if E { S } else if E { S }|\
          repeat E while E { S }|for i in E..E { S }|for x in P if E { S }|for w in G if E { S }|as F { S }|\
-         emit rang(F)|hurt(F, E)|end fight as \"fled\" won by F|return",
+         emit rang(F)|hurt(F, E)|end fight as \"fled\" won by F|return|give enemy dazed for E rounds|\
+         take dazed from F|reshuffle(F.pile)|repeat E { S; if E { break }; S }",
     ),
     (
         'E',
         "1|F.hp|F.grit|gap|round|P|E + E|(F == F)|count(G)|all(w.hp > E for w in G)|vitality(F)|edge(F)|\
-         (E or E)",
+         (E or E)|(F is dazed)|(F in G)|count(F.pile)",
     ),
     ('P', "2d6|F.weapon|dice(F.weapon)|(P + gap each)"),
     ('F', "me|enemy|nobody|random(G)|with_lowest(E for w in G)|(if E then F else F)"),
@@ -47,7 +48,7 @@ const RULES: &[(char, &str)] = &[
 ];
 
 const PRELUDE: &str = "stat grit = 1\nstat weapon: dice\ntrack hp = 9\nfight track gap = 3\nmeasure blows\n\
-    down when hp <= 0\nmodifier edge(who) = who.grit\nrule hurt(who, x) { who.hp -= x }\n\
+    condition dazed until d6 > 3\ntrack pile = deck{0, 1: grit}\ndown when hp <= 0\nmodifier edge(who) = who.grit\nrule hurt(who, x) { who.hp -= x }\n\
     on rang(who) {}\nevent rang(who)\n";
 
 fn cases(usual: u64) -> impl Iterator<Item = Random> {

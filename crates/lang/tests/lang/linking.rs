@@ -153,3 +153,24 @@ fn a_module_given_twice_is_loaded_once() {
     let twice = [(); 2].map(|()| module("a", "on turn {}").unwrap());
     assert_eq!(link(&twice, &ScenarioNames::default(), &Vec::new).unwrap().moments.turn.len(), 1);
 }
+
+#[test]
+fn the_words_of_decks_conditions_and_loops_can_still_be_names() {
+    let own = "track deck = 1\ntrack give = 0\ntrack break = 0\nstat is = 1\nstat condition = 2\nstat chance = 3\n\
+               rule draw(x) = x\nrule take(x) { }\n\
+               on turn {\n if deck{ take(1) }\n while deck { deck -= 1 }\n give = draw(is)\n break += condition\n\
+               if deck { take(chance) } else { }\n for card in deck{1, 2} { give += card }\n}";
+    linked(&[("own", own)]);
+}
+
+#[test]
+fn modules_that_declare_one_condition_or_deck_share_it() {
+    let both = "condition prone until d6 > 3\ntrack pile = deck{1, 2}";
+    assert_eq!(
+        linked(&[("a", both), ("b", both)]).moments.turn.len(),
+        linked(&[("a", both)]).moments.turn.len()
+    );
+    for other in ["condition prone until d6 > 4", "track pile = deck{1, 3}"] {
+        assert!(link_with(&[("a", both), ("b", other)], &ScenarioNames::default()).is_err(), "{other}");
+    }
+}

@@ -44,3 +44,119 @@ fn a_fighter_revived_early_in_its_turn_misses_the_rest_of_it() {
     let more = "max_rounds = 1\n[metrics]\nx = 'sum(x.acted for x in side_a)'";
     gives(rules, "hero = { count = 2 }\nfoe = {}", more, &[("x", 11.0)]);
 }
+
+const PLAIN: &str = "hero = {}\nfoe = {}";
+
+/// The means of the hero's tracks `x` and `y` after so many rounds.
+#[track_caller]
+fn leaves(rules: &str, hero: &str, rounds: u32, [x, y]: [f64; 2]) {
+    gives(
+        &format!("track x = 0\ntrack y = 0\nstat leads = false\ninitiative = leads\n{rules}"),
+        &format!("hero = {{ leads = true{hero} }}\nfoe = {{}}"),
+        &format!("rounds = {rounds}\n[metrics]\nx = 'hero.x'\ny = 'hero.y'"),
+        &[("x", x), ("y", y)],
+    );
+}
+
+#[test]
+fn a_duel_of_cards_has_the_odds_that_a_recursion_in_fractions_gives() {
+    let rules = "stat hit_points = 14\nstat seat = 1\ntrack hp = hit_points\ntrack pile = deck{0, 1, 1, 2, 2, 3, 3, 5}\n\
+                 down when hp <= 0\ninitiative = -seat\non turn { enemy.hp -= draw(me.pile) }";
+    gives(
+        rules,
+        "hero = {}\nfoe = { hit_points = 16, seat = 2 }",
+        "",
+        &[("win_a", 0.327_487_244_897_959_16)],
+    );
+}
+
+#[test]
+fn a_deck_in_a_track_remembers_and_is_reshuffled_when_empty() {
+    let each_once = "on turn { let card = draw(pile); x += card; y = count(pile) + 10 * sum(pile) }";
+    leaves(
+        &format!("track pile = deck{{-1, 2..3}}\n{each_once}"),
+        "",
+        4,
+        [4.0 + 4.0 / 3.0, 2.0 + 80.0 / 3.0],
+    );
+    // The second hand takes the last card, and one of the two that are not in it.
+    let pairs = "on turn { let hand = draw(2, pile); x += largest_set(hand); y = count(pile) }";
+    leaves(&format!("track pile = deck{{1..3}}\n{pairs}"), "", 2, [2.0, 1.0]);
+    // A card that reshuffles comes up with chances of 1/3, 4/9 and 16/27.
+    let special =
+        "on turn { if draw(pile) == 'miss' { x += 1; reshuffle(pile) }; y = count(pile == 'miss') }";
+    leaves(&format!("track pile = deck{{'hit': 2, 'miss'}}\n{special}"), "", 3, [37.0 / 27.0, 1.0]);
+}
+
+#[test]
+fn decks_may_be_shared_carry_symbols_and_have_their_copies_set_by_stats() {
+    let shared = "fight track pile = deck{1, 2}\non round { let a = first(side_a); a.x = draw(pile); a.y = a.x * draw(pile) }";
+    leaves(shared, "", 1, [1.5, 2.0]);
+    let blessed = "stat extra = 0\nside track pile = deck{0: 2, 6: extra, 0: -extra}\non turn { x += draw(me.pile); y = count(pile) }";
+    leaves(blessed, ", extra = 1", 1, [3.0, 1.0]);
+    let symbols = "track pile = deck{['a', 'a'], ['a', 'b'], []}\n\
+                   on turn { let card = draw(pile); x += count(card == 'a'); y += 'b' in card }";
+    leaves(symbols, "", 4, [4.0, 4.0 / 3.0]);
+}
+
+#[test]
+fn weights_chances_decks_and_symbols_work_in_fights() {
+    leaves("on turn { x += d{0: 1, 4: round}; y += chance(round / 4) }", "", 2, [2.0 + 8.0 / 3.0, 0.75]);
+    let pushed = "on turn { let hand = 2d{0: 3, 1: 1}; x = hand; y = reroll_once(hand == 0) }";
+    leaves(pushed, "", 1, [0.5, 0.875]);
+    let hand = "stat cards = deck{1, 2}\non turn { x = highest(draw(2, cards)); y = draw(cards) }";
+    leaves(hand, ", cards = 'deck{1..4}'", 1, [10.0 / 3.0, 2.5]);
+    let symbols = "stat skill = 1\nrule ability(n) = (n)d{[], ['s'], ['s', 'a']}\nrule seen(roll, what) = count(roll == what)\n\
+                   on turn { let r = cancel(symbols(ability(skill), 2d{'f', ''}), 's', 'f'); x = seen(r, 's'); y = seen(r, 'a') }";
+    leaves(symbols, ", skill = 2", 1, [5.0 / 9.0, 2.0 / 3.0]);
+    let stat = "stat attack: dice = d{[], ['hit']}\non turn { let r = attack; x = count(r == 'hit'); y = count(attack == 'surge') }";
+    leaves(stat, r#", attack = "3d{'hit', 'surge', ''}""#, 1, [1.0, 1.0]);
+}
+
+#[test]
+fn in_asks_of_words_numbers_and_fighters() {
+    let resists = "stat resists: list of word = []\nstat blow = 'fire'\n\
+                   on turn { x = ('fire' in resists) + 2 * ('acid' in resists); y = blow not in enemy.resists }";
+    for given in ["['cold', 'fire']", "'cold, fire'", "'fire'"] {
+        leaves(resists, &format!(", resists = {given}"), 1, [1.0, 1.0]);
+    }
+    leaves(
+        "on turn { x += round in [1, 3]; y += (me in side_a) + (enemy in allies(me)) + (me in [enemy]) }",
+        "",
+        3,
+        [2.0, 3.0],
+    );
+}
+
+#[test]
+fn break_and_continue_leave_the_innermost_loop() {
+    let nested = "on turn { for i in 1..5 { if i == 2 { continue }; repeat 9 { y += 1; break; y += 100 }; if i == 4 { break }; x += i } }";
+    leaves(nested, "", 1, [4.0, 3.0]);
+    leaves(
+        "on turn { repeat 3 while true { x += 1; if d2 == 1 { break } }; for w in everyone { y += 1; break } }",
+        "",
+        1,
+        [1.75, 1.0],
+    );
+}
+
+#[test]
+fn a_condition_lasts_for_so_many_of_its_bearers_turns() {
+    // Given after its turn in round 1, it costs those of rounds 2 and 3, though they end early.
+    let stunned = "condition stunned\non turn { if round == 1 and not leads { give enemy stunned for 2 rounds } }\n\
+                   on early turn { if me is stunned { x += round; end turn } }\n\
+                   on stunned ends { me.y = round + 10 * (me.stunned_by == enemy) }";
+    leaves(stunned, "", 5, [5.0, 13.0]);
+    let longer = "condition slow\non start { give me slow for 3 rounds; give me slow for 1 round }\n\
+                  on slow starts { me.y += 1 }\non turn { x += me is slow }";
+    leaves(longer, "", 5, [3.0, 1.0]);
+    let lasting = "condition prone\non turn { x += me is prone; y += me is not prone\n\
+                   if round == 1 { give me prone; give me prone for 1 round }; if round == 4 { take prone from me } }";
+    leaves(lasting, "", 6, [3.0, 3.0]);
+}
+
+#[test]
+fn a_condition_may_be_shaken_off_and_its_uptime_is_measured() {
+    let rules = "condition poisoned until d2 == 1\non start { give me poisoned for 3 rounds }";
+    gives(rules, PLAIN, "rounds = 5\n[metrics]\nx = 'hero.poisoned_uptime'", &[("x", 1.75)]);
+}

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use quintain_dice::{Op, PoolOp, Value};
+use quintain_dice::{Op, Value};
 use quintain_engine::{Side, Squad};
 use quintain_lang::Diagnostic;
 use quintain_lang::program::{Expr, ExprKind, Formula, StatId, StatKind, ValueId};
@@ -186,8 +186,8 @@ impl<'a> SquadBuilder<'a> {
         let (mut waiting, mut seen, mut found) = (vec![expr], vec![false; self.values.len()], false);
         while let Some(expr) = waiting.pop() {
             expr.walk(&mut |part| match part.kind {
-                ExprKind::Call(Op::Pool(PoolOp::Dice | PoolOp::Custom), _)
-                | ExprKind::Const(Value::Pool(_)) => found = true,
+                ExprKind::Call(Op::Pool(op), _) if op.is_fresh_roll() => found = true,
+                ExprKind::Const(Value::Pool(_)) => found = true,
                 ExprKind::Stat(_, stat) => found |= self.rulebook.program.stats[stat].kind == StatKind::Dice,
                 ExprKind::Value(value) if !std::mem::replace(&mut seen[value], true) => {
                     waiting.extend(self.values[value].as_ref().ok().map(|value| &value.expr));

@@ -10,3 +10,4 @@ pub(super) mod plan;
 mod ranks;
 pub(super) mod readers;
 mod sweep;
+pub(super) mod symbols;

@@ -12,6 +12,8 @@ pub(crate) type StreamId = usize;
 
 pub(crate) enum Stream {
     Dice(Vec<Bag>),
+    /// So many cards from a deck, which is its faces in ascending order, each with its copies.
+    Cards(usize, Spread),
     Together(Vec<StreamId>),
     Keep(StreamId, Rank, usize),
     /// Only these faces, in ascending order.
@@ -47,7 +49,7 @@ impl Stream {
     /// The streams whose dice may pass into this one.
     fn feeds(&self) -> &[StreamId] {
         match self {
-            Self::Dice(_) => &[],
+            Self::Dice(_) | Self::Cards(..) => &[],
             Self::Together(all) => all,
             Self::Keep(from, ..) | Self::Filter(from, _) | Self::Matched(from) | Self::Unique(from) => {
                 std::slice::from_ref(from)
@@ -88,10 +90,12 @@ pub(crate) struct Plan {
 impl Plan {
     pub(crate) fn push(&mut self, stream: Stream) -> StreamId {
         let fed = || stream.feeds().iter().map(|&from| self.facts[from]);
-        let counts_ahead = matches!(stream, Stream::Dice(_) | Stream::Together(_) | Stream::Keep(..))
-            && fed().all(|facts| facts.counts_ahead);
+        let counts_ahead =
+            matches!(stream, Stream::Dice(_) | Stream::Cards(..) | Stream::Together(_) | Stream::Keep(..))
+                && fed().all(|facts| facts.counts_ahead);
         let most_dice = match &stream {
             Stream::Dice(bags) => bags.iter().map(Bag::most).sum(),
+            Stream::Cards(count, _) => *count,
             _ => fed().fold(0usize, |sum, facts| sum.saturating_add(facts.most_dice)),
         };
         self.facts.push(Facts { shared: false, counts_ahead, most_dice });
@@ -144,6 +148,7 @@ impl Plan {
             Stream::Dice(bags) => {
                 faces.extend(bags.iter().flat_map(|bag| &bag.kinds).flatten().map(|face| face.0))
             }
+            Stream::Cards(_, deck) => faces.extend(deck.iter().map(|card| card.0)),
             Stream::Filter(_, passing) => faces.extend(passing),
             stream => {
                 for &from in stream.feeds() {

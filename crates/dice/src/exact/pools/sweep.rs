@@ -5,7 +5,7 @@
 
 use smallvec::{SmallVec, smallvec};
 
-use super::binomial::{Binomials, hazards};
+use super::binomial::{Binomials, copies_and_rest, hazards};
 use super::plan::{Plan, Stream};
 use super::readers::{Flow, Pools, Reader, Step};
 use crate::exact::spread::add_scaled;
@@ -40,10 +40,11 @@ impl Totals {
     }
 }
 
-/// One kind of die in one bag. Its place among the kinds is also its place in a state.
+/// One kind of die in one bag, or one hand of cards. Its place among the kinds is also its place in a state.
 struct Kind {
     stream: usize,
     most: usize,
+    is_drawn: bool,
     /// The faces still to come, the next one last.
     faces: Vec<(i64, (f64, f64))>,
     table: Binomials,
@@ -75,7 +76,10 @@ pub(crate) fn run(plan: &Plan, readers: &[Reader], work: &mut Work) -> Result<Ve
         work.spend(sweep.kinds.len() + 50, 4)?;
         for (at, kind) in sweep.kinds.iter_mut().enumerate() {
             if let Some((_, hazard)) = kind.faces.pop_if(|next| next.0 == face) {
-                kind.table.fill(kind.most, kind.most, hazard, work)?;
+                match kind.is_drawn {
+                    true => kind.table.fill_drawn(kind.most, hazard, work)?,
+                    false => kind.table.fill(kind.most, kind.most, hazard, work)?,
+                }
                 showing.push(at);
             }
         }
@@ -93,13 +97,26 @@ impl<'a> Sweep<'a> {
         let mut kinds = Vec::new();
         let mut starts: Vec<(State, f64)> = vec![(State::new(), 1.0)];
         for (stream, dice) in plan.streams.iter().enumerate() {
+            if let &Stream::Cards(most, ref deck) = dice {
+                work.spend(deck.len() + starts.len(), 10)?;
+                let mut faces = copies_and_rest(deck.iter().copied().rev());
+                faces.reverse();
+                kinds.push(Kind { stream, most, is_drawn: true, faces, table: Binomials::default() });
+                starts.iter_mut().for_each(|start| start.0.push(most as i64));
+            }
             let Stream::Dice(bags) = dice else { continue };
             for bag in bags {
                 for (kind, die) in bag.kinds.iter().enumerate() {
                     work.spend(die.len(), 10)?;
                     let mut faces = hazards(die.iter().copied().rev());
                     faces.reverse();
-                    kinds.push(Kind { stream, most: bag.most_of(kind), faces, table: Binomials::default() });
+                    kinds.push(Kind {
+                        stream,
+                        most: bag.most_of(kind),
+                        is_drawn: false,
+                        faces,
+                        table: Binomials::default(),
+                    });
                 }
                 let ways = starts.len().saturating_mul(bag.fills.len());
                 work.hold_entries(ways.saturating_mul(kinds.len() / 8 + 1))?;
@@ -194,7 +211,7 @@ impl<'a> Sweep<'a> {
         }
         let mut any_full = false;
         for (id, stream) in self.plan.streams.iter().enumerate() {
-            if !matches!(stream, Stream::Dice(_)) {
+            if !matches!(stream, Stream::Dice(_) | Stream::Cards(..)) {
                 let mut unused = 0;
                 let memory = if remembers(stream) { &mut state[self.stream_slots[id]] } else { &mut unused };
                 self.flows[id] = flow(stream, step.face, &self.flows, memory);
@@ -262,7 +279,7 @@ fn is_full(stream: &Stream, memory: i64) -> bool {
 #[inline]
 fn flow(stream: &Stream, face: i64, flows: &[Flow], memory: &mut i64) -> Flow {
     let shown = match *stream {
-        Stream::Dice(_) => 0,
+        Stream::Dice(_) | Stream::Cards(..) => 0,
         Stream::Together(ref all) => {
             let both = |sum: Flow, &id: &usize| Flow {
                 shown: sum.shown + flows[id].shown,

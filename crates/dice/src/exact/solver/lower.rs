@@ -8,7 +8,8 @@ use crate::exact::pools::bags::Bag;
 use crate::exact::pools::plan::{Pairing, Plan, Stream, StreamId};
 use crate::exact::pools::readers::{Reader, Scores};
 use crate::exact::spread::{self, Spread};
-use crate::exact::work::tidy;
+use crate::exact::work::{normalise, tidy};
+use crate::term::cards::{self, Cards};
 use crate::term::limits::{self, FaceTest};
 use crate::{Cap, DiceError, Lead, Op, PoolOp, Rank, Score, Shape, Spare, Term, Value};
 
@@ -150,6 +151,7 @@ impl<'s, 't> Lowering<'s, 't> {
             Term::EachDie { .. } => return self.each_die(id),
             Term::Call(Op::List, _) => return self.together(id),
             Term::Call(Op::Pool(PoolOp::Sets | PoolOp::BestSet), _) => {}
+            _ if self.solver.on_values(id).is_some() => {}
             Term::Call(Op::Pool(op), _) if op.shape() == Shape::Pool => return self.pool_op(id, *op),
             _ => {}
         }
@@ -222,11 +224,19 @@ impl<'s, 't> Lowering<'s, 't> {
             self.solver.work.spend(sides as usize, 10)?;
             return Ok((1..=sides).map(|face| (face, 1.0 / sides as f64)).collect());
         }
-        let mut faces = Vec::new();
+        let mut values = Vec::new();
         for part in self.solver.nodes[id].parts.clone().into_iter().skip(1) {
             let want = if self.solver.nodes[part].kind.is(Shape::List) { Want::Value } else { Want::Total };
-            limits::faces(&self.solver.settled(part, want)?, &mut |face| faces.push(face))?;
+            values.push(self.solver.settled(part, want)?);
         }
+        if op == PoolOp::Weighted {
+            let mut die = tidy(cards::weighted_numbers(&values)?);
+            self.solver.work.spend(die.len(), 30)?;
+            normalise(&mut die);
+            return Ok(die);
+        }
+        let mut faces = Vec::new();
+        values.iter().try_for_each(|value| limits::faces(value, &mut |face| faces.push(face)))?;
         if faces.is_empty() {
             return Err(limits::no_faces().into());
         }
@@ -237,7 +247,7 @@ impl<'s, 't> Lowering<'s, 't> {
     fn pool_op(&mut self, id: Id, op: PoolOp) -> Result<Pool, Halt> {
         let first = self.solver.part(id, 0);
         let stream = match op {
-            PoolOp::Dice | PoolOp::Custom | PoolOp::Rolls => {
+            PoolOp::Dice | PoolOp::Custom | PoolOp::Weighted | PoolOp::Rolls => {
                 let count = limits::dice(&self.number(id, 0)?)?;
                 let bag = match op {
                     PoolOp::Rolls if count == 0 => Bag::of(0, Vec::new()),
@@ -255,6 +265,14 @@ impl<'s, 't> Lowering<'s, 't> {
                     return Ok(Pool { stream, scores: Scores::Faces });
                 };
                 Stream::Dice(bags.into_iter().map(|bag| Bag { plain: plain.clone(), ..bag }).collect())
+            }
+            PoolOp::Draw => {
+                let deck = self.solver.settled(first, Want::Value)?;
+                let deck = Cards::of(&deck)?;
+                let count = deck.drawn(&self.number(id, 1)?)?;
+                let Cards::Numbers(cards) = deck else { return Err(DiceError::word_as_number().into()) };
+                self.solver.work.spend(cards.len(), 30)?;
+                Stream::Cards(count, tidy(cards.into_iter().map(|card| (card, 1.0)).collect()))
             }
             PoolOp::AddEach => return self.add_each(id),
             PoolOp::Filter(on) => return self.filter(id, on),

@@ -1,6 +1,7 @@
 //! Works out the outcomes of each part of a term, given the parts already settled.
 
 mod arithmetic;
+mod cards;
 mod lower;
 mod named;
 mod rescore;
@@ -153,6 +154,7 @@ impl<'t> Solver<'t> {
     fn is_read_by_face(&self, id: Id) -> bool {
         let first = || &self.nodes[self.part(id, 0)];
         match self.nodes[id].term {
+            _ if self.on_values(id).is_some() => false,
             Term::EachDie { .. } => true,
             Term::Call(Op::Item, _) => first().kind.is(Shape::Pool),
             Term::Call(Op::Pool(PoolOp::Until(_) | PoolOp::Retry { .. }), _) => false,
@@ -165,6 +167,9 @@ impl<'t> Solver<'t> {
 
     /// The operations that work on whole outcomes.
     fn listed(&mut self, id: Id) -> Result<Outcomes, DiceError> {
+        if let Some(op) = self.on_values(id) {
+            return self.with_values(id, op);
+        }
         let first = self.part(id, 0);
         match self.nodes[id].term {
             Term::Call(Op::Pool(PoolOp::Sum), _) => {

@@ -171,6 +171,7 @@ impl Solver<'_> {
     fn carries(&self, id: Id, joint: &Joint) -> bool {
         let node = &self.nodes[id];
         match node.term {
+            _ if self.on_values(id).is_some() => false,
             _ if !node.holds_dice() || !matches!(self.slots[id], Slot::Open) => false,
             Term::Var(_) => joint.pools.contains(&node.bound),
             Term::Call(Op::Pool(PoolOp::Sets | PoolOp::BestSet | PoolOp::Faces) | Op::Item, _) => false,

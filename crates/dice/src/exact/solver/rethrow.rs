@@ -69,7 +69,10 @@ impl Lowering<'_, '_> {
         let too_late = |halt| if thrown { DiceError::OVER_BUDGET.into() } else { halt };
         let node = &self.solver.nodes[id];
         let inner = match node.term {
-            Term::Call(Op::Pool(op @ (PoolOp::Dice | PoolOp::Custom | PoolOp::Thrown)), _) => {
+            Term::Call(
+                Op::Pool(op @ (PoolOp::Dice | PoolOp::Custom | PoolOp::Weighted | PoolOp::Thrown)),
+                _,
+            ) => {
                 return self.fresh_die(id, *op).map_err(too_late);
             }
             Term::Var(_) if node.holds_dice() => node.bound,
@@ -90,7 +93,7 @@ impl Lowering<'_, '_> {
                 return dice.pop().filter(|_| dice.is_empty()).ok_or(DiceError::OVER_BUDGET.into());
             }
             Term::Call(Op::Pool(op), _) if node.kind.is(crate::Shape::Pool) => match op {
-                PoolOp::AddEach | PoolOp::Rolls | PoolOp::Sets | PoolOp::Retry { .. } => {
+                PoolOp::AddEach | PoolOp::Rolls | PoolOp::Sets | PoolOp::Draw | PoolOp::Retry { .. } => {
                     return Err(DiceError::no_die().into());
                 }
                 _ => node.parts[0],
