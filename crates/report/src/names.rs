@@ -62,8 +62,15 @@ impl<'a> Names<'a> {
         }
     }
 
-    /// Whether a column is a metric, or the mean of a record that differs from run to run.
+    /// Whether a column is a metric, a rate, or the mean of a record that differs from run to run.
     fn is_averaged(&self, column: &str) -> bool {
+        if self
+            .results
+            .spec(column)
+            .is_some_and(|spec| spec.of.as_ref().is_some_and(|of| column == format!("{of}_per_round")))
+        {
+            return true;
+        }
         let record = self.record_of(column).filter(|record| column == format!("{record}_mean"));
         let spread = record.zip(Frame::of(self.results, "summary"));
         let widest = spread.and_then(|(record, summary)| summary.extremes(&format!("{record}_sd")));

@@ -9,7 +9,7 @@ const ROLL: &str = "[roll]\nexpression = \"2d6 + bonus\"\n[sweep]\nbonus = [0, 3
 #[test]
 fn a_scenario_gives_tables_figures_and_reports_in_a_folder_of_its_name() {
     let sandbox = Sandbox::with("studies/duel.toml", DUEL);
-    let ran = sandbox.ok("run studies/duel.toml").prints("Knight against thug").prints("win_a (knight)");
+    let ran = sandbox.ok("run studies/duel.toml").prints("Knight against thug").prints("Knight wins");
     assert_eq!(ran.stderr, "", "there is no progress bar without a terminal");
     let files = sandbox.files("reports/duel");
     for name in ["summary.parquet", "distribution.parquet", "report.md", "report.html", "sheet.png"] {
@@ -42,13 +42,47 @@ fn threads_change_no_byte_and_the_seed_changes_the_luck() {
 }
 
 #[test]
+fn any_table_is_printed_by_name_and_a_wrong_name_is_refused_before_the_run() {
+    let sandbox = Sandbox::with("pair.toml", "[roll]\nexpression = \"2d2\"\n");
+    let refused = sandbox.run("run pair.toml --table distributions");
+    assert!(
+        refused.code == Some(2) && refused.stderr.contains("`distribution` or `summary`"),
+        "{}",
+        refused.stderr
+    );
+    assert!(!sandbox.path("reports").exists());
+    let words = sandbox.ok("run pair.toml --no-report --table distribution").stdout;
+    assert!(
+        words.split_whitespace().collect::<Vec<_>>().join(" ").contains("3 50.0% 75.0% 75.0%"),
+        "{words}"
+    );
+    let sheet = sandbox.ok("run pair.toml --no-report --table distribution --format csv").stdout;
+    assert!(sheet.starts_with("quantity,value,label,p,") && sheet.lines().count() == 4, "{sheet}");
+}
+
+#[test]
+fn decimals_are_chosen_for_every_column_or_for_one() {
+    let sandbox = Sandbox::with("best.toml", "[roll]\nexpression = \"4d6kh3\"\n");
+    sandbox.ok("run best.toml --no-report").prints("12.24 ").prints(" 2.847 ");
+    sandbox
+        .ok("run best.toml --no-report --set report.decimals=1")
+        .prints("12.2 ")
+        .prints(" 2.8 ")
+        .prints(" 18.0 ");
+    sandbox.write("best.toml", "roll.expression = '4d6kh3'\nreport.decimals = { mean = 4 }");
+    sandbox.ok("run best.toml --no-report").prints("12.2446 ").prints(" 2.847 ");
+    sandbox.write("best.toml", "roll.expression = '4d6kh3'\nreport.decimals = { maen = 4 }");
+    assert!(sandbox.run("run best.toml").stderr.contains("`mean`"));
+}
+
+#[test]
 fn a_huge_sweep_is_summed_up_on_the_terminal() {
     let sandbox =
         Sandbox::with("wide.toml", "[roll]\nexpression = \"d4 + bonus\"\n[sweep]\nbonus = \"1..501\"\n");
     let ran = sandbox
         .ok("run wide.toml --no-report")
-        .prints("over 501 rows")
-        .prints("mean is highest at bonus = 501");
+        .prints("Over 501 rows")
+        .prints("from 1 to 501 lifts the mean");
     assert!(ran.stdout.lines().count() < 30 && ran.stdout.contains("253.5"), "{}", ran.stdout);
 }
 

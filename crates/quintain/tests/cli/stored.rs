@@ -1,22 +1,27 @@
 //! Result folders that earlier releases wrote. They are never remade: every later release must open them.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use crate::sandbox::Sandbox;
 
-fn format_1() -> Sandbox {
+/// A sandbox with a stored folder in it as `old`.
+fn with_stored(folder: &str) -> Sandbox {
     let sandbox = Sandbox::new();
-    for file in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored/format-1")).unwrap() {
+    for file in fs::read_dir(stored(folder)).unwrap() {
         let file = file.unwrap();
         sandbox.write(&format!("old/{}", file.file_name().display()), fs::read(file.path()).unwrap());
     }
     sandbox
 }
 
+fn stored(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(name)
+}
+
 #[test]
 fn format_1_opens_whole() {
-    let results = quintain::Results::load(format_1().path("old")).unwrap();
+    let results = quintain::Results::load(with_stored("format-1").path("old")).unwrap();
     let summary = results.summary();
     assert_eq!(summary.text("knight.weapon", 3).unwrap(), "1d12");
     assert_eq!(
@@ -33,7 +38,7 @@ fn format_1_opens_whole() {
 
 #[test]
 fn format_1_is_redrawn_with_its_own_plots_labels_and_claim() {
-    let sandbox = format_1();
+    let sandbox = with_stored("format-1");
     let tables = sandbox.files("old");
     sandbox.ok("report old");
     let (files, report) = (sandbox.files("old"), sandbox.read("old/report.md"));
@@ -50,10 +55,37 @@ fn format_1_is_redrawn_with_its_own_plots_labels_and_claim() {
 
 #[test]
 fn format_1_says_which_table_is_missing_and_is_replaced_by_a_new_run() {
-    let sandbox = format_1();
+    let sandbox = with_stored("format-1");
     fs::remove_file(sandbox.path("old/checks.parquet")).unwrap();
     sandbox.run("report old").exits(2).complains("checks.parquet is missing");
     sandbox.write("s.toml", "[roll]\nexpression = \"d6\"\n");
     assert_eq!(sandbox.ok("run s.toml --out old --no-report").stderr, "");
     assert_eq!(Vec::from_iter(sandbox.files("old").into_keys()), ["distribution.parquet", "summary.parquet"]);
+}
+
+/// These were solved exactly, so the same scenario gives the same numbers today.
+#[test]
+fn every_kind_of_study_in_format_1_is_told_as_a_new_run_of_it_is() {
+    for kind in ["roll", "timeline", "tune", "worth", "tournament"] {
+        let sandbox = with_stored(&format!("format-1-studies/{kind}"));
+        for file in ["coins.rules", &format!("{kind}.toml")] {
+            sandbox.write(file, fs::read(stored("format-1-studies").join(file)).unwrap());
+        }
+        sandbox.ok(&format!("run {kind}.toml --exact --set report.dpi=50 --out new"));
+        sandbox.ok("report old");
+        let [old, new] = ["old", "new"].map(|folder| {
+            let report = sandbox.read(&format!("{folder}/report.md"));
+            report[..report.find("Made with").unwrap()].to_owned()
+        });
+        assert_eq!(old, new);
+        assert!(sandbox.ok("diff old new").stdout.contains("Nothing moved"), "{kind}");
+    }
+}
+
+#[test]
+fn a_comparison_and_a_shard_in_format_1_are_known_for_what_they_are() {
+    let findings = quintain::Results::load(stored("format-1-studies/diff")).unwrap().findings().join(" ");
+    assert!(findings.contains("“Ann wins” went from 60.9% to 40.2%"), "{findings}");
+    let refusal = quintain::Results::load(stored("format-1-studies/shard")).err().unwrap();
+    assert!(refusal.to_string().contains("only shard 1/2"));
 }

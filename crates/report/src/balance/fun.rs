@@ -39,7 +39,7 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     }
 
     if is_swept {
-        let defined = FIGURES.iter().filter(|(column, _)| cells.extremes(column).is_some());
+        let defined = FIGURES.iter().filter(|(column, _)| cells.varies(column));
         let plots = defined.map(|&(column, _)| Plot { y: vec![column.into()], ..Plot::default() });
         let figures = plots.filter_map(|plot| choose::figure(results, &plot, &results.about.report).ok()?);
         content.figures.splice(0..0, figures);

@@ -71,9 +71,7 @@ impl Sweep<'_> {
             );
             return plots;
         }
-        if self.cells.varies("win_a") {
-            plots.extend(self.against_axes("win_a"));
-        }
+        plots.extend(self.against_axes("win_a"));
         let common = |column| self.summary.extremes(column).is_some_and(|[_, most]| most.1.value >= RARE);
         if (common("draw") || common("timeout")) && self.cells.rows.len() <= 48 {
             plots.push(of_kind(PlotKind::Outcomes));
@@ -124,7 +122,8 @@ impl Sweep<'_> {
 
     /// A heat map for two long numeric axes, and then whatever suits: lines or bars.
     fn against_axes(&self, column: &str) -> Vec<Plot> {
-        if self.swept.is_empty() || self.cells.extremes(column).is_none() {
+        // Cells that are all equal would make a flat line.
+        if self.swept.is_empty() || !self.cells.varies(column) {
             return Vec::new();
         }
         let numeric = self.swept.iter().filter(|axis| self.cells.is_numeric(axis));

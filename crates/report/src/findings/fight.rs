@@ -59,9 +59,9 @@ fn fixed_rounds(content: &mut Content, results: &Results, cells: &Frame) {
             Unit::Percent.with_margin(Estimate::exact(1.0).less(lasting)),
             Names::of(results).cell(cells, row),
         );
-        let most = if cells.rows.len() > 1 { "Up to " } else { "" };
+        let most = if cells.rows.len() > 1 { "up to " } else { "" };
         content.findings.push(format!(
-            "{most}{share} of fights{cell} are decided by the last round, and nothing happens after that."
+            "A side is beaten in {most}{share} of fights{cell}, and any rounds that are left count as empty."
         ));
     }
 }

@@ -106,10 +106,13 @@ impl Old<'_> {
         };
         match name.strip_suffix("mean") {
             Some("") if self.is_chance("") => {
-                spec.in_unit(Unit::Percent).labelled("chance").phrased("the chance")
+                ColumnSpec::share(name).labelled("chance").phrased("the chance").shown(Prominence::Headline)
             }
             Some(stem) if record.is_some() && self.is_chance(stem) => {
                 ColumnSpec { interval: ColumnSpec::share(name).interval, ..spec.in_unit(Unit::Percent) }
+            }
+            _ if ["sd", "p_zero", "min", "max", "median"].contains(&name) && self.is_chance("") => {
+                spec.shown(Prominence::Stored)
             }
             _ => spec,
         }
