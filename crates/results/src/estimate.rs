@@ -1,6 +1,6 @@
 //! A figure with its 95% interval, which a table holds as `NAME`, `NAME_low` and `NAME_high`.
 
-use crate::{Column, Role, Table, Value};
+use crate::Value;
 
 /// An exact one has `low == value == high`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,26 +55,5 @@ impl Estimate {
             Some(Self { value, low, high }) => [value, low, high].map(Value::Real),
             None => [Value::Null, Value::Null, Value::Null],
         }
-    }
-}
-
-impl Table {
-    /// Reads a column row by row. Where an end of the interval is null or missing, it is the value.
-    pub fn estimates(&self, name: &str) -> impl Fn(usize) -> Option<Estimate> + use<'_> {
-        let (values, bounds) = (self.column(name), self.bounds(name));
-        move |row| {
-            let value = values?.get(row).number()?;
-            let [low, high] =
-                bounds.map(|ends| ends.and_then(|ends| ends.get(row).number()).unwrap_or(value));
-            Some(Estimate { value, low, high })
-        }
-    }
-
-    /// The columns that hold the low and the high ends of a column's interval.
-    pub fn bounds(&self, name: &str) -> [Option<&Column>; 2] {
-        [Role::Low, Role::High].map(|role| {
-            let mut ends = self.columns.iter().filter(|(spec, _)| spec.role == role);
-            ends.find(|(spec, _)| spec.of.as_deref() == Some(name)).map(|(_, column)| column)
-        })
     }
 }

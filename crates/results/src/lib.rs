@@ -7,13 +7,15 @@ pub mod format;
 mod plot;
 mod spec;
 mod table;
+mod value;
 
 pub use about::{About, Axis, FORMAT_VERSION, Kind};
 pub use decimals::Decimals;
 pub use estimate::Estimate;
 pub use plot::{Choice, Length, Look, Plot, PlotFault, PlotKind, Theme};
 pub use spec::{ColumnSpec, Interval, Prominence, Role};
-pub use table::{Column, Table, Tables, Type, Value};
+pub use table::{Table, Tables};
+pub use value::{Column, Type, Value};
 
 /// Everything that a result folder stores, and all that a report is drawn from.
 #[derive(Clone, Debug, PartialEq)]

@@ -7,7 +7,9 @@ mod metadata;
 mod reader;
 #[cfg(test)]
 mod tests;
+mod unreadable;
 mod writer;
 
-pub use reader::{Reader, Unreadable};
+pub use reader::Reader;
+pub use unreadable::Unreadable;
 pub use writer::Writer;
