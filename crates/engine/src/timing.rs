@@ -181,7 +181,11 @@ impl<'a> Survey<'a> {
         Ok(match &expr.kind {
             _ if is_me(expr, mine) => Reads::FIGHT,
             ExprKind::Const(_) | ExprKind::Nobody | ExprKind::Local(_) => Reads::NOTHING,
-            ExprKind::Me | ExprKind::Round | ExprKind::Encounter | ExprKind::Track(..) => Reads::FIGHT,
+            ExprKind::Me
+            | ExprKind::Squad(_)
+            | ExprKind::Round
+            | ExprKind::Encounter
+            | ExprKind::Track(..) => Reads::FIGHT,
             ExprKind::Measure(..) | ExprKind::Standing(_) | ExprKind::Vitality(_) => Reads::FIGHT,
             ExprKind::Value(value) => self.follow(Link::Value(*value))?,
             ExprKind::Stat(who, stat) if is_me(who, mine) => {

@@ -13,15 +13,21 @@ use crate::{Diagnostic, Span, syntax};
 impl Program {
     /// A bare name is a local, then one of the scenario's values, then a stat or a track of `me`.
     pub fn formula(&self, text: &Span, purpose: Purpose) -> Result<Formula, Diagnostic> {
-        self.resolve(&syntax::formula(text)?, purpose, None)
+        self.resolve(&syntax::formula(text)?, purpose, &[])
     }
 
-    /// A reading that may name one of `characters` in place of `me`, and which of them it names.
-    pub fn reading(&self, text: &Span, characters: &[&str]) -> Result<(Option<usize>, Formula), Diagnostic> {
+    /// A reading that may name `characters`, each given with its squad. Also gives those that it does name.
+    ///
+    /// The first that it names is `me`.
+    pub fn reading(
+        &self,
+        text: &Span,
+        characters: &[(&str, usize)],
+    ) -> Result<(Vec<usize>, Formula), Diagnostic> {
         let node = syntax::formula(text)?;
-        let mut named: Option<(usize, &Span)> = None;
+        let mut named: Vec<usize> = Vec::new();
         for FreeName { at, is_field } in free_names(&node) {
-            let Some(index) = characters.iter().position(|name| *name == at.text() && !is_field) else {
+            let Some(index) = characters.iter().position(|(name, _)| *name == at.text() && !is_field) else {
                 continue;
             };
             let has_field = at.source.text[at.range.end..].starts_with('.');
@@ -30,21 +36,22 @@ impl Program {
             {
                 continue;
             }
-            if let Some((_, first)) = named.filter(|(first, _)| *first != index) {
-                let (first, second) = (first.text(), at.text());
-                return Err(Diagnostic::error(format!("this names both `{first}` and `{second}`"))
-                    .at(at)
-                    .help("name one character, and reach others by `enemy`, `side_a` or `side_b`"));
+            if !named.contains(&index) {
+                named.push(index);
             }
-            named = Some((index, at));
         }
-        let formula = self.resolve(&node, Purpose::Reading, named.map(|(_, at)| at.text()))?;
-        Ok((named.map(|(index, _)| index), formula))
+        let cast: Vec<_> = named.iter().map(|&index| characters[index]).collect();
+        Ok((named, self.resolve(&node, Purpose::Reading, &cast)?))
     }
 
-    fn resolve(&self, node: &Node, purpose: Purpose, character: Option<&str>) -> Result<Formula, Diagnostic> {
+    fn resolve(
+        &self,
+        node: &Node,
+        purpose: Purpose,
+        characters: &[(&str, usize)],
+    ) -> Result<Formula, Diagnostic> {
         let mut resolver = Resolver::new(self, None);
-        resolver.character = character;
+        resolver.characters = characters;
         let formula = resolver.sound_formula(node, Place::Scenario(purpose))?;
         let demand = match purpose {
             Purpose::Stat => Demand::NoChange("a stat's formula"),

@@ -57,10 +57,13 @@ pub(crate) fn run(
     let (pool, done) = (pool.map(Pool), AtomicU64::new(0));
     let glance = |py: Python| show.call1(py, (f64::from_bits(done.load(Relaxed)),)).map(drop);
     wait_for(py, threads, glance, |goes_on| {
-        let study = match &scenario {
-            Scenario::File { path } => Study::load(path, &options)?,
-            Scenario::Dictionary { json } => Study::from_json("scenario", json, Path::new(""), &options)?,
-        };
+        let changes = options.clone();
+        let study = quintain_runner::unless_stopped(goes_on, move || {
+            Ok(match &scenario {
+                Scenario::File { path } => Study::load(path, &changes)?,
+                Scenario::Dictionary { json } => Study::from_json("scenario", json, Path::new(""), &changes)?,
+            })
+        })?;
         let bar = Bar::new(&study.about().name);
         let plan = pool.as_ref().map_or(Plan::Whole, |pool| Plan::HandedOut(pool));
         let finished = quintain_runner::run(&study, &options, plan, &destination, &|pace| {

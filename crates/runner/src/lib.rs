@@ -24,7 +24,9 @@ pub use error::{Error, Result};
 pub use folder::{Committed, Folder, sealed, write_index};
 pub use merge::merge;
 pub use pace::{Observer, Pace};
-pub use run::{Build, Destination, Finished, Plan, run, stage_report, stage_tables, with_threads};
+pub use run::{
+    Build, Destination, Finished, Plan, run, stage_report, stage_tables, unless_stopped, with_threads,
+};
 pub use shard::Shard;
 pub use task::play_task;
 pub use workers::Workers;

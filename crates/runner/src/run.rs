@@ -2,6 +2,8 @@
 
 use std::io::BufWriter;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::Duration;
 
 use quintain_lang::Diagnostic;
 use quintain_results::Results;
@@ -91,6 +93,24 @@ pub fn with_threads<T: Send>(threads: Option<usize>, work: impl FnOnce() -> Resu
         Error::input(format!("cannot start the threads: {error}"), "ask for fewer with --threads")
     })?
     .install(work)
+}
+
+/// Waits for work that has nothing to save, such as reading a scenario, only for as long as it is wanted.
+pub fn unless_stopped<T: Send + 'static>(
+    goes_on: &dyn Fn() -> bool,
+    work: impl FnOnce() -> Result<T> + Send + 'static,
+) -> Result<T> {
+    let (running, ended) = mpsc::channel::<()>();
+    let worker = std::thread::spawn(move || {
+        let _running = running;
+        with_threads(Some(1), work)
+    });
+    while ended.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
+        if !goes_on() {
+            return Err(Error::interrupted());
+        }
+    }
+    worker.join().unwrap_or_else(|cause| std::panic::resume_unwind(cause))
 }
 
 pub(crate) struct Run<'a> {

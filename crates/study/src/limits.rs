@@ -22,6 +22,15 @@ pub(crate) const CELLS: u64 = 1_000_000;
 pub(crate) const AXES: usize = 32;
 /// Combinations of modules in one sweep.
 pub(crate) const RULE_SETS: usize = 1_000;
+/// The text of the modules, summed over those combinations. A linked program takes some 35 times as much memory.
+pub(crate) const LINKED_BYTES: usize = 25_000_000;
+/// Of a roll in one cell of a sweep, unless all its cells together have no more than [`LARGE_OUTCOMES`].
+pub(crate) const SWEPT_OUTCOMES: u64 = 200_000;
+pub(crate) const LARGE_OUTCOMES: u64 = 2_000_000;
+/// The values that one cell's records take, step by step.
+pub(crate) const RECORDED_VALUES: u64 = 30_000_000;
+/// Numbers that one `[tune]` varies.
+pub(crate) const TUNED: usize = 12;
 /// In one tournament.
 pub(crate) const ENTRANTS: usize = 256;
 pub(crate) const FIGHTS: u64 = 100_000_000_000;

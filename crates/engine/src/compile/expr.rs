@@ -61,6 +61,7 @@ impl Compiler<'_> {
             ExprKind::Const(value) => Ok(self.literal(value)),
             ExprKind::Nobody => Ok(Val::fighter(ZERO)),
             ExprKind::Me => Ok(Val::fighter(self.me)),
+            ExprKind::Squad(squad) => Ok(Val::fighter(self.graph.int(self.roster.squads[*squad].start))),
             ExprKind::Round if self.closing => Ok(Val::whole(self.own(Own::LastRound))),
             ExprKind::Round => Ok(self.clock(Pure::Round)),
             ExprKind::Encounter => Ok(self.clock(Pure::Encounter)),

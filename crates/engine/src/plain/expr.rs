@@ -45,6 +45,7 @@ impl Field<'_> {
             ExprKind::Const(value) => value.clone(),
             ExprKind::Nobody => whole(NOBODY),
             ExprKind::Me => whole(frame.me),
+            ExprKind::Squad(squad) => whole(self.listed(|one| one.squad == *squad)[0]),
             ExprKind::Round => Value::Int(self.round.into()),
             ExprKind::Encounter => Value::Int(self.encounter.into()),
             ExprKind::Local(local) => frame.locals[*local].clone(),

@@ -158,6 +158,8 @@ pub enum ExprKind {
     Nobody,
     /// The acting fighter. A rule or an emitted event keeps its caller's.
     Me,
+    /// The first fighter of one of a setup's squads, standing or not. Only in a scenario's metrics and records.
+    Squad(usize),
     /// The round of this fight, or the step of a timeline, from 1; 0 during `on start`.
     Round,
     /// The fight's place in its series, from 1.

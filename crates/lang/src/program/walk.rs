@@ -70,7 +70,7 @@ impl Expr {
         use ExprKind as Kind;
         match &self.kind {
             Kind::Const(_) | Kind::Local(_) | Kind::Value(_) | Kind::Track(None, _) => Vec::new(),
-            Kind::Nobody | Kind::Me | Kind::Round | Kind::Encounter => Vec::new(),
+            Kind::Nobody | Kind::Me | Kind::Squad(_) | Kind::Round | Kind::Encounter => Vec::new(),
             Kind::Stat(a, _) | Kind::Track(Some(a), _) | Kind::Measure(a, _) => vec![a],
             Kind::Standing(a) | Kind::Vitality(a) | Kind::DicePart(a) | Kind::ConstantPart(a) => vec![a],
             Kind::Call(_, operands) | Kind::Rule(_, operands) => operands.iter().collect(),

@@ -56,8 +56,8 @@ pub(crate) struct Resolver<'a> {
     library: Option<&'a Library<'a>>,
     module: Option<&'a Module>,
     place: Place,
-    /// The character whose name stands for `me`.
-    pub character: Option<&'a str>,
+    /// The characters that a reading names, each with its squad. The first is `me`.
+    pub characters: &'a [(&'a str, usize)],
     previous: Option<Callable>,
     is_handler: bool,
     /// The locals in sight, innermost last.
@@ -91,7 +91,7 @@ impl<'a> Resolver<'a> {
             library,
             module: None,
             place: Place::Closed,
-            character: None,
+            characters: &[],
             previous: None,
             is_handler: false,
             scope: Vec::new(),

@@ -57,9 +57,14 @@ impl<'a> Resolver<'a> {
         })
     }
 
+    fn character(&self, name: &str) -> Option<ExprKind> {
+        let place = self.characters.iter().position(|(known, _)| *known == name)?;
+        Some(if place == 0 { ExprKind::Me } else { ExprKind::Squad(self.characters[place].1) })
+    }
+
     fn built_in_name(&mut self, at: &Span) -> Resolved<Expr> {
         let kind = match at.text() {
-            name if Some(name) == self.character => ExprKind::Me,
+            name if let Some(character) = self.character(name) => character,
             "none" => ExprKind::Const(Value::Pool([].into())),
             _ if self.place == Place::Closed => return Err(self.unknown_name(at)),
             "me" => return self.me(at),
@@ -100,8 +105,10 @@ impl<'a> Resolver<'a> {
 
     /// What `owner.name` stands for.
     pub(super) fn owned(&mut self, owner: &'a Node, name: &Span) -> Resolved<(Expr, Field)> {
-        let is_character = Some(owner.text()) == self.character && self.local(owner.text()).is_none();
-        let who = if is_character { Expr::new(ExprKind::Me, &owner.at) } else { self.fighter(owner)? };
+        let who = match self.character(owner.text()).filter(|_| self.local(owner.text()).is_none()) {
+            Some(character) => Expr::new(character, &owner.at),
+            None => self.fighter(owner)?,
+        };
         let text = name.text();
         match self.program.names.fields.get(text) {
             Some(Field::Track(_, Owner::Fight)) => {

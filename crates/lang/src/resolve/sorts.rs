@@ -35,7 +35,7 @@ impl<'a> Resolver<'a> {
             Kind::Const(Value::List(_)) | Kind::Call(Op::List | Op::Item, _) => Sort::Unknown,
             Kind::Value(_) | Kind::Track(..) | Kind::Rule(..) => Sort::Unknown,
             Kind::Call(Op::Pool(PoolOp::Card), _) => Sort::Unknown,
-            Kind::Me | Kind::Nobody => Sort::Fighter,
+            Kind::Me | Kind::Squad(_) | Kind::Nobody => Sort::Fighter,
             Kind::Over {
                 fold: Fold::First | Fold::Random | Fold::WithLowest | Fold::WithHighest, ..
             } => Sort::Fighter,

@@ -56,12 +56,14 @@ fn what_a_character_is_given_must_suit_the_stat() {
 }
 
 #[test]
-fn a_reading_is_about_the_one_character_that_it_names() {
-    let about = |text| game().reading(&span(text), &["knight", "rogue", "hp"]).map(|(who, _)| who).ok();
-    assert_eq!(about("rogue.hp / rogue.level + standing(rogue)"), Some(Some(1)));
-    assert_eq!(about("hp"), Some(None));
-    assert_eq!(about("hp.hp"), Some(Some(2)));
-    assert_eq!(about("rogue.hp - knight.hp"), None);
+fn a_reading_is_about_the_characters_that_it_names() {
+    let about = |text| {
+        game().reading(&span(text), &[("knight", 0), ("rogue", 1), ("hp", 2)]).map(|(who, _)| who).ok()
+    };
+    assert_eq!(about("rogue.hp / rogue.level + standing(rogue)"), Some(vec![1]));
+    assert_eq!(about("hp"), Some(vec![]));
+    assert_eq!(about("hp.hp"), Some(vec![2]));
+    assert_eq!(about("rogue.hp - knight.hp"), Some(vec![1, 0]));
 }
 
 #[test]

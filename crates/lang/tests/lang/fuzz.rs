@@ -119,7 +119,7 @@ fn damaged_formulas_get_a_message() {
         points_at_its_text(term(&text), &text);
         points_at_its_text(names_in(&span(&text)), &text);
         points_at_its_text(game.formula(&span(&text), Purpose::Stat), &text);
-        points_at_its_text(game.reading(&span(&text), &["me", "x", "hp"]), &text);
+        points_at_its_text(game.reading(&span(&text), &[("me", 0), ("x", 1), ("hp", 2)]), &text);
     }
 }
 

@@ -13,22 +13,23 @@ use crate::frame::Frame;
 struct Tuning<'a> {
     sweep: &'a Sweep<'a>,
     cells: Frame<'a>,
-    vary: &'a str,
+    /// One, unless the search has a goal.
+    varied: Vec<&'a str>,
     metric: &'a str,
 }
 
 pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     let (results, cells) = (sweep.results, sweep.table("summary")?);
-    let named = |role| {
-        results.tables.get("search")?.specs().find(|spec| spec.role == role).map(|spec| spec.name.as_str())
-    };
-    let tuning = Tuning { sweep, vary: named(Role::Key)?, metric: named(Role::Figure)?, cells };
-    let Tuning { cells, vary, metric, .. } = &tuning;
-    let phrase = || format!("the tuned {}", tuning.name());
-    let subject = |column| Subject::new(results, cells, column, phrase());
-    content.key_numbers.extend([*vary, *metric].into_iter().filter_map(|column| {
-        let number = if column == *vary && cells.rows.len() == 1 {
-            cells.number(vary, 0).map(written)
+    let search = results.tables.get("search")?;
+    let named = |role| search.specs().filter(move |spec| spec.role == role).map(|spec| spec.name.as_str());
+    let tuning =
+        Tuning { sweep, varied: named(Role::Key).collect(), metric: named(Role::Figure).next()?, cells };
+    let Tuning { cells, varied, metric, .. } = &tuning;
+    let phrase = |column| format!("the tuned {}", sweep.names.in_sentence(column));
+    let subject = |column| Subject::new(results, cells, column, phrase(column));
+    content.key_numbers.extend(varied.iter().chain([metric]).filter_map(|&column| {
+        let number = if column != *metric && cells.rows.len() == 1 {
+            cells.number(column, 0).map(written)
         } else {
             subject(column).key_number()
         };
@@ -42,9 +43,9 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     if cells.rows.len() <= MOST_CELLS {
         content.findings.extend(cells.rows.iter().map(|&row| tuning.outcome(row)));
     } else {
-        let reached = cells.keep("reached", &[true.into()]);
-        if !reached.rows.is_empty() {
-            content.findings.extend(Subject::new(results, &reached, vary, phrase()).in_full());
+        let reached = if tuning.has_goal() { cells.clone() } else { cells.keep("reached", &[true.into()]) };
+        for vary in varied.iter().filter(|_| !reached.rows.is_empty()) {
+            content.findings.extend(Subject::new(results, &reached, vary, phrase(vary)).in_full());
         }
         content.findings.extend(tuning.where_not("reached", "The target is out of reach"));
     }
@@ -55,22 +56,25 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     let wavers = format!("The response is not monotonic, so another {} may do as well", tuning.name());
     content.findings.extend(tuning.where_not("monotonic", &wavers));
 
-    if cells.rows.len() > 1 {
-        let plot = Plot { y: vec![(*vary).into()], from: Some("summary".into()), ..Plot::default() };
-        content.figures.extend(choose::figure(results, &plot, &results.about.report).ok().flatten());
+    for &vary in varied {
+        if cells.rows.len() > 1 {
+            let plot = Plot { y: vec![vary.into()], from: Some("summary".into()), ..Plot::default() };
+            content.figures.extend(choose::figure(results, &plot, &results.about.report).ok().flatten());
+        }
+        content.figures.extend(tuning.curve(vary));
     }
-    content.figures.extend(tuning.curve());
 
     let mut columns = vec![*metric];
     let usual = ["win_a", "rounds_mean", "first_round_fall"]
         .into_iter()
         .chain(results.about.metrics.iter().map(String::as_str));
-    columns.extend(usual.filter(|column| column != metric).chain(["reached", "monotonic"]));
-    let mut listing = sweep.listing(cells, &[vary], &columns);
-    let place = sweep.axes(cells).len();
-    for (entries, &row) in listing.rows.iter_mut().zip(&cells.rows) {
-        let span = tuning.doubt(row).map(|span| format!(" ({span})")).unwrap_or_default();
-        entries[place] = Entry { text: format!("{}{span}", entries[place].text), ..entries[place] };
+    columns.extend(usual.filter(|column| column != metric).chain(["reached", "monotonic", "cost"]));
+    let mut listing = sweep.listing(cells, varied, &columns);
+    for (place, vary) in (sweep.axes(cells).len()..).zip(varied) {
+        for (entries, &row) in listing.rows.iter_mut().zip(&cells.rows) {
+            let span = tuning.doubt(vary, row).map(|span| format!(" ({span})")).unwrap_or_default();
+            entries[place] = Entry { text: format!("{}{span}", entries[place].text), ..entries[place] };
+        }
     }
     content.tables.push(("Tuned values".into(), listing));
     Some(())
@@ -78,23 +82,58 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
 
 impl Tuning<'_> {
     fn name(&self) -> String {
-        self.sweep.names.in_sentence(self.vary)
+        self.sweep.names.in_sentence(self.varied[0])
+    }
+
+    fn has_goal(&self) -> bool {
+        self.cells.table.column("reached").is_none()
     }
 
     /// `41 to 43`, if more than one value may be the nearest.
-    fn doubt(&self, row: usize) -> Option<String> {
-        let value = self.cells.estimate(self.vary, row).filter(|value| !value.is_exact())?;
+    fn doubt(&self, vary: &str, row: usize) -> Option<String> {
+        let value = self.cells.estimate(vary, row).filter(|value| !value.is_exact())?;
         Some(format!("{} to {}", written(value.low.min(value.high)), written(value.high.max(value.low))))
     }
 
+    fn best(&self, row: usize) -> String {
+        let (cells, names) = (&self.cells, &self.sweep.names);
+        let (cell, metric) = (names.cell(cells, row), names.in_sentence(self.metric));
+        let Some(found) = cells.estimate(self.metric, row) else {
+            return format!("“{metric}” is undefined at every value tried{cell}.");
+        };
+        let setting = |vary: &&str| {
+            let value = written(cells.number(vary, row).unwrap_or_default());
+            format!("{}\u{a0}=\u{a0}{value}", names.in_sentence(vary))
+        };
+        let among = if cells.table.value("tried_all", row) == Value::Bool(true) {
+            "all the values"
+        } else {
+            "the values tried"
+        };
+        let within = if cells.number("cost", row).is_some() { " within the budget" } else { "" };
+        let fresh = if found.is_exact() { "" } else { " on fresh fights" };
+        let is_close = self.varied.iter().any(|vary| self.doubt(vary, row).is_some());
+        format!(
+            "Of {among}{within}, “{metric}” is {} with {}{cell}, at {}{fresh}{}.",
+            cells.text("goal", row),
+            format::list(self.varied.iter().map(setting), "and"),
+            names.unit(self.metric).with_margin(found),
+            if is_close { "; others are too close to call" } else { "" },
+        )
+    }
+
     fn outcome(&self, row: usize) -> String {
+        if self.has_goal() {
+            return self.best(row);
+        }
         let (cells, names) = (&self.cells, &self.sweep.names);
         let (unit, cell, metric) =
             (names.unit(self.metric), names.cell(cells, row), names.in_sentence(self.metric));
         let target = cells.number("target", row).unwrap_or(0.0);
         let target =
             format!("{}{}", written(target * unit.factor()), if unit == Unit::Percent { "%" } else { "" });
-        let Some((value, found)) = cells.number(self.vary, row).zip(cells.estimate(self.metric, row)) else {
+        let Some((value, found)) = cells.number(self.varied[0], row).zip(cells.estimate(self.metric, row))
+        else {
             return format!(
                 "The target is out of reach{cell}: “{metric}” is undefined at every value tried."
             );
@@ -106,8 +145,10 @@ impl Tuning<'_> {
                 "The target of {target} for “{metric}” is out of reach{cell}: of the values tried, the nearest gives {found}, with {setting}."
             );
         }
-        let doubt =
-            self.doubt(row).map(|span| format!("; from {span} it is too close to call")).unwrap_or_default();
+        let doubt = self
+            .doubt(self.varied[0], row)
+            .map(|span| format!("; from {span} it is too close to call"))
+            .unwrap_or_default();
         format!(
             "Of the values tried, {setting} brings “{metric}” nearest to {target}{cell}, at {found}{doubt}."
         )
@@ -122,7 +163,7 @@ impl Tuning<'_> {
         })
     }
 
-    fn curve(&self) -> Option<Figure> {
+    fn curve(&self, vary: &str) -> Option<Figure> {
         let (sweep, names) = (self.sweep, &self.sweep.names);
         let search = sweep.table("search")?;
         // One steep curve would flatten the others just where they meet the target.
@@ -137,9 +178,20 @@ impl Tuning<'_> {
             let points = cell
                 .estimates(self.metric)
                 .into_iter()
-                .filter_map(|(row, found)| Some((cell.number(self.vary, row)?, found)));
+                .filter_map(|(row, found)| Some((cell.number(vary, row)?, found)));
             let mut points: Vec<_> = points.collect();
-            points.sort_by(|one, other| one.0.total_cmp(&other.0));
+            // With several numbers, a value of one stands for the best that the others did with it.
+            let is_lowest = self.cells.rows.iter().any(|&row| {
+                let is_here = axes
+                    .iter()
+                    .all(|axis| self.cells.table.value(axis, row) == cell.table.value(axis, cell.rows[0]));
+                is_here && self.cells.text("goal", row) == "lowest"
+            });
+            let sign = if is_lowest { 1.0 } else { -1.0 };
+            points.sort_by(|one, other| {
+                one.0.total_cmp(&other.0).then((sign * one.1.value).total_cmp(&(sign * other.1.value)))
+            });
+            points.dedup_by_key(|point| point.0);
             Line { series, points, ..Line::default() }
         };
         let key = |(_, cell): &(String, Frame)| {
@@ -148,7 +200,7 @@ impl Tuning<'_> {
         let only = |column| self.cells.number(column, 0).filter(|_| !self.cells.varies(column));
 
         let lines = Lines {
-            x: Scale { guide: only(self.vary), ..Scale::new(names.column(self.vary), Unit::Number) },
+            x: Scale { guide: only(vary), ..Scale::new(names.column(vary), Unit::Number) },
             y: Scale {
                 guide: only("target"),
 
@@ -159,13 +211,17 @@ impl Tuning<'_> {
             ..Lines::default()
         };
         let bands = match search.extremes("fights") {
+            Some(_) if self.has_goal() => " Bands are 95% intervals: values that fall behind get few fights.",
             Some(_) => " Bands are 95% intervals: values far from the target get few fights.",
             None => "",
         };
-        let subtitle = format!("Values tried in the search.{bands}{}", sweep.cells_shown(&search));
+        let others =
+            if self.varied.len() > 1 { ", each with the best tried of the other numbers" } else { "" };
+        let subtitle = format!("Values tried in the search{others}.{bands}{}", sweep.cells_shown(&search));
+        let stem = if self.varied.len() > 1 { format!("search-{vary}") } else { "search".into() };
         Some(Figure {
             subtitle,
-            ..Figure::new("search", format!("The search for {}", self.name()), Chart::Lines(lines))
+            ..Figure::new(&stem, format!("The search for {}", names.in_sentence(vary)), Chart::Lines(lines))
         })
     }
 }

@@ -1,8 +1,9 @@
-//! What every kind of study does with a cell, and how those that sample fights go about it.
+//! What every kind of study does with a cell.
 
 pub(crate) mod columns;
 pub(crate) mod fight;
 pub(crate) mod kinds;
+mod play;
 mod precision;
 pub(crate) mod progress;
 mod roll;
@@ -11,13 +12,16 @@ mod tournament;
 mod tune;
 mod worth;
 
-use quintain_engine::{Compiled, Findings, Setup, Stop, Tally, Watch, solve};
+use std::sync::Arc;
+
+use quintain_engine::{Stop, Watch};
 use quintain_lang::Diagnostic;
 use quintain_results::{About, Results, Tables};
 
 use crate::analyses::progress::Progress;
 use crate::scenario::Scenario;
 use crate::scenario::cell::Cell;
+use crate::setup::CellSetup;
 use crate::sweep::Setting;
 
 /// What there is to say once every cell is done.
@@ -47,7 +51,7 @@ pub(crate) trait Analysis: Send + Sync {
     }
 
     /// What a cell would play, to be checked beforehand. Building them shows which keys are read.
-    fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic>;
+    fn setups(&self, cell: &Cell) -> Result<Vec<Arc<CellSetup>>, Diagnostic>;
 
     /// Whether a cell's fights may be played in several ranges and joined.
     fn is_splittable(&self) -> bool {
@@ -85,49 +89,4 @@ pub(crate) trait Analysis: Send + Sync {
 pub(crate) fn unfinished(cell: &Cell) -> Diagnostic {
     cell.locate(Diagnostic::error("a cell has not been played to its end"))
         .help("run the study again to finish it")
-}
-
-/// Plays a setup on to fight `until`. One that is solved, or has no luck in it, is finished at once.
-pub(crate) fn play(
-    cell: &Cell,
-    setup: &Setup,
-    progress: &mut Progress,
-    until: u64,
-    watch: &Watch,
-    tabulate: impl FnOnce(&Findings) -> Tables,
-) -> Result<(), Stop> {
-    let finished = |findings: Findings| Progress::Finished {
-        fights: None,
-        tables: tabulate(&Findings { fights: None, ..findings }),
-    };
-    if cell.scenario.exact {
-        *progress = finished(solve(setup, watch)?);
-        return Ok(());
-    }
-    let (compiled, seed, wanted) = (Compiled::new(setup)?, cell.seed()?, cell.scenario.fights);
-    if !compiled.is_random() {
-        *progress = finished(compiled.run(seed, 0..1, watch)?.findings());
-        return Ok(());
-    }
-    let (from, played) = match &*progress {
-        Progress::Played { from, tally } if from + tally.fights() <= wanted => (*from, tally.fights()),
-        Progress::Fresh { from } | Progress::Played { from, .. } => (*from, 0),
-        _ => (0, 0),
-    };
-    let fights = from + played..until.min(wanted);
-    let more = if fights.is_empty() { Tally::default() } else { compiled.run(seed, fights, watch)? };
-    match progress {
-        Progress::Played { tally, .. } if played > 0 => tally.merge(&more),
-        _ if more.fights() == 0 => *progress = Progress::Fresh { from },
-        _ => *progress = Progress::Played { from, tally: more },
-    }
-    Ok(())
-}
-
-/// The findings of a cell whose fights have been played.
-pub(crate) fn findings(cell: &Cell, progress: &Progress) -> Result<Findings, Diagnostic> {
-    match progress {
-        Progress::Played { tally, .. } => Ok(tally.findings()),
-        _ => Err(unfinished(cell)),
-    }
 }

@@ -3,7 +3,9 @@
 //! A cell stops on the first rung of one fixed ladder at which it is precise enough. So the count depends
 //! on the fights alone: not on threads, nor on where a run was broken off.
 
-use quintain_engine::{Outcome, Setup, Stop, Watch};
+use std::sync::Arc;
+
+use quintain_engine::{Outcome, Stop, Watch};
 use quintain_lang::Diagnostic;
 use quintain_results::{About, Results, Tables};
 
@@ -12,6 +14,7 @@ use crate::analyses::{Analysis, Verdict};
 use crate::scenario::Scenario;
 use crate::scenario::cell::Cell;
 use crate::scenario::precision::{FIRST_RUNG, half_width, ladder, read};
+use crate::setup::CellSetup;
 
 /// The analysis, stopping each cell at the scenario's `precision` if it has one.
 pub(super) fn applied(
@@ -59,7 +62,7 @@ impl<A: Analysis> Analysis for Precise<A> {
         self.inner.conclusions()
     }
 
-    fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic> {
+    fn setups(&self, cell: &Cell) -> Result<Vec<Arc<CellSetup>>, Diagnostic> {
         self.inner.setups(cell)
     }
 

@@ -1,7 +1,9 @@
 //! A `[roll]` study: the odds of one expression in each cell.
 
+use std::sync::Arc;
+
 use quintain_dice::{DiceError, Odds, Sampling, Shape, odds};
-use quintain_engine::{Setup, Stop, Watch};
+use quintain_engine::{Stop, Watch};
 use quintain_lang::Diagnostic;
 use quintain_results::Prominence::{Headline, Notable, Stored};
 use quintain_results::{About, ColumnSpec, Estimate, Kind, Table, Tables, Type, Value};
@@ -10,8 +12,10 @@ use crate::analyses::Analysis;
 use crate::analyses::columns::{distribution_table, method_column, push_distribution};
 use crate::analyses::progress::Progress;
 use crate::input::toml::Node;
+use crate::limits;
 use crate::scenario::Scenario;
 use crate::scenario::cell::Cell;
+use crate::setup::CellSetup;
 use crate::statistics::{Sample, Spread};
 use crate::sweep::keys;
 
@@ -81,7 +85,7 @@ impl Analysis for Roll {
         self.tables.clone()
     }
 
-    fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic> {
+    fn setups(&self, cell: &Cell) -> Result<Vec<Arc<CellSetup>>, Diagnostic> {
         cell.term(expression(cell)?).map(|_| Vec::new())
     }
 
@@ -100,6 +104,16 @@ impl Analysis for Roll {
             let fault =
                 Diagnostic::error("this roll has too many cases to be solved exactly").at(&expression.at);
             return Err(fault.help("leave out --exact to sample it, or roll fewer dice").into());
+        }
+        let (outcomes, cells) = (odds.outcomes.len() as u64, cell.scenario.sweep.cells());
+        if outcomes > limits::SWEPT_OUTCOMES && outcomes * cells > limits::LARGE_OUTCOMES && cells > 1 {
+            let [outcomes, most] = [outcomes, limits::SWEPT_OUTCOMES].map(quintain_results::format::count);
+            return Err(Diagnostic::error(format!(
+                "this roll has {outcomes} outcomes: in a sweep, the limit is {most}"
+            ))
+            .at(&expression.at)
+            .help("group them, as `(…) // 100` does, or run one cell at a time with `--set`")
+            .into());
         }
         *progress = Progress::Finished {
             fights: odds.rolls.map(|_| cell.scenario.fights),

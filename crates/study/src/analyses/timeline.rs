@@ -1,15 +1,18 @@
 //! A `[timeline]` study: tracks and formulas, step by step.
 
+use std::sync::Arc;
+
 use quintain_engine::limits::MAX_RECORDED_ROUNDS;
-use quintain_engine::{Findings, Play, Setup, Side, Stop, Watch};
+use quintain_engine::{Findings, Play, Side, Stop, Watch};
 use quintain_lang::Diagnostic;
 use quintain_results::{About, ColumnSpec, Kind, Table, Tables, Type, format};
 
+use crate::analyses::Analysis;
 use crate::analyses::columns::{
     band_rows, distribution_table, going_column, method_column, push_numbers, record_columns,
 };
+use crate::analyses::play::{Recent, findings, play};
 use crate::analyses::progress::Progress;
-use crate::analyses::{Analysis, findings, play};
 use crate::cast::lineup::Lineup;
 use crate::input::text::quoted;
 use crate::scenario::Scenario;
@@ -25,6 +28,7 @@ pub(crate) struct Timeline {
     records: Vec<Readout>,
     who: String,
     is_sampled: bool,
+    recent: Recent<u64>,
 }
 
 impl Timeline {
@@ -55,6 +59,7 @@ impl Timeline {
             records,
             who: Lineup::label(&lineups).unwrap_or("side a".into()),
             is_sampled: !scenario.exact,
+            recent: Recent::default(),
         })
     }
 
@@ -109,8 +114,9 @@ impl Analysis for Timeline {
         [("summary".into(), self.summary_table()), ("distribution".into(), distribution_table())].into()
     }
 
-    fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic> {
-        Ok(vec![self.set_up(cell)?.setup])
+    fn setups(&self, cell: &Cell) -> Result<Vec<Arc<CellSetup>>, Diagnostic> {
+        let built = self.set_up(cell)?;
+        Ok(vec![self.recent.get(cell.index, || Ok(built))?])
     }
 
     fn is_splittable(&self) -> bool {
@@ -118,11 +124,11 @@ impl Analysis for Timeline {
     }
 
     fn advance(&self, cell: &Cell, progress: &mut Progress, until: u64, watch: &Watch) -> Result<(), Stop> {
-        let built = self.set_up(cell)?;
-        play(cell, &built.setup, progress, until, watch, |findings| self.tabulate(&built, findings))
+        let built = self.recent.get(cell.index, || self.set_up(cell))?;
+        play(cell, &built, progress, until, watch, |findings| self.tabulate(&built, findings))
     }
 
     fn rows(&self, cell: &Cell, progress: &Progress) -> Result<Tables, Diagnostic> {
-        Ok(self.tabulate(&self.set_up(cell)?, &findings(cell, progress)?))
+        Ok(self.tabulate(&*self.recent.take(&cell.index, || self.set_up(cell))?, &findings(cell, progress)?))
     }
 }

@@ -127,15 +127,15 @@ impl Columns {
         row.cells.iter().find(|(column, _)| self.is_headed.get(*column) != Some(&true)).map(|(_, cell)| cell)
     }
 
-    /// Those that some row gives: the ones that `columns` names, and the ones that must be read for want of it.
-    pub(super) fn stats(&self, sheet: &Sheet) -> (Vec<Field>, Vec<(String, Span)>) {
+    /// Those that some row gives, each with its first cell: the ones that `columns` names, and the ones that must be read for want of it.
+    pub(super) fn stats(&self, sheet: &Sheet) -> (Vec<Field>, Vec<Field>) {
         let (mut mapped, mut headed) = (Vec::new(), Vec::new());
         for column in &self.columns {
             let Some(node) = sheet.rows.iter().find_map(|row| column.cell(row)) else { continue };
             let (name, at) = (column.stat.trim_start_matches("set.").to_string(), column.at.clone());
             match column.role {
                 Role::Mapped => mapped.push(Field { name, at, node }),
-                Role::Headed | Role::Doubled(_) if !self.is_chosen => headed.push((name, at)),
+                Role::Headed | Role::Doubled(_) if !self.is_chosen => headed.push(Field { name, at, node }),
                 _ => {}
             }
         }

@@ -1,5 +1,7 @@
 //! `where`: a condition on the columns of a sheet's rows.
 
+use std::borrow::Borrow;
+
 use quintain_dice::Value;
 use quintain_lang::{Diagnostic, Source, Span, dice_term, names_in};
 use rand::SeedableRng;
@@ -36,8 +38,13 @@ impl Condition {
         }
     }
 
+    pub(crate) fn filter<M: Borrow<Member>>(&self, rows: Vec<M>) -> Result<Vec<M>, Diagnostic> {
+        let kept = rows.into_iter().map(|row| Ok(self.holds(row.borrow())?.then_some(row)));
+        kept.filter_map(Result::transpose).collect()
+    }
+
     /// It does not, if a cell that it reads is empty.
-    pub(crate) fn holds(&self, row: &Member) -> Result<bool, Diagnostic> {
+    fn holds(&self, row: &Member) -> Result<bool, Diagnostic> {
         let (formula, names) = match self {
             Self::Values(fields) => {
                 let is_met =

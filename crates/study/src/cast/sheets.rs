@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use quintain_lang::{Diagnostic, Span};
+use quintain_lang::Diagnostic;
 
 use super::Member;
 use super::columns::Columns;
@@ -26,7 +26,7 @@ pub(crate) struct SheetUse {
     /// The stats that `columns` names.
     pub mapped: Vec<Field>,
     /// The stats that are named by their headings. Without `columns`, something must read each.
-    pub headed: Vec<(String, Span)>,
+    pub headed: Vec<Field>,
     /// The columns that `where` and `by` read.
     pub consulted: Vec<String>,
     pub warnings: Vec<Diagnostic>,
@@ -62,9 +62,7 @@ pub(super) fn read(entry: &Node, what: &str, files: &Files) -> Result<(Vec<Membe
     if let Some(condition) = entry.get("where") {
         let condition = Condition::read(condition, &members.iter().collect::<Vec<_>>())?;
         consulted.extend(condition.columns());
-        let kept = members.iter().map(|member| condition.holds(member)).collect::<Result<Vec<_>, _>>()?;
-        members =
-            members.into_iter().zip(kept).filter_map(|(member, is_kept)| is_kept.then_some(member)).collect();
+        members = condition.filter(members)?;
     }
     let members = by_level(members, level_key.as_deref());
     consulted.extend(members.iter().find_map(|member| Some(member.levels.as_ref()?.key.clone())));

@@ -45,9 +45,12 @@ pub fn compare(old: &Results, new: &Results) -> Result<Comparison, Diagnostic> {
     }
     let (mut pairs, mut warnings) = (Vec::new(), Vec::new());
     let mut keys: Vec<(String, Type)> = Vec::new();
-    let tuned = new.tables.get("summary").filter(|_| new.about.kind == Kind::Tune);
-    let tuned = tuned.and_then(Table::main_figure);
-    for name in COMPARED.into_iter().filter(|&name| tuned.is_none() || name == "summary") {
+    let summary = new.tables.get("summary").filter(|_| new.about.kind == Kind::Tune);
+    // The values found stand before the columns that say how the search went.
+    let found = summary.into_iter().flat_map(Table::specs).take_while(|spec| spec.role != Role::Trials);
+    let tuned: Vec<&str> =
+        found.filter(|spec| spec.role == Role::Figure).map(|spec| spec.name.as_str()).collect();
+    for name in COMPARED.into_iter().filter(|&name| tuned.is_empty() || name == "summary") {
         let (Some(before), Some(after)) = (old.tables.get(name), new.tables.get(name)) else { continue };
         let sides = [before, after].map(|table| Side { table, keys: table.keys().collect() });
         for (side, key) in sides.iter().rev().flat_map(|side| side.keys.iter().map(move |&key| (side, key))) {
@@ -59,7 +62,7 @@ pub fn compare(old: &Results, new: &Results) -> Result<Comparison, Diagnostic> {
             }
         }
         let (matched, unmatched) = match_rows(&sides)?;
-        pair_figures(&sides, &matched, tuned, &mut pairs);
+        pair_figures(&sides, &matched, &tuned, &mut pairs);
         if name == "summary" {
             warnings.extend(unmatched);
         }
@@ -138,7 +141,7 @@ fn match_rows(sides: &[Side; 2]) -> Result<(Vec<[usize; 2]>, Vec<Diagnostic>), D
 fn pair_figures<'a>(
     sides: &[Side<'a>; 2],
     matched: &[[usize; 2]],
-    tuned: Option<&str>,
+    tuned: &[&str],
     pairs: &mut Vec<Pair<'a>>,
 ) {
     let [before, after] = [sides[0].table, sides[1].table];
@@ -160,8 +163,9 @@ fn pair_figures<'a>(
             })
             .collect();
         // If luck alone gives a neighbouring tuned value, every figure measured at it moves too.
-        let only = tuned.filter(|tuned| before.number(tuned, rows[0]) != after.number(tuned, rows[1]));
-        let figures = figures.iter().filter(|figure| only.is_none_or(|tuned| figure.0.name == tuned));
+        let has_moved =
+            tuned.iter().any(|tuned| before.number(tuned, rows[0]) != after.number(tuned, rows[1]));
+        let figures = figures.iter().filter(|figure| !has_moved || tuned.contains(&figure.0.name.as_str()));
         // Without an interval, nothing tells a sampled figure's change from its noise.
         for &(figure, _) in figures.filter(|figure| exact || figure.1) {
             let (old, new) = (before.number(&figure.name, rows[0]), after.number(&figure.name, rows[1]));

@@ -6,7 +6,7 @@ mod unread;
 use std::cell::RefCell;
 use std::collections::{BTreeSet, HashSet};
 
-use quintain_engine::{Compiled, Side, Stop, check_solvable};
+use quintain_engine::{Side, Stop, check_solvable};
 use quintain_lang::Diagnostic;
 use quintain_results::{Tables, Type};
 use rayon::prelude::*;
@@ -70,7 +70,11 @@ pub(crate) fn lint(scenario: &Scenario, analysis: &dyn Analysis) -> Result<Vec<D
 
 /// A sweep tends to end on its largest cell, which should not be refused only when the rest are solved.
 fn check_size(last: &Cell, analysis: &dyn Analysis) -> Result<(), Diagnostic> {
-    match analysis.setups(last).ok().and_then(|setups| setups.first().map(check_solvable)) {
+    match analysis
+        .setups(last)
+        .ok()
+        .and_then(|setups| setups.first().map(|built| check_solvable(&built.setup)))
+    {
         Some(Err(Stop::Fault(fault))) => Err(last.locate(fault)),
         _ => Ok(()),
     }
@@ -87,8 +91,8 @@ pub(crate) fn check(scenario: &Scenario, analysis: &dyn Analysis) -> Result<(), 
 fn try_out(cell: &Cell, analysis: &dyn Analysis, fights: u64) -> Result<(), Diagnostic> {
     let tried = || {
         let (seed, fights) = (cell.seed()?, fights.min(cell.scenario.fights));
-        for setup in analysis.setups(cell)? {
-            let compiled = Compiled::new(&setup)?;
+        for built in analysis.setups(cell)? {
+            let compiled = built.compiled()?;
             let fights = if compiled.is_random() { fights } else { fights.min(1) };
             if let Some(Err(Stop::Fault(fault))) =
                 (fights > 0).then(|| compiled.run(seed, 0..fights, &|_| true))
@@ -113,6 +117,19 @@ pub(crate) fn check_columns(scenario: &Scenario, tables: &Tables) -> Result<(), 
             ))
             .at(metric.map_or(&scenario.document.at, |metric| &metric.at))
             .help("rename the metric, record or measure that gives it"));
+        }
+        let mut carried = scenario.sweep.carried().filter(|_| name == "summary");
+        let is_axis =
+            |name: &str| scenario.sweep.axes.iter().any(|axis| axis.name.eq_ignore_ascii_case(name));
+        if let Some(carried) =
+            carried.find(|carried| is_axis(&carried.name) || !columns.insert(carried.name.clone()))
+        {
+            return Err(Diagnostic::error(format!(
+                "the summary would have two columns called {}",
+                quoted(&carried.name)
+            ))
+            .at(&carried.at)
+            .help("give the sheet's column another name with `columns` under [sheets], and carry that"));
         }
         if let Some(axis) =
             scenario.sweep.axes.iter().find(|axis| columns.contains(&axis.name.to_lowercase()))

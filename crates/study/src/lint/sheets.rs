@@ -8,18 +8,22 @@ use super::unread::owners;
 use crate::cast::sheets::SheetUse;
 use crate::cast::{CHARACTER_KEYS, PRICE};
 use crate::input::text::quoted;
+use crate::input::toml::{Field, Node};
 
 impl Linter<'_> {
     pub(super) fn check_columns_read(&self, sheet: &SheetUse) -> Result<(), Diagnostic> {
         let is_unread =
             |stat: &str| !self.is_read(stat) && !CHARACTER_KEYS.contains(&stat) && owners(stat).is_empty();
-        let unread: Vec<_> = sheet.headed.iter().filter(|(stat, _)| is_unread(stat)).collect();
-        let Some((_, first)) = unread.first() else { return Ok(()) };
-        let is_free = |stat: &&str| sheet.headed.iter().all(|(given, _)| !given.eq_ignore_ascii_case(stat));
+        let unread: Vec<_> = sheet.headed.iter().filter(|column| is_unread(&column.name)).collect();
+        let Some(first) = unread.first() else { return Ok(()) };
+        let is_free = |stat: &&str| sheet.headed.iter().all(|given| !given.name.eq_ignore_ascii_case(stat));
         let own = self.scenario.stat_names().chain(self.scenario.mentions.stats());
         let mut free: Vec<&str> = own.chain(CHARACTER_KEYS).chain([PRICE]).filter(is_free).collect();
         let (mut guesses, mut slips) = (Vec::new(), Vec::new());
-        for (key, heading) in &unread {
+        // Prose is no stat, whatever its heading.
+        let is_value =
+            |cell: &Node| !cell.label().contains(' ') || !cell.label().starts_with(char::is_alphabetic);
+        for Field { name: key, at: heading, .. } in unread.iter().filter(|column| is_value(&column.node)) {
             let is_short_for =
                 |stat: &&str| initials(stat) == Some(key.clone()) || initials(key).as_deref() == Some(stat);
             let slip = closest(key, free.iter().copied()).filter(|_| key.len() > 3);
@@ -28,9 +32,10 @@ impl Linter<'_> {
             guesses.push(format!("{stat} = {:?}", heading.text()));
             slips.push(format!("for {}, did you mean `{stat}`?", quoted(heading.text())));
         }
-        let headings = format::list(unread.iter().map(|(_, heading)| quoted(heading.text())), "and");
+        let headings = format::list(unread.iter().map(|column| quoted(column.at.text())), "and");
         let noun = if unread.len() == 1 { "column" } else { "columns" };
-        let fault = Diagnostic::error(format!("no rule or formula reads the {noun} {headings}")).at(first);
+        let fault =
+            Diagnostic::error(format!("no rule or formula reads the {noun} {headings}")).at(&first.at);
         let columns = if guesses.is_empty() { "{}".into() } else { format!("{{ {} }}", guesses.join(", ")) };
         let line = match sheet.entry.get("file") {
             Some(file) => format!("beside `file = {:?}`, add\ncolumns = {columns}", file.label()),

@@ -31,7 +31,7 @@ impl Linter<'_> {
         cast.sheets.iter().try_for_each(|sheet| self.check_columns_read(sheet))?;
         let mapped = cast.sheets.iter().flat_map(|sheet| &sheet.mapped);
         let is_headed = |stat: &Field| {
-            cast.sheets.iter().flat_map(|sheet| &sheet.headed).any(|(name, _)| *name == stat.name)
+            cast.sheets.iter().flat_map(|sheet| &sheet.headed).any(|column| column.name == stat.name)
         };
         let written = cast.stats().filter(|stat| stat.node.origin.is_none() || is_headed(stat));
         let mapped = mapped.filter(|stat| !CHARACTER_KEYS.contains(&stat.name.as_str()));
@@ -127,7 +127,15 @@ impl Linter<'_> {
 
     /// Whether the rules, a formula or the study itself has a use for a stat of this name.
     pub(super) fn is_read(&self, stat: &str) -> bool {
-        stat == PRICE || self.scenario.has_stat(stat) || self.scenario.cast.consults(stat)
+        stat == PRICE
+            || self.scenario.has_stat(stat)
+            || self.scenario.cast.consults(stat)
+            || self
+                .scenario
+                .sweep
+                .axes
+                .iter()
+                .any(|axis| axis.columns.consulted.iter().any(|column| column == stat))
     }
 
     fn unknown_stat(&self, stat: &Field) -> Diagnostic {

@@ -27,6 +27,17 @@ impl Library {
         Self { names, parsed: Mutex::default(), rulebooks: RwLock::default() }
     }
 
+    /// The text of these modules and of all that they use, in bytes. It is 0 if one cannot be read.
+    pub(crate) fn size(&self, modules: &[&Node], files: &Files) -> usize {
+        let mut parsed = self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
+        Loader::new(files, &mut parsed)
+            .load(modules)
+            .iter()
+            .flatten()
+            .map(|module| module.source().text.len())
+            .sum()
+    }
+
     pub(crate) fn rulebook(&self, modules: &[&Node], files: &Files) -> Result<Arc<Rulebook>, Diagnostic> {
         let mut key =
             modules.iter().map(|module| Ok(module.text()?.into_owned())).collect::<Result<Vec<_>, _>>()?;

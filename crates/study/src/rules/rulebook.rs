@@ -27,6 +27,8 @@ struct Written {
     text: Arc<str>,
     place: (usize, usize),
     role: Role,
+    /// Those of the characters that a reading names.
+    squads: Vec<usize>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -112,10 +114,17 @@ impl Rulebook {
         })
     }
 
-    /// A metric or a record, in which any of `characters` stands for `me`.
-    pub(crate) fn reading(&self, node: &Node, characters: &[&str]) -> Result<Arc<Formula>, Diagnostic> {
+    /// A metric or a record, which may name `characters`, each given with its squad.
+    pub(crate) fn reading(
+        &self,
+        node: &Node,
+        characters: &[(&str, usize)],
+    ) -> Result<Arc<Formula>, Diagnostic> {
         let text = node.text()?.into();
-        self.once(text, &node.at, Role::Reading, || Ok(self.program.reading(&node.formula()?, characters)?.1))
+        let squads = characters.iter().map(|&(_, squad)| squad).collect();
+        self.once(text, &node.at, Role::Reading, squads, || {
+            Ok(self.program.reading(&node.formula()?, characters)?.1)
+        })
     }
 
     fn formula(&self, node: &Node, role: Role) -> Result<Arc<Formula>, Diagnostic> {
@@ -130,8 +139,10 @@ impl Rulebook {
         }
         match node.plain() {
             Data::Table(_) => Err(node.not_a_formula()),
-            Data::Text(text) => self.once(text, at, role, || self.text(node, role)),
-            _ if takes_words => self.once(node.text()?.into(), at, role, || self.text(node, role)),
+            Data::Text(text) => self.once(text, at, role, Vec::new(), || self.text(node, role)),
+            _ if takes_words => {
+                self.once(node.text()?.into(), at, role, Vec::new(), || self.text(node, role))
+            }
             Data::Bool(truth) => self.answer(truth, node, role).map(Arc::new),
             Data::Int(whole) => constant(Value::Int(whole)),
             Data::Real(real) => constant(Value::Real(real)),
@@ -218,9 +229,10 @@ impl Rulebook {
         text: Arc<str>,
         at: &Span,
         role: Role,
+        squads: Vec<usize>,
         check: impl FnOnce() -> Result<Formula, Diagnostic>,
     ) -> Result<Arc<Formula>, Diagnostic> {
-        let written = Written { text, place: (Arc::as_ptr(&at.source).addr(), at.range.start), role };
+        let written = Written { text, place: (Arc::as_ptr(&at.source).addr(), at.range.start), role, squads };
         if let Some(known) = self.formulas.read().unwrap_or_else(PoisonError::into_inner).get(&written) {
             return known.clone();
         }

@@ -16,7 +16,7 @@ use crate::rules::{Rulebook, is_word};
 use crate::scenario::mentions;
 use crate::scenario::{Scenario, read_seed};
 use crate::sweep::keys::Key;
-use crate::sweep::{Setting, pairings};
+use crate::sweep::{Axis, Setting, pairings};
 
 #[derive(Clone)]
 pub(crate) struct Cell<'a> {
@@ -116,6 +116,18 @@ impl<'a> Cell<'a> {
         sweep.axes.iter().zip(sweep.choices(self.index)).map(|(axis, choice)| axis.value(choice)).collect()
     }
 
+    /// What its rows of the summary hold in the columns that axes carry from sheets.
+    pub(crate) fn carried_values(&self) -> Vec<Value> {
+        let (sweep, cast) = (&self.scenario.sweep, &self.scenario.cast);
+        let of_axis = |(axis, choice): (&'a Axis, usize)| {
+            axis.columns
+                .carried
+                .iter()
+                .map(move |carried| carried.value(&axis.value(choice).to_string(), cast))
+        };
+        sweep.axes.iter().zip(sweep.choices(self.index)).flat_map(of_axis).collect()
+    }
+
     pub(crate) fn describe(&self) -> String {
         let axes = self.scenario.sweep.axes.iter().zip(self.axis_values());
         axes.map(|(axis, value)| format!("{} = {value}", axis.name)).collect::<Vec<_>>().join(", ")
@@ -150,6 +162,10 @@ impl<'a> Cell<'a> {
     }
 
     pub(crate) fn rulebook(&self) -> Result<Arc<Rulebook>, Diagnostic> {
+        self.scenario.library.rulebook(&self.modules(), &self.scenario.files)
+    }
+
+    pub(super) fn modules(&self) -> Vec<&Node> {
         let mut slots: Vec<(&str, &Node)> =
             self.scenario.section("rules").iter().map(|slot| (slot.name.as_str(), &slot.node)).collect();
         for Setting { key, node, .. } in &self.settings {
@@ -159,8 +175,7 @@ impl<'a> Cell<'a> {
                 slots.push((slot, node));
             }
         }
-        let modules: Vec<&Node> = slots.into_iter().flat_map(|(_, modules)| modules.list()).collect();
-        self.scenario.library.rulebook(&modules, &self.scenario.files)
+        slots.into_iter().flat_map(|(_, modules)| modules.list()).collect()
     }
 
     /// A value as this cell has it. Looking does not count as reading it.

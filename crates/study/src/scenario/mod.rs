@@ -166,6 +166,21 @@ impl Scenario {
         let cells = self.sweep.crossing(sets_rules);
         if let Some(axis) = self.sweep.axes.iter().find(|axis| sets_rules(axis)) {
             limits::within(cells.len(), limits::RULE_SETS, "combinations of rules", &axis.at)?;
+            let mut seen = std::collections::HashSet::new();
+            let size = |index| {
+                let cell = self.cell(index);
+                let modules = cell.modules();
+                let is_new =
+                    seen.insert(modules.iter().map(|module| module.label().into_owned()).collect::<Vec<_>>());
+                if is_new { self.library.size(&modules, &self.files) } else { 0 }
+            };
+            let size = self.sweep.crossing(sets_rules).map(size).sum();
+            limits::within(
+                size,
+                limits::LINKED_BYTES,
+                "bytes of rules, over all combinations of modules",
+                &axis.at,
+            )?;
         }
         let mut rulebooks: Vec<(u64, Arc<Rulebook>)> = Vec::new();
         let rules_vary = cells.len() > 1;

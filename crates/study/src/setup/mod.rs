@@ -6,7 +6,9 @@ pub(crate) mod reach;
 pub(crate) mod readouts;
 pub(crate) mod squads;
 
-use quintain_engine::{Band, Findings, Gauge, Play, Setup};
+use std::sync::OnceLock;
+
+use quintain_engine::{Band, Compiled, Findings, Gauge, Play, Setup};
 use quintain_lang::Diagnostic;
 
 use crate::setup::fielded::Fielded;
@@ -19,6 +21,7 @@ pub(crate) struct CellSetup {
     pub metrics: Vec<Option<usize>>,
     /// For each record, its place among the setup's records, if this cell has it.
     records: Vec<Option<usize>>,
+    compiled: OnceLock<Result<Compiled, Diagnostic>>,
 }
 
 impl CellSetup {
@@ -50,7 +53,13 @@ impl CellSetup {
             setup: Setup { program, values, squads: fielded.squads, play, gauges, records: recorded },
             metrics,
             records,
+            compiled: OnceLock::new(),
         })
+    }
+
+    /// The setup as it is when this is first called.
+    pub(crate) fn compiled(&self) -> Result<&Compiled, Diagnostic> {
+        self.compiled.get_or_init(|| Compiled::new(&self.setup)).as_ref().map_err(Diagnostic::clone)
     }
 
     /// How many encounters side a must win.

@@ -21,8 +21,8 @@ pub(crate) struct Readout {
     /// Whether it is true or false, so that its mean is a share.
     pub is_condition: bool,
     formula: Node,
-    /// The names before a dot that could be characters or sides.
-    prefixes: Vec<String>,
+    /// The characters and sides that it names.
+    named: Vec<(String, Subject)>,
     subject: Subject,
 }
 
@@ -110,22 +110,33 @@ impl Readout {
         let mut prefixes: Vec<&str> = words.filter(|word| subject_of(word).is_some()).collect();
         prefixes.sort_unstable();
         prefixes.dedup();
-        prefixes.retain(|prefix| text.contains(&format!("{prefix}.")));
         let span = formula.formula()?;
         let check = |scenario: &Scenario| {
             any_sound(scenario.rulebooks.iter().map(|(_, rulebook)| {
-                let read = rulebook.program.reading(&span, &prefixes);
-                let (named, checked) = read.map_err(|fault| rulebook.with_module_needed(fault))?;
-                Ok((named, is_condition(&rulebook.program, &checked.expr), checked))
+                let read = |names: Vec<&str>| {
+                    let (named, checked) = rulebook
+                        .program
+                        .reading(&span, &Vec::from_iter(names.iter().map(|&name| (name, 0))))?;
+                    let named = named
+                        .iter()
+                        .filter_map(|&place| Some((names[place].to_string(), subject_of(names[place])?)));
+                    Ok((named.collect(), is_condition(&rulebook.program, &checked.expr), checked))
+                };
+                // With no dot after it, a word is a character only if the language has no meaning for it.
+                let dotted = prefixes.iter().copied().filter(|prefix| text.contains(&format!("{prefix}.")));
+                read(dotted.collect())
+                    .or_else(|_| read(prefixes.clone()))
+                    .map_err(|fault| rulebook.with_module_needed(fault))
             }))
         };
-        let (named, is_condition, checked) = check(scenario)
+        let (named, is_condition, checked): (Vec<(String, Subject)>, _, _) = check(scenario)
             .or_else(|fault| scenario.whole.as_deref().map_or(Err(fault), check))?
-            .unwrap_or_else(|| (None, false, Formula::constant(quintain_dice::Value::Int(0), &span)));
-        let subject = named.and_then(|prefix| subject_of(prefixes[prefix]));
-        if let Some(Subject::Character(absent)) = subject
+            .unwrap_or_else(|| (Vec::new(), false, Formula::constant(quintain_dice::Value::Int(0), &span)));
+        let subject = named.first().map(|&(_, subject)| subject);
+        let is_absent =
+            |subject: &Subject| matches!(subject, Subject::Character(who) if !fielded.contains(who));
+        if let Some(Subject::Character(absent)) = named.iter().map(|&(_, subject)| subject).find(is_absent)
             && !fielded.is_empty()
-            && !fielded.contains(&absent)
             && scenario.whole.is_none()
         {
             let fault = Diagnostic::error(format!(
@@ -140,22 +151,23 @@ impl Readout {
             name: name.into(),
             is_condition,
             formula: formula.clone(),
-            prefixes: prefixes.into_iter().map(String::from).collect(),
+            named,
             subject: subject.unwrap_or(Subject::Side(Side::A)),
         };
         Ok((readout, reads_me && subject.is_none()))
     }
 
-    /// `None` in a cell that lacks its character, or whose rules lack what it reads.
+    /// `None` in a cell that lacks a character that it names, or whose rules lack what it reads.
     pub(crate) fn reading(&self, rulebook: &Rulebook, fielded: &Fielded) -> Option<Reading> {
-        let squad = match self.subject {
+        let squad = |subject| match subject {
             Subject::Character(wanted) => {
                 fielded.characters.iter().position(|&character| character == wanted)
             }
             Subject::Side(side) => fielded.squads.iter().position(|squad| squad.side == side),
         };
-        let prefixes: Vec<&str> = self.prefixes.iter().map(String::as_str).collect();
-        Some(Reading { squad: squad?, formula: rulebook.reading(&self.formula, &prefixes).ok()? })
+        let named = self.named.iter().map(|(name, subject)| Some((name.as_str(), squad(*subject)?)));
+        let formula = rulebook.reading(&self.formula, &named.collect::<Option<Vec<_>>>()?).ok()?;
+        Some(Reading { squad: squad(self.subject)?, formula })
     }
 }
 

@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 use quintain_engine::{Setup, Stop, Watch};
 use quintain_lang::Diagnostic;
-use quintain_results::{About, Axis, ColumnSpec, Kind, Results, Table, Tables, format};
+use quintain_results::{About, Axis, ColumnSpec, Kind, Prominence, Results, Table, Tables, format};
 use quintain_world::{Disk, World};
 use rayon::prelude::*;
 
@@ -85,7 +85,13 @@ impl Study {
             checked(&scenario)
         })?;
         let mut tables = analysis.tables();
-        for table in tables.values_mut() {
+        for (name, table) in &mut tables {
+            let carried = scenario.sweep.carried().filter(|_| name == "summary");
+            table.prepend(carried.map(|carried| {
+                ColumnSpec::note(&carried.name, carried.holds)
+                    .labelled(&carried.heading)
+                    .shown(Prominence::Headline)
+            }));
             table.prepend(scenario.sweep.axes.iter().map(|axis| ColumnSpec::axis(&axis.name, axis.holds)));
         }
         let mut about = about(&scenario, options)?;
@@ -148,7 +154,8 @@ impl Study {
     /// What a cell plays, or the first of several.
     pub fn setup(&self, cell: u64) -> Result<Setup, Diagnostic> {
         let cell = self.scenario.cell(cell);
-        self.analysis.setups(&cell).map_err(|fault| cell.locate(fault))?.into_iter().next().ok_or_else(|| {
+        let setups = self.analysis.setups(&cell).map_err(|fault| cell.locate(fault))?;
+        setups.first().map(|built| built.setup.clone()).ok_or_else(|| {
             Diagnostic::error("this scenario has no fights in it")
                 .at(&self.scenario.document.at)
                 .help("`quintain roll --explain` reads an expression back in plain words")
@@ -215,14 +222,17 @@ impl Study {
                 &made
             }
         };
-        let values = cell.axis_values();
+        let mut values = cell.axis_values();
+        let swept = values.len();
+        values.extend(cell.carried_values());
         for (name, more) in rows {
+            let values = if name == "summary" { &values[..] } else { &values[..swept] };
             let Some((axes, rest)) =
                 tables.get_mut(name).and_then(|table| table.columns.split_at_mut_checked(values.len()))
             else {
                 continue;
             };
-            for ((_, column), value) in axes.iter_mut().zip(&values) {
+            for ((_, column), value) in axes.iter_mut().zip(values) {
                 (0..more.rows()).for_each(|_| column.push(value.clone()));
             }
             rest.iter_mut().zip(&more.columns).for_each(|((_, column), (_, more))| column.append(more));

@@ -4,6 +4,7 @@ use std::collections::HashSet;
 
 use quintain_lang::Diagnostic;
 
+use super::rows::{self, Rows};
 use crate::cast::lineup::Lineup;
 use crate::cast::{Cast, Member};
 use crate::input::text::{fold, quoted, unknown};
@@ -56,6 +57,7 @@ fn named(entry: &Node, cast: &Cast) -> Result<Vec<Entrant>, Diagnostic> {
     let entrant = |name: &str, lineup: Node| Entrant { name: name.into(), lineup, gear: Vec::new() };
     let alone = |member: &Member| entrant(&member.name, Node::of_text(&member.name, &entry.at));
     let characters = &cast.characters;
+    let of_sheet = || Ok(Rows::read(entry, false, cast)?.members.into_iter().map(alone).collect());
     let Some(text) = entry.as_str() else {
         Lineup::read(entry, cast)?;
         return Ok(vec![entrant(&entry.label(), entry.clone())]);
@@ -63,17 +65,9 @@ fn named(entry: &Node, cast: &Cast) -> Result<Vec<Entrant>, Diagnostic> {
     if let Some(character) = characters.find(text) {
         return Ok(vec![alone(&characters[character])]);
     }
-    let is_meant = |member: &&Member| {
-        !member.is_total() && (fold(text) == "all" || member.sheet.as_deref() == Some(text))
-    };
-    let everyone: Vec<Entrant> = characters.iter().filter(is_meant).map(alone).collect();
-    if !everyone.is_empty() {
-        return Ok(everyone);
-    }
-    if [".csv", ".xlsx", ".xls", ".ods", ".json"].iter().any(|ending| text.to_lowercase().ends_with(ending)) {
-        return Err(Diagnostic::error(format!("no character comes from {}", quoted(text)))
-            .at(&entry.at)
-            .help(format!("add `characters = {text:?}` under [sheets]")));
+    let is_sheet = characters.iter().any(|member| member.sheet.as_deref() == Some(text));
+    if is_sheet || fold(text) == "all" || rows::is_written(entry) {
+        return of_sheet();
     }
     match &characters.split(entry)[..] {
         [_] => Err(unknown("character", text, &entry.at, characters.names().chain(["all"]))),

@@ -29,14 +29,15 @@ pub(crate) const HEADINGS: [&str; 17] = [
 pub(crate) const ROLL: [&str; 1] = ["expression"];
 pub(crate) const FIGHT: [&str; 9] =
     ["a", "b", "waves", "encounters", "max_rounds", "rounds", "record", "drama", "names"];
+pub(crate) const TUNE: [&str; 7] = ["vary", "range", "metric", "target", "goal", "budget", "cost"];
 pub(crate) const TIMELINE: [&str; 3] = ["who", "steps", "record"];
 
 /// The keys of each study that may differ from cell to cell. The others decide the columns.
 const SWEEPABLE: [(&str, &[&str]); 4] = [
     ("roll", &ROLL),
-    ("fight", &["a", "b", "waves", "encounters", "max_rounds", "rounds"]),
+    ("fight", &["a", "b", "a.count", "b.count", "waves", "encounters", "max_rounds", "rounds"]),
     ("timeline", &["who", "steps"]),
-    ("tune", &["target", "range"]),
+    ("tune", &["target", "range", "goal", "budget"]),
 ];
 
 /// The heading under which this kind of study has such a key.
@@ -84,6 +85,8 @@ impl Key {
             "items" => Self::of_item(rest, cast).ok_or_else(|| unknown_owner(rest, at, cast)),
             _ => match (Self::of_character(written, cast), Self::of_item(written, cast)) {
                 (Some(key), None) | (None, Some(key)) => Ok(key),
+                (None, None) if written == "a.count" => Ok(Self::Study("fight", "a.count")),
+                (None, None) if written == "b.count" => Ok(Self::Study("fight", "b.count")),
                 (None, None) => Err(unknown_owner(written, at, cast)),
                 (Some(_), Some(_)) => {
                     Err(Diagnostic::error(format!("{} is both a character and an item", quoted(heading)))

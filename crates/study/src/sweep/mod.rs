@@ -6,6 +6,7 @@ pub(crate) mod overrides;
 pub(crate) mod pairings;
 mod range;
 mod read;
+pub(crate) mod rows;
 
 use quintain_lang::{Diagnostic, Span};
 use quintain_results::{Type, Value, format};
@@ -14,6 +15,7 @@ use crate::input::toml::{Data, Node};
 use crate::limits;
 use crate::sweep::keys::Key;
 pub(crate) use range::Range;
+use rows::{Carried, SheetColumns};
 
 /// The last axis changes fastest.
 #[derive(Default)]
@@ -26,6 +28,8 @@ pub(crate) struct Axis {
     pub at: Span,
     pub choices: Choices,
     pub holds: Type,
+    /// If it goes over the rows of a sheet.
+    pub columns: SheetColumns,
 }
 
 pub(crate) enum Choices {
@@ -95,6 +99,10 @@ impl Sweep {
         })
     }
 
+    pub(crate) fn carried(&self) -> impl Iterator<Item = &Carried> {
+        self.axes.iter().flat_map(|axis| &axis.columns.carried)
+    }
+
     /// Every setting that some cell takes, with a range's first standing for all.
     pub(crate) fn settings(&self) -> impl Iterator<Item = Setting> {
         self.axes.iter().flat_map(Axis::all_settings)
@@ -122,7 +130,7 @@ impl Axis {
                 types.reduce(wider).unwrap_or(Type::Text)
             }
         };
-        Self { name, at: at.clone(), choices, holds }
+        Self { name, at: at.clone(), choices, holds, columns: SheetColumns::default() }
     }
 
     fn count(&self) -> u128 {

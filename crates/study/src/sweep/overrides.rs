@@ -7,7 +7,7 @@ use crate::cast::Cast;
 use crate::input::text::{quoted, unknown};
 use crate::input::toml::{Data, Field, Node, SETTINGS, parse_value};
 use crate::sweep::keys::Key;
-use crate::sweep::{Axis, Choices, Range, Setting, Sweep};
+use crate::sweep::{Axis, Choices, Range, Setting, Sweep, rows};
 
 /// Headings whose keys `--set` writes into the scenario itself.
 const EDITED: [&str; 9] =
@@ -81,6 +81,7 @@ pub(crate) fn edit(mut document: Node, overrides: &[Field]) -> Node {
 
 fn is_edit(change: &Field) -> bool {
     match change.name.split_once('.') {
+        Some(("fight", "a.count" | "b.count")) => false,
         Some((heading, _)) => EDITED.contains(&heading),
         None => SETTINGS.contains(&change.name.as_str()),
     }
@@ -160,8 +161,13 @@ fn narrow(axis: &mut Axis, node: &Node, cast: &Cast) -> Result<(), Diagnostic> {
         Choices::List(_, nodes) => nodes.iter().any(|node| matches!(node.data, Data::List(_))),
         Choices::Range(..) => false,
     };
-    let is_several = Range::is_written(node) || matches!(node.data, Data::List(_)) && !takes_lists;
+    let is_several = Range::is_written(node)
+        || rows::is_written(node)
+        || matches!(node.data, Data::List(_)) && !takes_lists;
     let one = Node::new(Data::List([node.clone()].into()), &node.at);
-    *axis = Axis::read(axis.name.clone(), &axis.at, if is_several { node } else { &one }, cast)?;
+    let narrowed = Axis::read(axis.name.clone(), &axis.at, if is_several { node } else { &one }, cast)?;
+    let columns =
+        if node.get("sheet").is_some() { narrowed.columns } else { std::mem::take(&mut axis.columns) };
+    *axis = Axis { columns, ..narrowed };
     Ok(())
 }

@@ -3,7 +3,9 @@
 use std::collections::{HashMap, HashSet};
 
 use quintain_lang::{Diagnostic, Span};
+use quintain_results::Type;
 
+use super::rows::{self, Rows};
 use super::{Axis, Case, Choices, Range, Setting, Sweep};
 use crate::cast::Cast;
 use crate::input::text::quoted;
@@ -44,6 +46,13 @@ impl Sweep {
 
 impl Axis {
     pub(crate) fn read(name: String, at: &Span, node: &Node, cast: &Cast) -> Result<Self, Diagnostic> {
+        if rows::is_written(node) {
+            let key = Key::parse(&name, at, cast)?;
+            let is_gear = matches!(&key, Key::Character(_, key) if key == "gear");
+            let Rows { members, columns } = Rows::read(node, is_gear, cast)?;
+            let names = members.iter().map(|member| Node::of_text(&member.name, &node.at)).collect();
+            return Ok(Self { columns, holds: Type::Text, ..Self::new(name, at, Choices::List(key, names)) });
+        }
         let named = |item: &Node| item.get("name").is_some();
         let choices = if Range::is_written(node) {
             Choices::Range(Key::parse(&name, at, cast)?, Range::read(node)?)
@@ -92,8 +101,12 @@ fn axes(name: String, field: &Field, cast: &Cast) -> Result<Vec<Axis>, Diagnosti
         let inner = node.fields().iter().map(|inner| axes(format!("{name}.{}", inner.name), inner, cast));
         Ok(inner.collect::<Result<Vec<_>, Diagnostic>>()?.into_iter().flatten().collect())
     };
-    let is_case =
-        |inner: &Field| inner.node.is_table() && !Range::is_written(&inner.node) && inner.name != "set";
+    let is_case = |inner: &Field| {
+        inner.node.is_table()
+            && !Range::is_written(&inner.node)
+            && !rows::is_written(&inner.node)
+            && inner.name != "set"
+    };
     let is_number = |inner: &Field| inner.node.as_number().is_some();
     let holds_cases =
         |inner: &Field| inner.node.fields().iter().all(is_case) && !inner.node.fields().is_empty();
@@ -101,7 +114,10 @@ fn axes(name: String, field: &Field, cast: &Cast) -> Result<Vec<Axis>, Diagnosti
         || name.ends_with(".set")
         || name.starts_with("characters.")
         || name.starts_with("items.");
-    if node.fields().is_empty() || Range::is_written(node) || !is_dotted && node.fields().iter().any(is_case)
+    if node.fields().is_empty()
+        || Range::is_written(node)
+        || rows::is_written(node)
+        || !is_dotted && node.fields().iter().any(is_case)
     {
         whole()
     } else if !is_dotted && node.fields().iter().all(is_number) {

@@ -1,14 +1,17 @@
 //! Scenarios as users write them, from text to tables.
 
 mod balance;
+mod bestiary;
 mod broken;
 mod characters;
 mod files;
 mod fuzz;
+mod growth;
 mod progress;
 mod published;
 mod rounds;
 mod sheets;
+mod stages;
 mod support;
 mod sweeps;
 mod tables;

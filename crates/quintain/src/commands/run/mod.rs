@@ -124,7 +124,10 @@ impl Session<'_> {
 
     fn run_one(&self, job: &Job, wanted: &(dyn Fn() -> bool + Sync)) -> Result<Finished> {
         let options = self.args.options();
-        let study = overrides::load(&job.scenario, &options)?;
+        let (scenario, changes) = (job.scenario.clone(), options.clone());
+        let study = runner::unless_stopped(&|| !interrupt::requested(), move || {
+            overrides::load(&scenario, &changes)
+        })?;
         self.args.delivery.table.as_deref().map(|name| study.check_table(name)).transpose()?;
         let destination = self.args.delivery.destination(job.out.clone(), self.host);
         let plan =

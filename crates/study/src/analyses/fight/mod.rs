@@ -5,14 +5,17 @@ mod figure;
 mod tabulate;
 mod timeouts;
 
+use std::sync::Arc;
+
 use quintain_engine::limits::{MAX_RECORDED_ROUNDS, MAX_ROUNDS};
-use quintain_engine::{Gauge, Play, Setup, Side, Stop, Watch};
+use quintain_engine::{Gauge, Play, Side, Stop, Watch};
 use quintain_lang::Diagnostic;
 use quintain_lang::program::Program;
 use quintain_results::{About, Kind, Results, Tables};
 
+use crate::analyses::play::{Recent, findings, play};
 use crate::analyses::progress::Progress;
-use crate::analyses::{Analysis, Verdict, findings, play};
+use crate::analyses::{Analysis, Verdict};
 use crate::cast::lineup::Lineup;
 use crate::input::toml::Node;
 use crate::limits;
@@ -41,6 +44,7 @@ pub(crate) struct Fight {
     is_fixed: bool,
     /// With no rows.
     tables: Tables,
+    recent: Recent<u64>,
 }
 
 /// Side a, and each line-up of side b.
@@ -96,6 +100,7 @@ impl Fight {
             records: records.unwrap_or_default(),
             is_sampled: !scenario.exact,
             tables: Tables::new(),
+            recent: Recent::default(),
             metrics,
         };
         fight.tables = fight.empty_tables();
@@ -126,7 +131,17 @@ impl Fight {
             (Some(waves), None) => waves.list().iter().map(read).collect::<Result<_, _>>()?,
             (None, _) => vec![read(cell.require("fight", "b", "\"orc\"")?)?],
         };
-        Ok(Sides { a, waves })
+        let mut sides = Sides { a, waves };
+        for (key, lineups) in [("a.count", std::slice::from_mut(&mut sides.a)), ("b.count", &mut sides.waves)]
+        {
+            if let Some(count) = set(key) {
+                lineups
+                    .iter_mut()
+                    .flat_map(|lineup| &mut lineup.entries)
+                    .for_each(|entry| entry.count = Some(count.clone()));
+            }
+        }
+        Ok(sides)
     }
 
     pub(crate) fn set_up(&self, cell: &Cell, sides: &Sides) -> Result<CellSetup, Diagnostic> {
@@ -156,6 +171,24 @@ impl Fight {
         CellSetup::new(&builder, fielded, play, gauges, &self.metrics, &self.records)
     }
 
+    /// The tables of a setup, once it has been played up to `fights`.
+    pub(crate) fn play_to(
+        &self,
+        cell: &Cell,
+        built: &CellSetup,
+        progress: &mut Progress,
+        fights: u64,
+        watch: &Watch,
+    ) -> Result<Tables, Stop> {
+        if !matches!(progress, Progress::Finished { .. }) {
+            play(cell, built, progress, fights, watch, |findings| self.tabulate(built, findings))?;
+        }
+        Ok(match progress {
+            Progress::Finished { tables, .. } => tables.clone(),
+            _ => self.tabulate(built, &findings(cell, progress)?),
+        })
+    }
+
     /// Those of the summary, then for each squad how many stand and each measure.
     fn gauges(&self, program: &Program, squads: usize) -> Vec<Gauge> {
         let of_squad = |squad| {
@@ -182,8 +215,9 @@ impl Analysis for Fight {
         self.tables.clone()
     }
 
-    fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic> {
-        Ok(vec![self.set_up(cell, &self.sides(cell)?)?.setup])
+    fn setups(&self, cell: &Cell) -> Result<Vec<Arc<CellSetup>>, Diagnostic> {
+        let built = self.set_up(cell, &self.sides(cell)?)?;
+        Ok(vec![self.recent.get(cell.index, || Ok(built))?])
     }
 
     fn is_splittable(&self) -> bool {
@@ -191,12 +225,15 @@ impl Analysis for Fight {
     }
 
     fn advance(&self, cell: &Cell, progress: &mut Progress, until: u64, watch: &Watch) -> Result<(), Stop> {
-        let built = self.set_up(cell, &self.sides(cell)?)?;
-        play(cell, &built.setup, progress, until, watch, |findings| self.tabulate(&built, findings))
+        let built = self.recent.get(cell.index, || self.set_up(cell, &self.sides(cell)?))?;
+        play(cell, &built, progress, until, watch, |findings| self.tabulate(&built, findings))
     }
 
     fn rows(&self, cell: &Cell, progress: &Progress) -> Result<Tables, Diagnostic> {
-        Ok(self.tabulate(&self.set_up(cell, &self.sides(cell)?)?, &findings(cell, progress)?))
+        Ok(self.tabulate(
+            &*self.recent.take(&cell.index, || self.set_up(cell, &self.sides(cell)?))?,
+            &findings(cell, progress)?,
+        ))
     }
 
     fn finish(

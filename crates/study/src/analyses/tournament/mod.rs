@@ -7,14 +7,16 @@ mod standings;
 mod tabulate;
 
 use std::collections::HashMap;
+use std::sync::Arc;
 
-use quintain_engine::{Setup, Stop, Watch};
+use quintain_engine::{Stop, Watch};
 use quintain_lang::Diagnostic;
 use quintain_results::{About, Kind, Results, Tables};
 
 use crate::analyses::fight::Fight;
+use crate::analyses::play::{Recent, findings, play};
 use crate::analyses::progress::Progress;
-use crate::analyses::{Analysis, Verdict, findings, play};
+use crate::analyses::{Analysis, Verdict};
 use crate::cast::PRICE;
 use crate::cast::lineup::Lineup;
 use crate::limits;
@@ -30,6 +32,7 @@ pub(super) use tabulate::empty_tables;
 pub(super) struct Tournament {
     fight: Fight,
     entrants: HashMap<String, Entrant>,
+    recent: Recent<u64>,
 }
 
 /// The axes that the user sweeps.
@@ -46,7 +49,7 @@ impl Tournament {
         let listed = scenario.document.get("tournament").map(|table| entrants::read(table, &scenario.cast));
         let entrants =
             listed.transpose()?.into_iter().flatten().map(|entrant| (entrant.name.clone(), entrant));
-        Ok(Self { fight, entrants: entrants.collect() })
+        Ok(Self { fight, entrants: entrants.collect(), recent: Recent::default() })
     }
 
     fn equip(&self, cell: &Cell, lineup: &mut Lineup, name: &str) -> Result<(), Diagnostic> {
@@ -99,9 +102,10 @@ impl Analysis for Tournament {
         empty_tables()
     }
 
-    fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic> {
+    fn setups(&self, cell: &Cell) -> Result<Vec<Arc<CellSetup>>, Diagnostic> {
         self.cost(cell)?;
-        Ok(vec![self.set_up(cell)?.setup])
+        let built = self.set_up(cell)?;
+        Ok(vec![self.recent.get(cell.index, || Ok(built))?])
     }
 
     fn is_splittable(&self) -> bool {
@@ -109,12 +113,14 @@ impl Analysis for Tournament {
     }
 
     fn advance(&self, cell: &Cell, progress: &mut Progress, until: u64, watch: &Watch) -> Result<(), Stop> {
-        let built = self.set_up(cell)?;
-        play(cell, &built.setup, progress, until, watch, |findings| self.fight.tabulate(&built, findings))
+        let built = self.recent.get(cell.index, || self.set_up(cell))?;
+        play(cell, &built, progress, until, watch, |findings| self.fight.tabulate(&built, findings))
     }
 
     fn rows(&self, cell: &Cell, progress: &Progress) -> Result<Tables, Diagnostic> {
-        Ok(self.fight.tabulate(&self.set_up(cell)?, &findings(cell, progress)?))
+        Ok(self
+            .fight
+            .tabulate(&*self.recent.take(&cell.index, || self.set_up(cell))?, &findings(cell, progress)?))
     }
 
     fn finish(

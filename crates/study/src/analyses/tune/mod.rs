@@ -1,60 +1,72 @@
-//! A `[tune]` study: in each cell, the value of one key that brings a metric nearest to a target.
+//! A `[tune]` study: in each cell, the values that bring a metric nearest to a target, or to its highest or lowest.
 
+mod climb;
+mod extreme;
 mod range;
 mod search;
+mod target;
+mod trials;
+mod varied;
 
-use std::collections::HashMap;
+use std::sync::Arc;
 
-use quintain_engine::{Setup, Stop, Watch};
-use quintain_lang::{Diagnostic, Span};
+use quintain_engine::{Stop, Watch};
+use quintain_lang::Diagnostic;
 use quintain_results::Prominence::Headline;
 use quintain_results::format::Unit;
-use quintain_results::{
-    About, ColumnSpec, Estimate, Kind, Results, Role, Table, Tables, Type, Value, format,
-};
+use quintain_results::{About, ColumnSpec, Kind, Results, Role, Table, Tables, Value, format};
 
 use crate::analyses::fight::Fight;
 use crate::analyses::progress::Progress;
-use crate::analyses::{Analysis, Verdict, findings, play};
-use crate::input::text::{quoted, unknown};
+use crate::analyses::{Analysis, Verdict};
+use crate::input::text::unknown;
 use crate::input::toml::Node;
 use crate::scenario::Scenario;
 use crate::scenario::cell::Cell;
 use crate::setup::CellSetup;
-use crate::sweep::keys::{Key, only_keys};
-use crate::sweep::{Range, Setting};
-use search::{Search, Trial};
-
-const KEYS: [&str; 4] = ["vary", "range", "metric", "target"];
+use crate::sweep::Setting;
+use crate::sweep::keys::{TUNE, only_keys};
+use climb::Point;
+use trials::{Grid, Trials};
+use varied::{Budget, Varied};
 
 pub(super) struct Tune {
     fight: Fight,
-    /// As written, which names its column.
-    vary: String,
-    key: Key,
-    at: Span,
+    varied: Vec<Varied>,
     metric: String,
     unit: Unit,
-    holds: Type,
+    /// In place of a target.
+    has_goal: bool,
+    /// The summary's columns that say how the search went.
+    notes: Vec<ColumnSpec>,
+}
+
+/// What one cell's search came to.
+#[derive(Default)]
+struct Found {
+    /// The values found, and the least and the most that are too close to call. `None` if the metric is undefined.
+    points: Option<[Point; 3]>,
+    /// The first of [`Tune::notes`]; any others are null.
+    notes: Vec<Value>,
+    /// Of the fight at those values.
+    tables: Tables,
 }
 
 impl Tune {
     pub(super) fn read(scenario: &Scenario, table: &Node, fight: Fight) -> Result<Self, Diagnostic> {
-        only_keys(table, &KEYS)?;
-        let first = scenario.cell(0);
-        let vary = first.require("tune", "vary", "\"rogue.hit_points\"")?;
-        let key = scenario.key(&vary.text()?, &vary.at)?;
-        let is_number = key.stat().is_some()
-            || matches!(&key, Key::Character(_, name) if name == "count")
-            || matches!(key, Key::Value(_) | Key::Study("fight", "max_rounds" | "rounds" | "encounters"));
-        let is_set = |setting: &Setting| setting.key == key;
-        if !is_number
-            || scenario.sweep.settings().any(|set| is_set(&set))
-            || scenario.fixed.iter().any(is_set)
-        {
-            return Err(Diagnostic::error(format!("{} cannot be tuned", quoted(&vary.label())))
-                .at(&vary.at)
-                .help("vary a stat, a `count` or one of [values], and leave it out of [sweep] and `--set`"));
+        only_keys(table, &TUNE)?;
+        let varied = Varied::read_all(scenario)?;
+        let given = |key| scenario.choices("tune", key).into_iter().next().map(|node| node.at);
+        let has_goal = given("goal").is_some();
+        if let Some((goal, target)) = given("goal").zip(given("target")) {
+            let fault = Diagnostic::error("`goal` and `target` both say what to look for").at(&goal);
+            return Err(fault.also(&target, "and here").help("remove one of them"));
+        }
+        let needs_goal = varied.get(1).map(|second| second.at.clone()).or(given("budget")).or(given("cost"));
+        if let Some(at) = needs_goal.filter(|_| !has_goal) {
+            return Err(Diagnostic::error("a search for a target varies one number, with no budget")
+                .at(&at)
+                .help("add `goal = \"highest\"` or `\"lowest\"` in place of `target`, or sweep the other numbers"));
         }
 
         let tables = fight.tables();
@@ -66,135 +78,54 @@ impl Tune {
         if let Some(node) = table.get("metric").filter(|_| metrics().all(|known| known != metric)) {
             return Err(unknown("metric", &metric, &node.at, metrics()));
         }
-
-        let ranges =
-            scenario.choices("tune", "range").iter().map(range::read).collect::<Result<Vec<_>, _>>()?;
-        Ok(Self {
-            holds: if ranges.iter().all(Range::is_whole) { Type::Int } else { Type::Real },
-            unit: summary.spec(&metric).map_or(Unit::Number, |spec| spec.unit),
-            vary: vary.label().into(),
-            at: vary.at.clone(),
-            fight,
-            key,
-            metric,
-        })
-    }
-
-    /// A cell's range, and its target.
-    fn goal(&self, cell: &Cell) -> Result<(Range, f64), Diagnostic> {
-        let range = range::read(cell.require("tune", "range", "\"5..90\"")?)?;
-        let is_win_rate = ["win_a", "win_b"].contains(&self.metric.as_str());
-        if is_win_rate && cell.get("tune", "target").is_none() {
-            return Ok((range, 0.5));
-        }
-        let node = cell.require("tune", "target", "0.5")?;
-        match cell.number(node, "target")? {
-            target if self.unit == Unit::Percent && !(0.0..=1.0).contains(&target) => {
-                let fault =
-                    Diagnostic::error(format!("`{}` can never be {}", self.metric, format::number(target)));
-                Err(fault.at(&node.at).help("it is a share from 0 to 1: write 0.5 for 50%"))
-            }
-            target => Ok((range, target)),
-        }
-    }
-
-    fn set_up(&self, cell: &Cell, range: &Range, place: u64) -> Result<CellSetup, Diagnostic> {
-        let cell = cell.with(self.key.clone(), range.node(place as usize));
-        self.fight.set_up(&cell, &self.fight.sides(&cell)?)
-    }
-
-    /// The fight's tables at one value, once it has been played up to `fights`.
-    fn play(
-        &self,
-        cell: &Cell,
-        built: &CellSetup,
-        progress: &mut Progress,
-        fights: u64,
-        watch: &Watch,
-    ) -> Result<Tables, Stop> {
-        if !matches!(progress, Progress::Finished { .. }) {
-            play(cell, &built.setup, progress, fights, watch, |findings| {
-                self.fight.tabulate(built, findings)
-            })?;
-        }
-        Ok(match progress {
-            Progress::Finished { tables, .. } => tables.clone(),
-            _ => self.fight.tabulate(built, &findings(cell, progress)?),
-        })
+        let unit = summary.spec(&metric).map_or(Unit::Number, |spec| spec.unit);
+        let notes =
+            if has_goal { extreme::columns(given("budget").is_some()) } else { target::columns(unit) };
+        Ok(Self { fight, varied, metric, unit, has_goal, notes })
     }
 
     fn search(&self, cell: &Cell, watch: &Watch) -> Result<Tables, Stop> {
-        let ((range, target), wanted) = (self.goal(cell)?, cell.scenario.fights);
-        let value = |place: u64| Value::from(range.node(place as usize).as_number());
-        let mut played: HashMap<u64, (Progress, Tables)> = HashMap::new();
-        let mut search = Search::new(range.count as u64 - 1, target, wanted, |place, fights| {
-            let (progress, tables) = played.entry(place).or_default();
-            let outcome = self.set_up(cell, &range, place).map_err(Stop::Fault);
-            *tables = outcome.and_then(|built| self.play(cell, &built, progress, fights, watch)).map_err(
-                |stop| match stop {
-                    Stop::Fault(fault) => {
-                        Stop::Fault(fault.note(format!("while trying {} = {}", self.vary, value(place))))
-                    }
-                    Stop::Interrupted => stop,
-                },
-            )?;
-            let fights = if matches!(progress, Progress::Finished { .. }) { wanted } else { fights };
-            Ok::<_, Stop>(Trial { metric: tables["summary"].estimates(&self.metric)(0), fights })
-        });
-        let (found, trials) = (search.run()?, search.trials);
+        let grid = Grid::new(self, cell)?;
+        let mut trials = Trials::new(&grid);
+        let find = if self.has_goal { extreme::find } else { target::find };
+        let Found { points, mut notes, tables: of_fight } = find(&grid, &mut trials, watch)?;
+        let values = points.map(|points| points.map(|point| grid.values(&point)));
+        let with_ends = |number: usize| {
+            [0, 1, 2].map(|end| values.as_ref().map(|values| values[end][number].clone()).into())
+        };
+        notes.resize(self.notes.len(), Value::Null);
+        let mut row: Vec<Value> =
+            (0..self.varied.len()).flat_map(with_ends).chain(notes).chain([trials.fights()]).collect();
+        row.extend(
+            of_fight.get("summary").iter().flat_map(|row| &row.columns).map(|(_, column)| column.get(0)),
+        );
 
         let mut tables = self.tables();
-        let nearest = found.as_ref().and_then(|found| played.get(&found.nearest)).map(|(_, tables)| tables);
         for (name, table) in &mut tables {
-            let of_fight = nearest.and_then(|tables| tables.get(name));
             match name.as_str() {
-                "summary" => {
-                    let found = found.as_ref();
-                    let places = [0, 1, 2]
-                        .map(|end| found.map(|found| [found.nearest, found.between.0, found.between.1][end]));
-                    let searched: u64 = played.values().map(|(progress, _)| progress.fights()).sum();
-                    let own: [Value; 4] = [
-                        target.into(),
-                        found.is_some_and(|found| found.reached).into(),
-                        found.map(|found| found.monotonic).into(),
-                        Some(searched).filter(|&searched| searched > 0).into(),
-                    ];
-                    let rest = of_fight
-                        .into_iter()
-                        .flat_map(|row| row.columns.iter().map(|(_, column)| column.get(0)));
-                    table.push_row(
-                        places.map(|place| place.map(value).into()).into_iter().chain(own).chain(rest),
-                    );
-                }
-                "search" => trials.iter().for_each(|(place, trial)| {
-                    let tried = [value(*place), played[place].1["summary"].value("fights", 0)];
-                    table.push_row(tried.into_iter().chain(Estimate::entries(trial.metric)));
-                }),
-                _ => of_fight.into_iter().for_each(|rows| table.append(rows)),
+                "summary" => table.push_row(row.drain(..)),
+                "search" => trials.list(table),
+                _ => of_fight.get(name).into_iter().for_each(|rows| table.append(rows)),
             }
         }
         Ok(tables)
     }
+}
 
-    /// Speaks of the first cell in which a column of the summary is false, and counts the others.
-    fn warning(
-        &self,
-        scenario: &Scenario,
-        summary: &Table,
-        column: &str,
-        say: impl Fn(usize) -> Diagnostic,
-    ) -> Option<Diagnostic> {
-        let rows: Vec<usize> =
-            (0..summary.rows()).filter(|&row| summary.value(column, row) == false.into()).collect();
-        let warning = scenario.cell(*rows.first()? as u64).locate(say(rows[0]).at(&self.at));
-        Some(match rows.len() as u64 - 1 {
-            0 => warning,
-            others => warning.note(format!(
-                "likewise in {}, where `{column}` is false",
-                format::plural(others, "other cell")
-            )),
-        })
-    }
+/// Speaks of the first cell that it `concerns`, and counts the others, in which `sign` shows it.
+fn warning(
+    scenario: &Scenario,
+    summary: &Table,
+    concerns: impl Fn(usize) -> bool,
+    sign: &str,
+    say: impl Fn(usize) -> Diagnostic,
+) -> Option<Diagnostic> {
+    let rows: Vec<usize> = (0..summary.rows()).filter(|&row| concerns(row)).collect();
+    let warning = scenario.cell(*rows.first()? as u64).locate(say(rows[0]));
+    Some(match rows.len() as u64 - 1 {
+        0 => warning,
+        others => warning.note(format!("likewise in {}, where {sign}", format::plural(others, "other cell"))),
+    })
 }
 
 impl Analysis for Tune {
@@ -207,30 +138,29 @@ impl Analysis for Tune {
         let mut tables = self.fight.tables_beneath(&self.metric);
         let summary = tables.entry("summary".into()).or_default();
         let metric = summary.spec(&self.metric).cloned();
-        summary.prepend([
-            ColumnSpec::steps(&self.vary, self.holds).shown(Headline),
-            ColumnSpec::note("target", Type::Real).in_unit(self.unit).shown(Headline),
-            ColumnSpec::note("reached", Type::Bool).shown(Headline),
-            ColumnSpec::note("monotonic", Type::Bool).shown(Headline),
-            ColumnSpec::trials("fights_searched"),
-        ]);
-        let search = [ColumnSpec::key(&self.vary, self.holds), ColumnSpec::trials("fights")];
-        tables.insert("search".into(), Table::new(search.into_iter().chain(metric)));
+        let found =
+            self.varied.iter().map(|number| ColumnSpec::steps(&number.name, number.holds).shown(Headline));
+        summary.prepend(found.chain(self.notes.clone()).chain([ColumnSpec::trials("fights_searched")]));
+        let tried = self.varied.iter().map(|number| ColumnSpec::key(&number.name, number.holds));
+        tables.insert("search".into(), Table::new(tried.chain([ColumnSpec::trials("fights")]).chain(metric)));
         tables
     }
 
     fn settings(&self) -> Vec<Setting> {
-        vec![Setting {
-            key: self.key.clone(),
-            at: self.at.clone(),
-            node: Node::of_text(&self.vary, &self.at),
-        }]
+        self.varied.iter().map(Varied::setting).collect()
     }
 
-    fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic> {
-        let (range, _) = self.goal(cell)?;
-        let last = range.count as u64 - 1;
-        [last / 2, 0, last].into_iter().map(|place| Ok(self.set_up(cell, &range, place)?.setup)).collect()
+    fn setups(&self, cell: &Cell) -> Result<Vec<Arc<CellSetup>>, Diagnostic> {
+        let grid = Grid::new(self, cell)?;
+        if self.has_goal {
+            extreme::goal(cell).and(Budget::read(cell, &self.varied))?;
+        } else {
+            target::target(self, cell)?;
+        }
+        let at = |halves: u64| {
+            grid.set_up(&grid.last().iter().map(|last| last * halves / 2).collect()).map(Arc::new)
+        };
+        [1, 0, 2].into_iter().map(at).collect()
     }
 
     fn advance(&self, cell: &Cell, progress: &mut Progress, _until: u64, watch: &Watch) -> Result<(), Stop> {
@@ -247,24 +177,15 @@ impl Analysis for Tune {
     ) -> Result<(), Diagnostic> {
         self.fight.finish(scenario, results, verdict)?;
         let Some(summary) = results.tables.get("summary") else { return Ok(()) };
-        let (vary, metric) = (&self.vary, &self.metric);
-        verdict.warnings.extend(self.warning(scenario, summary, "reached", |row| {
-            let [target, best] =
-                ["target", metric].map(|column| summary.number(column, row).map(format::number));
-            let (target, nearest) = (target.unwrap_or_default(), summary.value(vary, row));
-            match best {
-                Some(best) => Diagnostic::warning(format!("the target {metric} = {target} is out of reach"))
-                    .note(format!("of the values tried, the nearest is {best}, at {vary} = {nearest}"))
-                    .help("widen `range`, or vary something else"),
-                None => Diagnostic::warning(format!(
-                    "the target is out of reach: `{metric}` is undefined at every value tried"
-                ))
-                .help("docs/output.md says when each figure is defined"),
-            }
-        }));
-        verdict.warnings.extend(self.warning(scenario, summary, "monotonic", |_| {
-            Diagnostic::warning(format!("the response is not monotonic: {metric} both rises and falls as {vary} grows"))
-                .help("other values may do as well: see the table `search`, and narrow `range` to the part you mean")
+        if !self.has_goal {
+            verdict.warnings.extend(target::warnings(self, scenario, summary));
+            return Ok(());
+        }
+        let Varied { name, at, .. } = &self.varied[0];
+        let is_empty = |row| summary.number(name, row).is_none();
+        verdict.warnings.extend(warning(scenario, summary, is_empty, "no value is given", |_| {
+            let warning = Diagnostic::warning(format!("`{}` is undefined at every value tried", self.metric));
+            warning.at(at).help("docs/output.md says when each figure is defined")
         }));
         Ok(())
     }

@@ -10,12 +10,12 @@ use quintain_results::Estimate;
 /// The scan looks at the range's ends and this many stretches between them.
 const STRETCHES: u64 = 12;
 /// A search makes dozens of calls and one wrong turn loses it, so each must clear 3.5 standard errors.
-const CAUTION: f64 = 1.8;
+pub(super) const CAUTION: f64 = 1.8;
 /// Half a standard error, as a share of the 95% interval.
 const NEAR: f64 = 0.25;
 /// Fewer fights than this give an interval too rough to steer by.
-const FEWEST: u64 = 256;
-const ROUNDING: f64 = 1e-9;
+pub(super) const FEWEST: u64 = 256;
+pub(super) const ROUNDING: f64 = 1e-9;
 
 /// The metric at one value. It is `None` where it is undefined, and then the value is passed over.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +40,7 @@ pub(super) struct Search<F> {
     last: u64,
     target: f64,
     fights: u64,
-    pub(super) trials: BTreeMap<u64, Trial>,
+    trials: BTreeMap<u64, Trial>,
 }
 
 impl<E, F: FnMut(u64, u64) -> Result<Trial, E>> Search<F> {

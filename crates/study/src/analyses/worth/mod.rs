@@ -6,8 +6,9 @@ mod price;
 mod trial;
 
 use std::collections::HashSet;
+use std::sync::Arc;
 
-use quintain_engine::{Setup, Stop, Watch};
+use quintain_engine::{Stop, Watch};
 use quintain_lang::{Diagnostic, Span};
 use quintain_results::Prominence::{Headline, Stored};
 use quintain_results::format::Unit;
@@ -21,6 +22,7 @@ use crate::input::toml::{Field, Node};
 use crate::limits;
 use crate::scenario::Scenario;
 use crate::scenario::cell::Cell;
+use crate::setup::CellSetup;
 use crate::sweep::Setting;
 use crate::sweep::keys::{Key, only_keys};
 use change::{Change, Edit, Stat};
@@ -124,10 +126,10 @@ impl Analysis for Worth {
         settings(&self.changes).cloned().collect()
     }
 
-    fn setups(&self, cell: &Cell) -> Result<Vec<Setup>, Diagnostic> {
+    fn setups(&self, cell: &Cell) -> Result<Vec<Arc<CellSetup>>, Diagnostic> {
         let changes =
             self.changes(cell)?.into_iter().chain(self.price.iter().map(|stat| Change::raising(stat, 1)));
-        changes.map(|change| Ok(change.set_up(&self.fight, cell)?.setup)).collect()
+        changes.map(|change| change.set_up(&self.fight, cell).map(Arc::new)).collect()
     }
 
     fn advance(&self, cell: &Cell, progress: &mut Progress, _until: u64, watch: &Watch) -> Result<(), Stop> {

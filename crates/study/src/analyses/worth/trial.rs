@@ -11,7 +11,6 @@ use super::change::Change;
 use super::paired::Difference;
 use super::price::{Curve, Price};
 use crate::analyses::progress::Progress;
-use crate::analyses::{findings, play};
 use crate::scenario::cell::Cell;
 
 /// Fights held in memory at once, for each setup.
@@ -101,14 +100,13 @@ impl Worth {
     }
 
     fn play(&self, cell: &Cell, change: &Change, watch: &Watch) -> Result<Tables, Stop> {
-        let (built, mut progress) = (change.set_up(&self.fight, cell)?, Progress::default());
-        play(cell, &built.setup, &mut progress, u64::MAX, watch, |findings| {
-            self.fight.tabulate(&built, findings)
-        })?;
-        Ok(match progress {
-            Progress::Finished { tables, .. } => tables,
-            _ => self.fight.tabulate(&built, &findings(cell, &progress)?),
-        })
+        self.fight.play_to(
+            cell,
+            &change.set_up(&self.fight, cell)?,
+            &mut Progress::default(),
+            u64::MAX,
+            watch,
+        )
     }
 
     fn pair(

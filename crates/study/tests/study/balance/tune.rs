@@ -1,7 +1,9 @@
 //! Tuning, against closed forms and against a solved sweep.
 
-use super::{DUEL, WEIGHING, assert_column, estimates, judged, messages, sampled, solved};
-use crate::support::{set, texts};
+use quintain_study::Study;
+
+use super::{DUEL, WEIGHING, assert_column, estimates, judged, messages, sampled, solved, try_load};
+use crate::support::{bundle, run, set, sound, texts};
 
 pub(super) fn tuning() -> String {
     format!("{WEIGHING}tune = {{ vary = 'bo.grit', range = '5..90', metric = 'win_a', target = 0.25 }}")
@@ -87,4 +89,78 @@ fn the_shipped_study_gives_three_health_rules_one_life_expectancy_and_unlike_ris
     // Sudden death takes a hit of 15 or more on 2d10, which is 21 in 100.
     assert_column(summary, "first_round_fall", &[0.0, 0.0, 0.5335 * 0.21]);
     assert_eq!(texts(&results.tables["checks"], "verdict"), ["holds", "holds"]);
+}
+
+#[test]
+fn the_count_of_whoever_is_on_a_side_is_tuned_as_that_of_each_would_be() {
+    let scenario = format!("{DUEL}characters.rat = {{ hit_points = 1, weapon = 'd2' }}\n");
+    let tuned = |vary: &str, changes: &[&str]| {
+        let tune = format!("{scenario}tune = {{ vary = '{vary}', range = '1..12', target = 0.8 }}");
+        texts(&sampled(&tune, changes).tables["summary"], vary)
+    };
+    let each =
+        ["thug", "rat"].map(|who| tuned(&format!("{who}.count"), &[&format!("fight.b={who}")])).concat();
+    assert_ne!(each[0], each[1]);
+    assert_eq!(tuned("b.count", &["sweep.fight.b=['thug', 'rat']"]), each);
+}
+
+/// Ann's power is 3 × might + grit, against 10.
+const POINT_BUY: &str = "
+[tune]
+vary = { ann.might = '0..6', ann.grit = '1..20' }
+goal = 'highest'
+budget = 23
+cost = 'price * ann.might + ann.grit'
+[values]
+price = 2
+";
+
+#[test]
+fn a_budget_is_spent_on_what_buys_the_most() {
+    let scenario = format!("{WEIGHING}{POINT_BUY}");
+    let summary = &solved(&scenario, &["sweep.price=[2, 4]"]).tables["summary"];
+    let found = ["ann.might", "ann.grit", "cost", "tried_all"].map(|column| texts(summary, column).join(" "));
+    assert_eq!(found, ["6 1", "11 19", "23 23", "true true"]);
+    assert_column(summary, "win_a", &[29.0 / 39.0, 22.0 / 32.0]);
+    let lowest = &sampled(&scenario, &["tune.goal=lowest"]).tables["summary"];
+    assert_eq!([texts(lowest, "ann.might"), texts(lowest, "ann.grit")], [["0"], ["1"]]);
+    let fault =
+        sound(try_load(&scenario, &set(&["tune.budget=0"]))).run(&|_| true).expect_err("nothing fits");
+    assert!(format!("{fault:?}").contains("cost 0 or less"));
+}
+
+#[test]
+fn a_peak_in_a_long_range_is_found_with_few_fights() {
+    let scenario =
+        format!("values.x = 0\n{WEIGHING}tune = {{ vary = 'x', range = '0..5000', goal = 'highest' }}");
+    let results = sampled(&scenario, &["bo.grit=2 + abs(x - 1234) // 20"]);
+    let summary = &results.tables["summary"];
+    assert!(estimates(summary, "x")[0].covers(1234.0) && texts(summary, "tried_all") == ["false"]);
+    assert_column(summary, "win_a", &[10.0 / 12.0]);
+    assert!(summary.number("fights_searched", 0) < Some(5001.0 * 4000.0 / 50.0));
+}
+
+/// Each value picks another die of the same odds, so the winner of the search is only the luckiest.
+#[test]
+fn the_winner_is_measured_on_fresh_fights_so_that_its_luck_does_not_flatter_it() {
+    let scenario = "
+        fights = 200
+        rules.game = 'rules.rules'
+        characters = { ann = {}, bo = {} }
+        fight = { a = 'ann', b = 'bo' }
+        tune = { vary = 'ann.size', range = '1..24', goal = 'highest' }
+        sweep.seed = '1..20'";
+    let rules = "stat size = 0\ntrack up = 1\ndown when up == 0\ninitiative = me.size
+        on turn { if (d(2 + 50 * size)) mod 2 == 0 { enemy.up = 0 } else { me.up = 0 } }";
+    let study =
+        Study::from_bundle(&bundle(scenario.as_bytes(), &[("rules.rules", rules.as_bytes())]), &set(&[]));
+    let tables = run(&sound(study)).tables;
+    let best = |rows: &Vec<usize>| {
+        rows.iter().filter_map(|&row| tables["search"].number("win_a", row)).fold(0.0, f64::max)
+    };
+    let searched = tables["search"].groups(&["seed"]).iter().map(|(_, rows)| best(rows)).sum::<f64>() / 20.0;
+    let fresh = estimates(&tables["summary"], "win_a");
+    let reported = fresh.iter().map(|found| found.value).sum::<f64>() / 20.0;
+    assert!(searched > 0.55 && (reported - 0.5).abs() < 0.025, "{searched} {reported}");
+    assert!(fresh.iter().filter(|found| found.covers(0.5)).count() >= 17);
 }
