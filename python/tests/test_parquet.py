@@ -36,7 +36,7 @@ def test_pyarrow_filters_sorts_and_shows_what_made_the_file(rows):
     assert pushed_down.num_rows == len(rows)
     for path in Path("out").glob("*.parquet"):
         metadata = pq.read_table(path).schema.metadata
-        assert (metadata[b"quintain.format_version"], metadata[b"quintain.seed"]) == (b"1", b"5")
+        assert (metadata[b"quintain.format_version"], metadata[b"quintain.seed"]) == (b"2", b"5")
         assert metadata[b"quintain.scenario"].decode() == Path("duel.toml").read_text()
         assert Path("house.rules").read_text() in json.loads(metadata[b"quintain.rules"]).values()
 
