@@ -2,6 +2,8 @@
 
 use quintain_results::{Kind, Plot, PlotKind, Results};
 
+use super::cast::MAX_SERIES;
+use super::series;
 use crate::frame::{Frame, axes};
 use crate::names::Names;
 
@@ -56,8 +58,10 @@ impl Sweep<'_> {
 
     fn fight(&self) -> Vec<Plot> {
         let (mut plots, is_contest) = (Vec::new(), self.summary.is_contest());
+        let series = series::plots(self.results, self.cells.rows.len());
         if self.swept.is_empty() {
             let usual = [PlotKind::Outcomes, PlotKind::StillGoing, PlotKind::Exactly];
+            plots.extend(series);
             plots.extend(usual.map(of_kind).into_iter().filter(|_| is_contest));
             plots.extend(self.spreads_of_metrics());
             plots.extend(self.records(&Frame::of(self.results, "rounds")));
@@ -72,6 +76,7 @@ impl Sweep<'_> {
             return plots;
         }
         plots.extend(self.against_axes("win_a"));
+        plots.extend(series);
         let common = |column| self.summary.extremes(column).is_some_and(|[_, most]| most.1.value >= RARE);
         if (common("draw") || common("timeout")) && self.cells.rows.len() <= 48 {
             plots.push(of_kind(PlotKind::Outcomes));
@@ -80,6 +85,9 @@ impl Sweep<'_> {
         plots.push(of_kind(PlotKind::StillGoing));
         for metric in self.results.about.metrics.iter().take(MOST_DRAWN) {
             plots.extend(self.against_axes(metric).into_iter().take(1));
+        }
+        if self.cells.rows.len() <= MAX_SERIES {
+            plots.extend(self.spreads_of_metrics());
         }
         plots.extend(self.records(&Frame::of(self.results, "rounds")));
         let party = Frame::of(self.results, "characters")

@@ -1,11 +1,12 @@
 //! Probability curves: the chance of exactly, at least or at most each value.
 
-use quintain_results::format::{Unit, lowered};
+use quintain_results::format::{Unit, lowered, written};
 use quintain_results::{Estimate, Kind, PlotKind, Value};
 
 use super::cast::{Cast, MAX_SERIES};
 use super::metric::MAX_POINTS;
 use super::order::sorted;
+use super::ranges::Ranges;
 use super::request::{Request, interval_note};
 use crate::error::{ReportError, Result};
 use crate::figure::{Bar, Bars, Categories, Chart, Figure, Line, Lines, Scale};
@@ -56,13 +57,23 @@ pub(super) fn figure(request: &Request, kind: PlotKind) -> Result<Figure> {
         cast.notes
             .push(format!("The chance of 0, which reaches {}, is left off.", Unit::Percent.show(spike)));
     }
+    let is_metric = about.metrics.contains(&quantity) && kind != PlotKind::StillGoing;
+    let unit = if is_metric { request.unit(std::slice::from_ref(&quantity)) } else { Unit::Number };
+    let ranges = Ranges::of(&values).filter(|_| is_metric && kind == PlotKind::Exactly);
+    if let Some(Ranges { width, .. }) = ranges {
+        let points = if unit == Unit::Number { "" } else { " points" };
+        cast.notes
+            .push(format!("Values are gathered in ranges of {}{points}.", written(width * unit.factor())));
+    }
     let column = match kind {
         PlotKind::Exactly => "p",
         PlotKind::AtMost => "at_most",
         _ => "at_least",
     };
     let panels = cast.panels(&chance, |series, frame, _| {
-        let points = thinned(&curve(&outcomes(frame, column), &values, kind), MAX_POINTS);
+        let points = curve(&outcomes(frame, column), &values, kind);
+        let points =
+            ranges.as_ref().map_or_else(|| thinned(&points, MAX_POINTS), |ranges| ranges.gather(&points));
         vec![Line { series, points, inner: Vec::new() }]
     });
     let what = request.names.column(&quantity);
@@ -79,16 +90,17 @@ pub(super) fn figure(request: &Request, kind: PlotKind) -> Result<Figure> {
         (_, "value") => ("exactly", "Chance of each result".into(), "Chance"),
         (PlotKind::AtLeast, _) => ("at-least", format!("{what}: this or more"), "Chance of at least"),
         (PlotKind::AtMost, _) => ("at-most", format!("{what}: this or less"), "Chance of at most"),
-        (_, "rounds") if !request.results.about.metrics.contains(&quantity) => {
-            ("fight-length", "How long the fights last".into(), "Share of fights")
-        }
+        _ if is_metric => ("exactly", format!("{what}: the chance of each value"), "Share of fights"),
+        (_, "rounds") => ("fight-length", "How long the fights last".into(), "Share of fights"),
         _ => ("exactly", format!("Spread of {} at the end", lowered(&what)), "Chance"),
     };
     if trimmed && kind == PlotKind::Exactly {
         cast.notes.push("Tails that hold under 0.1% are left off.".into());
     }
-    let x = request.x_scale(if kind == PlotKind::StillGoing { request.names.column("round") } else { what });
+    let x = request
+        .x_scale_in(if kind == PlotKind::StillGoing { request.names.column("round") } else { what }, unit);
     let mut y = request.y_scale(y_label.into(), Unit::Percent);
+    y.decimals = request.names.decimals("p").or(is_metric.then_some(1));
     if kind != PlotKind::Exactly {
         y.range = y.range.or(Some([0.0, 1.0]));
     }
@@ -101,8 +113,7 @@ pub(super) fn figure(request: &Request, kind: PlotKind) -> Result<Figure> {
     let chances =
         panels.iter().flat_map(|panel| &panel.marks).flat_map(|line| &line.points).map(|point| point.1);
     cast.notes.extend(interval_note(if columns { "Whiskers" } else { "Bands" }, Unit::Percent, chances));
-    let name =
-        if request.results.about.metrics.contains(&quantity) { &format!("{quantity}-{name}") } else { name };
+    let name = if is_metric { &format!("{quantity}-{name}") } else { name };
     let chart = Chart::Lines(Lines { x, y, legend, panels, columns });
     Ok(Figure { cells, ..request.figure(name, title, cast.notes, chart) })
 }

@@ -14,6 +14,8 @@ use crate::figure::{
 use crate::frame::{Frame, thinned};
 
 pub(super) const MAX_POINTS: usize = 1000;
+/// A line through more encounters than this only numbers them.
+const MAX_NAMED: usize = 8;
 pub(super) const OUTCOMES: [&str; 4] = ["win_a", "win_b", "draw", "timeout"];
 
 /// The unassigned dimensions that hold numbers, the longest first, with their lengths.
@@ -85,7 +87,7 @@ fn place(levels: &[Value], frame: &Frame, column: &str, row: usize) -> Option<us
 fn categories(request: &Request, column: &str, levels: &[Value], label: &Option<String>) -> Categories {
     Categories {
         label: label.clone().unwrap_or_else(|| request.names.column(column)),
-        names: levels.iter().map(|level| request.names.value(level)).collect(),
+        names: request.names_of(column, levels),
     }
 }
 
@@ -93,7 +95,8 @@ pub(super) fn lines(request: &Request) -> Result<Figure> {
     let measures = request.measures(&request.plot.y)?;
     let Some(x) = across(request, true) else { return bars(request) };
     let mut cast = Cast::new(request, request.frame.clone(), &[&x], MAX_SERIES / measures.len());
-    let named = !request.frame.is_numeric(&x);
+    let named =
+        !request.frame.is_numeric(&x) || request.has_foes(&x) && request.frame.levels(&x).len() <= MAX_NAMED;
     let levels = if named { cast.levels(&x, request.limits().rows) } else { Vec::new() };
     if !named {
         cast.order_series();

@@ -7,8 +7,10 @@ mod limits;
 mod listing;
 mod metric;
 mod order;
+mod ranges;
 mod request;
 mod scatter;
+mod series;
 mod timeline;
 
 use quintain_results::{Kind, Look, Plot, PlotKind, Results};

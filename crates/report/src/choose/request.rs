@@ -88,6 +88,25 @@ impl<'a> Request<'a> {
         self.results.about.axes.iter().any(|axis| axis.name == column)
     }
 
+    /// Whether a column numbers encounters, each of which is against the same foes in every cell.
+    pub(super) fn has_foes(&self, column: &str) -> bool {
+        column == "encounter"
+            && self.frame.has("against")
+            && self.frame.groups(&[column]).iter().all(|encounter| !encounter.frame.varies("against"))
+            && self.frame.varies("against")
+    }
+
+    /// A column's values as they stand along an axis. An encounter is told by its foes.
+    pub(super) fn names_of(&self, column: &str, levels: &[Value]) -> Vec<String> {
+        let encounters =
+            if self.has_foes(column) { self.frame.groups(&[column, "against"]) } else { Vec::new() };
+        let name = |level: &Value| match encounters.iter().find(|encounter| encounter.key[0] == *level) {
+            Some(encounter) => format!("{level}: {}", self.names.value(&encounter.key[1])),
+            None => self.names.value(level),
+        };
+        levels.iter().map(name).collect()
+    }
+
     /// The dimensions that the plot has given no part to.
     pub(super) fn unassigned(&self) -> Vec<String> {
         let plot = self.plot;

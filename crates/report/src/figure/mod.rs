@@ -74,7 +74,7 @@ pub(crate) struct Lines {
     pub y: Scale,
     pub legend: Legend,
     pub panels: Vec<Panel<Line>>,
-    /// Upright columns in place of a line, for a lone distribution.
+    /// Upright columns in place of a line, for a lone distribution. If `y` has `decimals`, they show their values.
     pub columns: bool,
 }
 

@@ -159,6 +159,15 @@ pub(crate) fn timeline(sweep: &Sweep, steps: i64, power: impl Fn(&[usize], f64) 
     results
 }
 
+/// Gives a fight the metric `lost`, which takes each of `values` equally often.
+pub(crate) fn with_metric(mut results: Results, values: &[f64]) -> Results {
+    let mut rows = distribution("lost", 0, &vec![1.0 / values.len() as f64; values.len()]);
+    rows.iter_mut().zip(values).for_each(|(row, &value)| row[1].1 = value.into());
+    results.tables.insert("metrics".into(), table(&[], |_| rows.clone()));
+    results.about.metrics = vec!["lost".into()];
+    results
+}
+
 /// Gives a study its `[[plot]]`s, written as JSON.
 pub(crate) fn with_plots(mut results: Results, plots: serde_json::Value) -> Results {
     results.about.plots = serde_json::from_value(plots).unwrap();

@@ -9,3 +9,4 @@ mod marks;
 mod pages;
 mod reading;
 mod safety;
+mod spreads;

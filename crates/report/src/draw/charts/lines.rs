@@ -1,7 +1,7 @@
 //! Lines with markers and bands, or a lone distribution's columns.
 
 use plotters::element::{PathElement, Polygon};
-use plotters::style::{Color, RGBColor};
+use plotters::style::{Color, RGBColor, WHITE};
 use quintain_results::Theme;
 
 use super::elements::{Dot, Whisker};
@@ -10,16 +10,19 @@ use super::graph::Graph;
 use super::page::Page;
 use super::panels::{Spread, graphs};
 use super::theme::{Fill, Stroke};
-use crate::draw::canvas::{Brush, INK, Pen, Point, Rect, coordinate};
-use crate::figure::{Datum, Line, Lines};
+use crate::draw::canvas::text::{Block, Type, VALUE};
+use crate::draw::canvas::{Brush, Fonts, INK, Pen, Point, Rect, TOP, coordinate};
+use crate::figure::{Datum, Line, Lines, Scale};
 
 const MARKER: f64 = 1.9;
 /// Points closer together than this get a marker only now and then.
 const MARKER_ROOM: f64 = 9.0;
+/// Above the highest column, for its value.
+const HEAD_ROOM: f64 = 0.08;
 const MAX_SWEPT_TICKS: usize = 13;
 
 pub(super) fn draw(page: &mut Page, lines: &Lines) -> Option<()> {
-    let theme = page.theme;
+    let (fonts, theme) = (page.fonts.clone(), page.theme);
     page.legend(&lines.legend, if theme == Theme::Print { 28.0 } else { 20.0 }, |page, series, key| {
         let (stroke, (x, y)) = (Stroke::of(theme, series), key.centre());
         let line = PathElement::new([(key.left, y), (key.right, y)].map(coordinate), stroke.pen);
@@ -38,6 +41,9 @@ pub(super) fn draw(page: &mut Page, lines: &Lines) -> Option<()> {
     let (mut x, mut y) = (Extent::of(xs.iter().copied().chain(lines.x.shared())), y.grounded(lines.y.guide));
     if lines.columns {
         (x, y) = (x.with(x.low - gap / 2.0).with(x.high + gap / 2.0), y.with(0.0));
+        if lines.y.decimals.is_some() {
+            y = y.with((y.high * (1.0 + HEAD_ROOM)).min(1.0));
+        }
     }
     let few = xs.len() <= MAX_SWEPT_TICKS && xs.iter().all(|x| ((x * 1e4).round() - x * 1e4).abs() < 1e-6);
     let spread =
@@ -59,6 +65,7 @@ pub(super) fn draw(page: &mut Page, lines: &Lines) -> Option<()> {
         }
         if lines.columns {
             panel.marks.iter().try_for_each(|line| columns(&mut graph, line, gap, theme))?;
+            panel.marks.iter().try_for_each(|line| heads(&mut graph, &fonts, line, gap, &lines.y))?;
             continue;
         }
         for line in &panel.marks {
@@ -84,6 +91,31 @@ fn columns(graph: &mut Graph, line: &Line, gap: f64, theme: Theme) -> Option<()>
         if graph.x().holds(x) {
             graph.bar([(x - half, 0.0), (x + half, y.value)], fill)?;
             graph.series([Whisker { ends: [(x, y.low), (x, y.high)], pen: Pen::solid(INK, 0.6) }])?;
+        }
+    }
+    Some(())
+}
+
+/// Each column's value above it, if all have room.
+fn heads(graph: &mut Graph, fonts: &Fonts, line: &Line, gap: f64, scale: &Scale) -> Option<()> {
+    let Some(decimals) = scale.decimals else { return Some(()) };
+    let room = gap / (graph.x().high - graph.x().low) * graph.inner().width();
+    let shown = line.points.iter().filter(|(x, y)| graph.holds((*x, y.value)));
+    let heads: Vec<_> =
+        shown.map(|&(x, y)| ((x, y), fonts.line(&scale.printed(y.value, decimals), VALUE))).collect();
+    if heads.iter().all(|(_, head)| head.width() < (room * 0.9).min(46.0)) {
+        for ((x, y), head) in heads {
+            // One that would leave the panel is set inside the column instead.
+            let rises = graph.at((x, y.high)).1 - head.height() > graph.frame.top - 3.0;
+            match rises {
+                true => graph.label(&head, (x, y.high), (0.0, -1.0), (0.5, 1.0)),
+                false => graph.label(
+                    &Block { style: Type { colour: WHITE, ..VALUE }, ..head },
+                    (x, y.low),
+                    (0.0, 2.0),
+                    TOP,
+                ),
+            }?;
         }
     }
     Some(())

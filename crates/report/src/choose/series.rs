@@ -1,0 +1,76 @@
+//! The plots of a series of encounters: where side a falls, what it has left, and who contributes.
+
+use quintain_results::format::Unit;
+use quintain_results::{Choice, Plot, PlotKind, Prominence, Results, Role};
+
+use crate::frame::Frame;
+use crate::names::{Names, with_article};
+
+/// More cells than this are easier to compare as lines than as bars.
+const MOST_BARS_EACH: usize = 4;
+/// Of the things that side a may run out of.
+const MOST_LEFT: usize = 4;
+/// The columns that say how an encounter went, and not what is left after it.
+const OUTCOME: [&str; 4] = ["reached", "won", "fell", "rounds_mean"];
+
+/// None, unless the study is a series. It has this many `cells`.
+pub(super) fn plots(results: &Results, cells: usize) -> Vec<Plot> {
+    let Some(encounters) = Frame::of(results, "encounters").filter(|table| table.varies("encounter")) else {
+        return Vec::new();
+    };
+    let names = Names::of(results);
+    let by_encounter = |kind: PlotKind, column: &str| Plot {
+        kind: Some(kind),
+        from: Some("encounters".into()),
+        x: Some("encounter".into()),
+        y: vec![column.into()],
+        ..Plot::default()
+    };
+    let verb = if names.wins(0).ends_with('s') { "falls" } else { "fall" };
+    let falls = Plot {
+        name: Some("falls".into()),
+        title: Some(format!("Where {} {verb}", with_article(&names.side(0)))),
+        ..by_encounter(if cells <= MOST_BARS_EACH { PlotKind::Bar } else { PlotKind::Line }, "fell")
+    };
+    let ever_falls = encounters.extremes("fell").is_some_and(|[_, most]| most.1.value > 0.0);
+    let mut left = figures(&encounters)
+        .filter(|column| !OUTCOME.contains(column) && encounters.varies(column))
+        .map(|column| Plot {
+            title: Some(format!("{} after each encounter", names.column_of(encounters.table, column))),
+            name: Some(format!("{column}-by-encounter")),
+            ..by_encounter(PlotKind::Line, column)
+        });
+    let mut plots = Vec::from_iter(ever_falls.then_some(falls));
+    plots
+        .extend(left.next().into_iter().chain(contributions(results, cells)).chain(left.take(MOST_LEFT - 1)));
+    plots
+}
+
+/// What each of side a's characters does, by the rules' first measures.
+fn contributions(results: &Results, cells: usize) -> Option<Plot> {
+    let party = Frame::of(results, "characters")?.keep("side", &["a".into()]);
+    let (names, size) =
+        (Names::of(results), |column| party.extremes(column).map_or(0.0, |[_, most]| most.1.value));
+    let mut measures =
+        figures(&party).filter(|column| names.unit(column) == Unit::Number && size(column) > 0.0).peekable();
+    let first = size(measures.peek().filter(|_| party.varies("character") && cells <= MOST_BARS_EACH)?);
+    // Measures of a like size share the figure, unless the cells need the colours.
+    let alike = measures.filter(|column| (0.05..=20.0).contains(&(size(column) / first)));
+    Some(Plot {
+        kind: Some(PlotKind::Bar),
+        name: Some("contributions".into()),
+        title: Some("Who contributes".into()),
+        from: Some("characters".into()),
+        x: Some("character".into()),
+        y: alike.take(if cells == 1 { 3 } else { 1 }).map(String::from).collect(),
+        y_label: (cells == 1).then(|| "Mean for one fighter, over the whole series".into()),
+        filter: [("side".into(), vec![Choice::Text("a".into())])].into(),
+        ..Plot::default()
+    })
+}
+
+fn figures<'a>(frame: &Frame<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    let listed =
+        frame.table.specs().filter(|spec| spec.role == Role::Figure && spec.prominence >= Prominence::Listed);
+    listed.map(|spec| spec.name.as_str())
+}
