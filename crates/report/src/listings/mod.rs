@@ -3,7 +3,7 @@
 mod columns;
 
 use quintain_results::format::{self, Unit, fixed, written};
-use quintain_results::{Estimate, Value};
+use quintain_results::{Estimate, Interval, Value};
 
 use crate::figure::{Entry, Listing};
 use crate::frame::{Frame, thinned};
@@ -92,11 +92,26 @@ impl<'a> Lister<'a> {
             return self.key_entries(frame, column);
         }
         let found = frame.estimates(column).into_iter().map(|(_, estimate)| estimate);
-        let decimals = self.names.decimals(column).unwrap_or_else(|| unit.column_decimals(found));
+        let bare = found.clone().map(|estimate| Estimate::exact(estimate.value));
+        // A rank or a median of whole numbers is one of a few, and is not a little more or less than one.
+        let is_counted = frame.table.spec(column).is_some_and(|spec| spec.interval == Some(Interval::Steps))
+            && unit == Unit::Number
+            && found.clone().all(|one| [one.value, one.low, one.high].iter().all(|end| end.fract() == 0.0));
+        let decimals = self.names.decimals(column).unwrap_or_else(|| match self.margins {
+            _ if is_counted => 0,
+            true => unit.column_decimals(found),
+            false => unit.column_decimals(found).max(unit.shared_decimals(bare)),
+        });
         let read = frame.table.estimates(column);
         let entry = |estimate: Estimate| {
-            let shown = if self.margins { estimate } else { Estimate::exact(estimate.value) };
-            Entry { text: unit.with_margin_to(shown, decimals), number: Some(estimate.value) }
+            let [value, low, high] =
+                [estimate.value, estimate.low, estimate.high].map(|end| unit.in_column(end, decimals));
+            let text = match self.margins && !estimate.is_exact() {
+                true if is_counted => format!("{value}\u{a0}({low}\u{a0}to\u{a0}{high})"),
+                true => unit.with_margin_to(estimate, decimals),
+                false => value,
+            };
+            Entry { text, number: Some(estimate.value) }
         };
         frame.rows.iter().map(|&row| read(row).map_or_else(|| Entry::text("–"), entry)).collect()
     }
@@ -120,5 +135,30 @@ impl<'a> Lister<'a> {
         } else {
             String::new()
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use quintain_results::{About, ColumnSpec, Results, Table, Type};
+
+    use super::*;
+
+    #[test]
+    fn every_column_has_one_precision_and_a_whole_number_in_doubt_has_a_range() {
+        let specs = [
+            ColumnSpec::axis("cr", Type::Real),
+            ColumnSpec::steps("median", Type::Int),
+            ColumnSpec::mean("rounds"),
+        ];
+        let mut table = Table::new(specs);
+        table.push_row([0.25, 1.0, 1.0, 2.0, 1.04, 1.03, 1.05].map(Value::Real));
+        table.push_row([5.0, 20.0, 20.0, 20.0, 24.61, 23.7, 25.5].map(Value::Real));
+        let results = Results { about: About::default(), tables: [("summary".into(), table)].into() };
+        let (names, frame) = (Names::of(&results), Frame::of(&results, "summary").unwrap());
+        let measures = ["median", "rounds"].map(|column| (column.to_owned(), Unit::Number));
+        let rows = Lister::new(&names).flat(&frame, &["cr".into()], &measures).rows;
+        let texts: Vec<_> = rows.iter().flatten().map(|entry| entry.text.replace('\u{a0}', " ")).collect();
+        assert_eq!(texts, ["0.25", "1 (1 to 2)", "1.0 ± 0.1", "5.00", "20", "24.6 ± 0.9"]);
     }
 }
