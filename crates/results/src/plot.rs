@@ -175,6 +175,15 @@ impl Plot {
                 return Err(PlotFault { key, message: format!("`{key}` holds no values"), help });
             }
         }
+        let is_direction =
+            |word: &str| ["asc", "ascending", "desc", "descending"].contains(&&*word.to_lowercase());
+        let in_words = |name: &&String| name.rsplit_once(' ').is_some_and(|(_, word)| is_direction(word));
+        if let Some(name) = self.sort.iter().find(in_words) {
+            let help =
+                "name the column alone, with a `-` in front to put the highest first: `sort = \"-win_a\"`"
+                    .into();
+            return Err(PlotFault { key: "sort", message: format!("cannot sort by {name:?}"), help });
+        }
         let is_scatter = self.kind == Some(PlotKind::Scatter);
         if is_scatter && self.x.is_none() {
             let help =

@@ -29,7 +29,9 @@ impl<'a> Request<'a> {
             let is_quantity = ["x", "y"].contains(&key)
                 && frame.has("quantity")
                 && plot.from.as_ref().is_none_or(|from| from == "metrics");
-            if frame.column_for(name).is_none() && !is_quantity {
+            let summary = Frame::of(results, "summary").filter(|_| key == "sort");
+            let is_summarised = summary.is_some_and(|summary| summary.column_for(name).is_some());
+            if frame.column_for(name).is_none() && !is_quantity && !is_summarised {
                 let known: Vec<_> =
                     frame.table.names().map(String::from).chain(results.about.records.clone()).collect();
                 return Err(ReportError::unknown(
@@ -255,7 +257,10 @@ fn table<'a>(results: &'a Results, plot: &'a Plot) -> Result<&'a str> {
         (None, _) => {
             let held = |table: &&str| {
                 let table = Frame { table: &results.tables[*table], rows: Vec::new() };
-                plot.names().iter().filter(|(_, name)| table.column_for(name).is_some()).count()
+                plot.names()
+                    .iter()
+                    .filter(|(key, name)| *key != "sort" && table.column_for(name).is_some())
+                    .count()
             };
             let tables = results.tables.keys().map(String::as_str);
             Ok(tables

@@ -3,6 +3,7 @@
 use quintain_results::format::Unit;
 use quintain_results::{Choice, Plot, PlotKind, Prominence, Results, Role};
 
+use super::cast::MAX_SERIES;
 use crate::frame::Frame;
 use crate::names::{Names, with_article};
 
@@ -33,16 +34,27 @@ pub(super) fn plots(results: &Results, cells: usize) -> Vec<Plot> {
         ..by_encounter(if cells <= MOST_BARS_EACH { PlotKind::Bar } else { PlotKind::Line }, "fell")
     };
     let ever_falls = encounters.extremes("fell").is_some_and(|[_, most]| most.1.value > 0.0);
-    let mut left = figures(&encounters)
-        .filter(|column| !OUTCOME.contains(column) && encounters.varies(column))
-        .map(|column| Plot {
-            title: Some(format!("{} after each encounter", names.column_of(encounters.table, column))),
-            name: Some(format!("{column}-by-encounter")),
-            ..by_encounter(PlotKind::Line, column)
+    let is_down =
+        |column: &&str| column.ends_with(".down") && !results.about.metrics.iter().any(|own| own == column);
+    let down: Vec<String> = figures(&encounters).filter(is_down).map(String::from).collect();
+    // Each character gets a line, unless the cells need the colours.
+    let each_down = (cells == 1 && (2..=MAX_SERIES).contains(&down.len()) && encounters.varies("down_a"))
+        .then(|| Plot {
+            name: Some("down-by-encounter".into()),
+            title: Some("Who is down as each encounter ends".into()),
+            y: down,
+            ..by_encounter(PlotKind::Line, "")
         });
+    let is_told = |column: &&str| {
+        let record = encounters.table.spec(column).and_then(|spec| spec.of.as_ref());
+        let is_spread = record.is_some_and(|record| *column != format!("{record}_mean"));
+        OUTCOME.contains(column) || is_down(column) || is_spread || *column == "down_a" && each_down.is_some()
+    };
+    let left: Vec<_> =
+        figures(&encounters).filter(|column| !is_told(column) && encounters.varies(column)).collect();
+    let mut left = left.into_iter().take(MOST_LEFT).map(|column| by_encounter(PlotKind::Line, column));
     let mut plots = Vec::from_iter(ever_falls.then_some(falls));
-    plots
-        .extend(left.next().into_iter().chain(contributions(results, cells)).chain(left.take(MOST_LEFT - 1)));
+    plots.extend(left.next().into_iter().chain(contributions(results, cells)).chain(each_down).chain(left));
     plots
 }
 

@@ -160,6 +160,7 @@ fn a_plot_that_cannot_be_drawn_names_itself_and_a_remedy() {
         (json!({ "kind": "timeline" }), "add `record"),
         (json!({ "kind": "heatmap", "where": { "level": 1 } }), "sweep a second key"),
         (json!({ "sort": "-win_aa" }), "did you mean `win_a`?"),
+        (json!({ "sort": "win_a DESC" }), "a `-` in front"),
         (json!({ "kind": "scatter" }), "a column for each direction"),
         (json!({ "kind": "scatter", "x": "armour" }), "draw a column such as"),
         (json!({ "label": "Wins" }), "kind = \"scatter\""),

@@ -96,6 +96,12 @@ fn a_table_sorts_by_several_columns_and_keeps_rows_past_a_report_s_own_limit() {
 }
 
 #[test]
+fn curves_are_sorted_by_a_column_of_the_summary() {
+    let pages = drawn(5, 1, json!({ "kind": "still_going", "sort": "-win_a" }));
+    assert_eq!(named(&pages), [2, 4, 1, 3, 0].map(name));
+}
+
+#[test]
 fn bars_and_tiles_have_the_decimals_asked_for() {
     for kind in ["bar", "heatmap", "table"] {
         let pages = drawn(2, 2, json!({ "kind": kind, "bands": false, "decimals": { "win_a": 3 } }));

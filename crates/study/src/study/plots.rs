@@ -91,7 +91,11 @@ fn check_names(plot: &Plot, written: &Node, tables: &Tables, about: &About) -> R
             known.push(name);
         }
     }
-    match plot.names().into_iter().find(|(_, name)| !known.contains(name)) {
+    let is_summarised =
+        |name: &str| tables.get("summary").is_some_and(|summary| summary.column(name).is_some());
+    let is_known =
+        |&(key, name): &(&str, &str)| known.contains(&name) || key == "sort" && is_summarised(name);
+    match plot.names().into_iter().find(|named| !is_known(named)) {
         Some((key, name)) => {
             known.retain(|name| {
                 !tables.values().filter_map(|table| table.spec(name)).any(ColumnSpec::is_bound)

@@ -122,10 +122,11 @@ impl<'a> Graph<'a> {
         self.series([EmptyElement::at(value) + text])
     }
 
-    /// A line from `value` to `offset` from it on the page, less its first `gap` points.
+    /// A line from `value` to just short of `offset` from it on the page, less its first `gap` points.
     pub(super) fn leader(&mut self, value: Point, offset: Point, gap: f64, pen: Pen) -> Option<()> {
-        let share = gap / offset.0.hypot(offset.1);
-        let ends = [(offset.0 * share, offset.1 * share), offset].map(coordinate);
+        let length = offset.0.hypot(offset.1);
+        let ends = [gap, length - 1.0]
+            .map(|along| coordinate((offset.0 * along / length, offset.1 * along / length)));
         self.series([EmptyElement::at(value) + PathElement::new(ends, pen)])
     }
 

@@ -13,6 +13,8 @@ const PLACES: [Anchor; 8] =
 const REACHES: [f64; 8] = [5.0, 9.0, 14.0, 20.0, 28.0, 38.0, 50.0, 65.0];
 /// A name is tried on narrower lines before it is moved further off.
 const WIDTHS: [f64; 2] = [80.0, 45.0];
+/// In a cloud of more spots than this, the few names that fit would be no guide.
+pub(super) const MOST_NAMED: usize = 250;
 const LEADER_PEN: Pen = Pen::solid(MUTED, 0.4);
 
 /// What is on a panel so far, by its place on the page.
@@ -47,6 +49,9 @@ impl Names {
     ) -> Option<usize> {
         let mut waiting: Vec<&Spot> =
             spots.iter().copied().filter(|spot| !spot.label.trim().is_empty()).collect();
+        if leaders && waiting.len() > MOST_NAMED {
+            return Some(waiting.len());
+        }
         let reaches = [0.0].into_iter().chain(REACHES.into_iter().filter(|_| leaders));
         for (reach, width) in reaches.flat_map(|reach| WIDTHS.map(|width| (reach, width))) {
             for spot in std::mem::take(&mut waiting) {

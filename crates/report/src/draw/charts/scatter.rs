@@ -2,7 +2,7 @@
 
 use super::elements::{Dot, Whisker};
 use super::extent::Extent;
-use super::naming::{Names, RADIUS};
+use super::naming::{MOST_NAMED, Names, RADIUS};
 use super::page::Page;
 use super::panels::{Spread, graphs};
 use super::theme::Stroke;
@@ -25,7 +25,13 @@ pub(super) fn draw(page: &mut Page, scatter: &Scatter) -> Option<()> {
     let y = y.capped(&scatter.y, spots().map(|spot| spot.y.value)).grounded(scatter.y.guide);
     let has_frontier = spots().any(|spot| spot.frontier);
     let area = |spot: &Spot| fonts.line(&spot.label, VALUE).width() * VALUE.size * LEADING;
-    let text = most(scatter.panels.iter().map(|panel| panel.marks.iter().map(area).sum::<f64>()));
+    let text = most(
+        scatter
+            .panels
+            .iter()
+            .filter(|panel| panel.marks.len() <= MOST_NAMED)
+            .map(|panel| panel.marks.iter().map(area).sum::<f64>()),
+    );
     let least_area = if has_frontier { 0.0 } else { text * ROOM_FOR_NAMES };
     let spread = Spread { x: (&scatter.x, x), y: (&scatter.y, y), x_values: &[], least_area };
     let mut unnamed = 0;
