@@ -115,6 +115,14 @@ impl Links {
             ExprKind::Call(Op::Math(Divide | FloorDivide), _) => {
                 values[0].filter(|_| constant(parts[1]).is_some())
             }
+            // Twice a chance is a chance, but a hundred times a share is not a share.
+            ExprKind::Call(Op::Math(Math::Multiply), _) => {
+                let is_small = parts
+                    .iter()
+                    .filter_map(|part| constant(part))
+                    .any(|factor| (1.0..=10.0).contains(&factor));
+                values.into_iter().flatten().next().filter(|_| is_small)
+            }
             ExprKind::Call(Op::Math(Subtract), _) if is_hundred(0) => {
                 self.join([Some(Quantity::Hundred), values[1]])
             }
@@ -123,8 +131,8 @@ impl Links {
                 _,
             ) => self.join(values),
             ExprKind::Call(Op::Math(Less | AtMost | Greater | AtLeast), _) => self.join(values).and(None),
-            // A pool is summed or has dice kept before it is compared.
             ExprKind::Call(Op::Math(_), _) => None,
+            // A pool is summed or has dice kept before it is compared.
             ExprKind::Call(..) => {
                 values.first().copied().flatten().filter(|&value| value == Quantity::Hundred)
             }

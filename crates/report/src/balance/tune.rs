@@ -215,8 +215,14 @@ impl Tuning<'_> {
             Some(_) => " Bands are 95% intervals: values far from the target get few fights.",
             None => "",
         };
-        let others =
-            if self.varied.len() > 1 { ", each with the best tried of the other numbers" } else { "" };
+        let others = match (self.varied.len(), self.cells.keep("tried_all", &[false.into()]).rows.is_empty())
+        {
+            (1, _) => "",
+            (_, true) => ", each with the best of the other numbers",
+            (_, false) => {
+                ", each with the best tried of the other numbers; a dip may only mean that few were tried"
+            }
+        };
         let subtitle = format!("Values tried in the search{others}.{bands}{}", sweep.cells_shown(&search));
         let stem = if self.varied.len() > 1 { format!("search-{vary}") } else { "search".into() };
         Some(Figure {

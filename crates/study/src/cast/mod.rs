@@ -93,6 +93,13 @@ impl Cast {
         self.characters.iter().flat_map(Member::tables).flat_map(stats).chain(of_items)
     }
 
+    /// Whether a stat of this name picks the row of some character or item.
+    pub(crate) fn is_level(&self, stat: &str) -> bool {
+        let mut members = self.characters.iter().chain(self.items.iter());
+        self.consults(stat)
+            && members.any(|member| member.levels.as_ref().is_some_and(|levels| levels.key == stat))
+    }
+
     /// Whether a column of this name picks the rows of some sheet.
     pub(crate) fn consults(&self, column: &str) -> bool {
         self.sheets.iter().flat_map(|sheet| &sheet.consulted).any(|known| known == column)

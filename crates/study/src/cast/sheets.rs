@@ -41,10 +41,8 @@ pub(super) fn read(entry: &Node, what: &str, files: &Files) -> Result<(Vec<Membe
     for row in &sheet.rows {
         let (fields, remarks) = columns.fields(row);
         // A table by level often names each class only once.
-        let above = members
-            .last()
-            .filter(|_| level_key.is_some())
-            .map(|above| (above.name.clone(), above.at.clone()));
+        let has_level = fields.iter().any(|field| Some(&field.name) == level_key.as_ref());
+        let above = members.last().filter(|_| has_level).map(|above| (above.name.clone(), above.at.clone()));
         let Some((name, at)) = columns.name(row).or(above) else {
             nameless.extend((!fields.is_empty() && row.cells.len() > 1).then_some(row));
             continue;

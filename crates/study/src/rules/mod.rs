@@ -17,14 +17,16 @@ pub(crate) use rulebook::{Rulebook, is_truth, is_word};
 
 pub(crate) struct Library {
     names: ScenarioNames,
+    /// The stats that the scenario's own formulas may count to 100.
+    beside_d100: Vec<String>,
     parsed: Mutex<Parsed>,
     /// By the sorted names of their modules, as written.
     rulebooks: RwLock<HashMap<Vec<String>, Arc<Rulebook>>>,
 }
 
 impl Library {
-    pub(crate) fn new(names: ScenarioNames) -> Self {
-        Self { names, parsed: Mutex::default(), rulebooks: RwLock::default() }
+    pub(crate) fn new(names: ScenarioNames, beside_d100: Vec<String>) -> Self {
+        Self { names, beside_d100, parsed: Mutex::default(), rulebooks: RwLock::default() }
     }
 
     /// The text of these modules and of all that they use, in bytes. It is 0 if one cannot be read.
@@ -53,7 +55,7 @@ impl Library {
         let extra_stats =
             self.names.extra_stats.iter().filter(|stat| !taken.contains(&stat.as_str())).cloned().collect();
         let names = ScenarioNames { values: self.names.values.clone(), extra_stats };
-        let rulebook = Arc::new(Rulebook::new(link(&modules, &names, &built_in_modules)?));
+        let rulebook = Arc::new(Rulebook::new(link(&modules, &names, &built_in_modules)?, &self.beside_d100));
         let mut rulebooks = self.rulebooks.write().unwrap_or_else(PoisonError::into_inner);
         Ok(rulebooks.entry(key).or_insert(rulebook).clone())
     }
@@ -84,7 +86,7 @@ pub fn check_rules(
     let files = Files::beside(world, path);
     let source = files.text(&files.scenario(), None)?;
     let at = quintain_lang::Span { source, range: 0..0 };
-    let library = Library::new(ScenarioNames::default());
+    let library = Library::new(ScenarioNames::default(), Vec::new());
     let link_with = |others: &[&str]| {
         let scenario = files.scenario();
         let names: Vec<_> =

@@ -18,6 +18,7 @@ pub(crate) struct Rulebook {
     /// By name, and by name in lower case, which is how a sheet's headings come.
     stats: HashMap<String, StatId>,
     scales: OnceLock<Vec<Scale>>,
+    beside_d100: Vec<StatId>,
     formulas: RwLock<HashMap<Written, Result<Arc<Formula>, Diagnostic>>>,
 }
 
@@ -39,10 +40,17 @@ enum Role {
 }
 
 impl Rulebook {
-    pub(super) fn new(program: Program) -> Self {
+    pub(super) fn new(program: Program, beside_d100: &[String]) -> Self {
         let named = || program.stats.iter().enumerate().map(|(id, stat)| (stat.name.clone(), id));
         let stats = named().rev().map(|(name, id)| (name.to_lowercase(), id)).chain(named()).collect();
-        Self { program: Arc::new(program), stats, scales: OnceLock::new(), formulas: RwLock::default() }
+        let beside_d100 = beside_d100.iter().filter_map(|name| program.stat_named(name)).collect();
+        Self {
+            program: Arc::new(program),
+            stats,
+            beside_d100,
+            scales: OnceLock::new(),
+            formulas: RwLock::default(),
+        }
     }
 
     pub(crate) fn stat(&self, name: &str) -> Option<StatId> {
@@ -76,7 +84,10 @@ impl Rulebook {
             (StatKind::Dice, Some(SheetCell { dice: Some(dice), .. })) => return Ok(dice.clone()),
             _ => {}
         }
-        let scale = || self.scales.get_or_init(|| self.program.scales())[stat];
+        let scale = || match self.scales.get_or_init(|| self.program.scales())[stat] {
+            Scale::Share if self.beside_d100.contains(&stat) => Scale::Unclear,
+            scale => scale,
+        };
         let hidden = node
             .as_number()
             .filter(|share| *share < 1.0 && origin.is_some_and(|origin| origin.may_be_percentage));

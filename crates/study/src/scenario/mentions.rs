@@ -16,6 +16,8 @@ pub(crate) struct Mentions {
     values: HashSet<String>,
     /// Those in the scenario's own sound formulas. A sheet's cell may hold any word at all.
     written: BTreeSet<String>,
+    /// The stats that one of these formulas seems to compare with `d100`.
+    pub beside_d100: Vec<String>,
 }
 
 impl Mentions {
@@ -58,6 +60,12 @@ impl Mentions {
     /// Gives the stats that are new.
     fn add(&mut self, formulas: HashSet<&str>, values: &[String]) -> Vec<String> {
         let mut new = Vec::new();
+        let is_per_cent = |text: &&&str| {
+            let text = text.to_lowercase().replace("d%", "d100");
+            text.contains("d100") && !text.replace("d100", "").contains("100")
+        };
+        self.beside_d100
+            .extend(formulas.iter().filter(is_per_cent).flat_map(|text| names(text)).map(|(name, _)| name));
         for (name, is_field) in formulas.into_iter().flat_map(names) {
             if !is_field && values.contains(&name) {
                 self.values.insert(name);

@@ -85,7 +85,10 @@ impl Scenario {
                 .get("seed")
                 .map_or(Ok(1), |seed| options.seed.map_or_else(|| read_seed(seed), Ok))?,
             exact: options.exact,
-            library: Library::new(ScenarioNames { values: values.clone(), extra_stats }),
+            library: Library::new(
+                ScenarioNames { values: values.clone(), extra_stats },
+                mentions.beside_d100.clone(),
+            ),
             rulebooks: Vec::new(),
             files,
             document,

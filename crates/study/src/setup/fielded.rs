@@ -66,6 +66,12 @@ impl Fielded {
             let fault = Diagnostic::error("there is nobody on this side").at(&lineup.at);
             return Err(fault.help("list a character whose `count` is at least 1"));
         }
-        limits::within(self.squads.len(), limits::NAMES, "characters in one series", &lineup.at)
+        let side_a = self.squads.partition_point(|squad| squad.side == Side::A);
+        limits::within(
+            self.squads.len() - side_a,
+            limits::NAMES,
+            "characters in the waves of one series",
+            &lineup.at,
+        )
     }
 }

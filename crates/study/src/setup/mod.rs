@@ -21,6 +21,8 @@ pub(crate) struct CellSetup {
     pub metrics: Vec<Option<usize>>,
     /// For each record, its place among the setup's records, if this cell has it.
     records: Vec<Option<usize>>,
+    /// For each measure, how far luck might move it. Working that out looks at every squad.
+    measure_reaches: Vec<OnceLock<f64>>,
     compiled: OnceLock<Result<Compiled, Diagnostic>>,
 }
 
@@ -50,6 +52,7 @@ impl CellSetup {
         gauges.extend(measured.into_iter().map(Gauge::Reading));
         let program = builder.rulebook.program.clone();
         Ok(Self {
+            measure_reaches: vec![OnceLock::new(); program.measures.len()],
             setup: Setup { program, values, squads: fielded.squads, play, gauges, records: recorded },
             metrics,
             records,
@@ -76,6 +79,10 @@ impl CellSetup {
             Play::Fight { max_rounds, encounters } => max_rounds * encounters,
             Play::Timeline { steps } => steps,
         }
+    }
+
+    pub(crate) fn measure_reach(&self, measure: usize) -> f64 {
+        *self.measure_reaches[measure].get_or_init(|| reach::of_measure(&self.setup, measure))
     }
 
     /// For each of the study's records, how far luck might move it.

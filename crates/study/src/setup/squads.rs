@@ -96,7 +96,13 @@ impl<'a> SquadBuilder<'a> {
         if self.cell.is_logged() {
             self.rulebook.doubt_about(node, stat).into_iter().for_each(|warning| self.cell.warn(warning));
         }
-        self.rulebook.stat_formula(node, stat)
+        self.rulebook.stat_formula(node, stat).map_err(|fault| match node.origin {
+            Some(_) if node.fault().is_none() && node.percentage().is_none() => {
+                let name = &self.rulebook.program.stats[stat].name;
+                fault.note(format!("this cell gives `{name}`; if its column should not, add `{name} = \"\"` to the sheet's `columns`"))
+            }
+            _ => fault,
+        })
     }
 
     /// Fills in the stats that gear replaces, and gives what it adds.

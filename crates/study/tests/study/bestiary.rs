@@ -76,3 +76,18 @@ fn a_metric_may_name_several_characters() {
         timeline = { who = ['ann', 'bo'], steps = 1, record = { gap = 'bo.edge - ann.edge' } }";
     assert_eq!(at_start(&summary(&sound(try_load(timeline, &set(&[])))), "gap"), ["-50"]);
 }
+
+#[test]
+fn a_level_is_worth_its_whole_row() {
+    let scenario = "
+        rules.game = 'coins.rules'
+        sheets.characters = 'classes.csv'
+        values.level = 1
+        fight = { a = 'duellist', b = 'duellist', max_rounds = 1000 }
+        worth.raise = 'level'
+        metrics = { mine = 'a.edge', theirs = 'b.edge' }";
+    let files = [("classes.csv", &b"class,level,edge\nduellist,1,20\nduellist,2,60"[..])];
+    let options = Options { exact: true, ..Options::default() };
+    let table = summary(&sound(Study::from_bundle(&bundle(scenario.as_bytes(), &files), &options)));
+    assert_eq!([texts(&table, "mine"), texts(&table, "theirs")], [["20", "60"], ["20", "20"]]);
+}

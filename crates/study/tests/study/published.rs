@@ -129,6 +129,9 @@ fn a_percentage_follows_the_scale_on_which_the_rules_read_the_stat() {
         assert_eq!(read(load("'t.csv'", ("t.csv", b"name,load\none,1"), "'two'", &written), stat), number);
     }
     assert!(refusal(cell("armor", "60%")).contains("could be 60 or 0.6"));
+    let own =
+        load("'t.csv'", ("t.csv", b"name,luck\none,60%"), "'one'", "characters.one.load = 'd100 <= luck'");
+    assert!(refusal(own).contains("could be 60 or 0.6"));
 }
 
 const BESTIARY: &[u8] = b"Swamp beasts\n\

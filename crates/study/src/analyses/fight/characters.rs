@@ -4,7 +4,7 @@ use quintain_engine::{Average, Findings, Gauge, Side};
 use quintain_results::Prominence::{Headline, Stored};
 use quintain_results::{ColumnSpec, Estimate, Table, Type};
 
-use crate::setup::{CellSetup, reach};
+use crate::setup::CellSetup;
 use crate::statistics::{Limits, Sample};
 
 pub(super) fn empty_table(measures: &[String]) -> Table {
@@ -58,7 +58,6 @@ pub(super) fn measured(
     let is_wanted = |gauge: &Gauge| matches!(gauge, Gauge::Measure { squad, measure } if (*squad, *measure) == (of, wanted));
     let Average { share, mean, sd } = gauged(built, findings, is_wanted)?;
     // Looking through the rules is worth while only if the sample has nothing to say.
-    let reach =
-        if sd == 0.0 && findings.fights.is_some() { reach::of_measure(&built.setup, wanted) } else { 1.0 };
+    let reach = if sd == 0.0 && findings.fights.is_some() { built.measure_reach(wanted) } else { 1.0 };
     Some(Sample::of(findings.fights).part(share).mean(mean * scale, sd * scale, Limits::open(reach * scale)))
 }

@@ -56,7 +56,7 @@ impl Stat {
                 return Err(fault.help("give it a new value under [worth.changes] instead"));
             }
         };
-        if !scenario.has_stat(&name) {
+        if !scenario.has_stat(&name) && !scenario.cast.is_level(&name) {
             return Err(unknown("stat", &name, at, scenario.stat_names()));
         }
         Ok(Self { written: written.into(), who, name, at: at.clone() })
@@ -160,8 +160,37 @@ impl Change {
             }
         }
         let (mut built, rulebook) = (fight.set_up(&cell, &sides)?, cell.rulebook()?);
-        for edit in &self.edits {
-            let (Edit::Raise(stat, _) | Edit::Replace(stat, _)) = edit else { continue };
+        // A level picks a row of a sheet, so it comes before the changes to single stats.
+        let of_stats = self.edits.iter().filter_map(|edit| match edit {
+            Edit::Raise(stat, _) | Edit::Replace(stat, _) => Some((edit, stat)),
+            _ => None,
+        });
+        let mut others = Vec::new();
+        for (edit, stat) in of_stats {
+            if !cell.scenario.cast.is_level(&stat.name) {
+                others.push((edit, stat));
+                continue;
+            }
+            let mut squads = stat.squads(&mut built.setup)?;
+            let who = cell.scenario.cast.character(&Node::of_text(&squads[0].name, &stat.at))?;
+            let level = match (edit, cell.character_key(who, &stat.name)?) {
+                (Edit::Raise(_, by), Some(level)) => {
+                    Node::of_number(cell.number(level, &stat.name)? + *by as f64, &stat.at)
+                }
+                (Edit::Replace(_, level), _) => level.clone(),
+                _ => {
+                    others.push((edit, stat));
+                    continue;
+                }
+            };
+            let mut moved =
+                fight.set_up(&cell.with(Key::Character(who, stat.name.clone()), level), &sides)?.setup;
+            squads
+                .iter_mut()
+                .zip(stat.squads(&mut moved)?)
+                .for_each(|(squad, moved)| squad.stats.clone_from(&moved.stats));
+        }
+        for (edit, stat) in others {
             let Some(id) = rulebook.stat(&stat.name) else { continue };
             let declared = &rulebook.program.stats[id];
             for squad in stat.squads(&mut built.setup)? {

@@ -140,7 +140,7 @@ fn a_peak_in_a_long_range_is_found_with_few_fights() {
     assert!(summary.number("fights_searched", 0) < Some(5001.0 * 4000.0 / 50.0));
 }
 
-/// Each value picks another die of the same odds, so the winner of the search is only the luckiest.
+/// Each value wins on other faces of the same die, as often, so the winner of the search is only the luckiest.
 #[test]
 fn the_winner_is_measured_on_fresh_fights_so_that_its_luck_does_not_flatter_it() {
     let scenario = "
@@ -151,7 +151,7 @@ fn the_winner_is_measured_on_fresh_fights_so_that_its_luck_does_not_flatter_it()
         tune = { vary = 'ann.size', range = '1..24', goal = 'highest' }
         sweep.seed = '1..20'";
     let rules = "stat size = 0\ntrack up = 1\ndown when up == 0\ninitiative = me.size
-        on turn { if (d(2 + 50 * size)) mod 2 == 0 { enemy.up = 0 } else { me.up = 0 } }";
+        on turn { if (d1009 * size) mod 1009 < 504 { enemy.up = 0 } else { me.up = 0 } }";
     let study =
         Study::from_bundle(&bundle(scenario.as_bytes(), &[("rules.rules", rules.as_bytes())]), &set(&[]));
     let tables = run(&sound(study)).tables;
