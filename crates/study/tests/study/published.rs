@@ -223,10 +223,11 @@ fn json_is_a_list_of_objects_or_objects_by_name() {
     for json in files {
         assert_eq!(read(load("'t.json'", ("t.json", json.as_bytes()), "'one'", ""), "armor blow"), "14 2");
     }
-    let nested = ("t.json", &br#"[{"name": "one", "armor": [{"type": "fur", "value": 14}]}]"#[..]);
+    let nested =
+        ("t.json", &br#"[{"name": "one", "armor": [{"type": "fur", "value": 14}, {"blow": "2d1"}]}]"#[..]);
     assert!(refusal(load("'t.json'", nested, "'one'", "")).contains("\"armor.1.value\""));
-    let entry = "{ file = 't.json', columns = { armor = 'armor.1.value' } }";
-    assert_eq!(read(load(entry, nested, "'one'", ""), "armor"), "14");
+    let entry = "{ file = 't.json', columns = { armor = 'armor.1.value', weapon = 'armor.*.blow' } }";
+    assert_eq!(read(load(entry, nested, "'one'", ""), "armor blow"), "14 2");
     assert!(refusal(load("'t.json'", ("t.json", b"[\n{\"name\": }]"), "'one'", "")).contains("t.json:2"));
 }
 

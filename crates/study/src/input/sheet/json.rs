@@ -79,13 +79,20 @@ fn records(table: &Json) -> Vec<(Option<&str>, &Object)> {
     listed.chain(named).filter_map(|(key, record)| Some((key, record.as_object()?))).collect()
 }
 
-/// `actions.1.damage` is the `damage` of the first of the `actions`.
+/// `actions.1.damage` is the `damage` of the first of the `actions`, and `actions.*.damage` of the first that has any.
 fn at_path<'a>(record: &'a Object, path: &str) -> Option<&'a Json> {
-    let mut steps = path.split('.');
-    let first = record.get(steps.next()?)?;
-    steps.try_fold(first, |json, step| {
-        json.get(step).or_else(|| json.get(step.parse::<usize>().ok()?.checked_sub(1)?))
-    })
+    fn follow<'a>(json: &'a Json, steps: &[&str]) -> Option<&'a Json> {
+        match (steps, json) {
+            ([], _) => Some(json),
+            (["*", rest @ ..], Json::Array(items)) => items.iter().find_map(|item| follow(item, rest)),
+            ([place, rest @ ..], Json::Array(items)) => {
+                follow(items.get(place.parse::<usize>().ok()?.checked_sub(1)?)?, rest)
+            }
+            ([key, rest @ ..], _) => follow(json.get(key)?, rest),
+        }
+    }
+    let steps: Vec<&str> = path.split('.').collect();
+    follow(record.get(steps[0])?, &steps[1..])
 }
 
 fn read_cell(heading: &str, value: &Json) -> (String, Content) {

@@ -150,8 +150,8 @@ fn the_winner_is_measured_on_fresh_fights_so_that_its_luck_does_not_flatter_it()
         fight = { a = 'ann', b = 'bo' }
         tune = { vary = 'ann.size', range = '1..24', goal = 'highest' }
         sweep.seed = '1..20'";
-    let rules = "stat size = 0\ntrack up = 1\ndown when up == 0\ninitiative = me.size
-        on turn { if (d1009 * size) mod 1009 < 504 { enemy.up = 0 } else { me.up = 0 } }";
+    let rules = "stat size = 0\ntrack luck = d1009\ntrack up = 1\ndown when up == 0\ninitiative = me.size
+        on turn { if (me.luck * size) mod 1009 < 504 { enemy.up = 0 } else { me.up = 0 } }";
     let study =
         Study::from_bundle(&bundle(scenario.as_bytes(), &[("rules.rules", rules.as_bytes())]), &set(&[]));
     let tables = run(&sound(study)).tables;
