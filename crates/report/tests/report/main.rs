@@ -9,4 +9,5 @@ mod marks;
 mod pages;
 mod reading;
 mod safety;
+mod series;
 mod spreads;

@@ -163,6 +163,25 @@ impl Scene {
         }
     }
 
+    /// Breaks the level lines that run right through `gap`, so that text there can be read.
+    pub(crate) fn clear_rules(&mut self, gap: Rect) {
+        let mut place = 0;
+        while let Some(shape) = self.shapes.get_mut(place) {
+            place += 1;
+            if let Shape::Path { points, pen } = shape
+                && let [from, to] = points[..]
+                && from.1 == to.1
+                && (gap.top..gap.bottom).contains(&from.1)
+                && from.0 < gap.left
+                && gap.right < to.0
+            {
+                points[1].0 = gap.left;
+                let rest = Shape::Path { points: vec![(gap.right, to.1), to], pen: *pen };
+                self.shapes.insert(place, rest);
+            }
+        }
+    }
+
     /// The lines are aligned as the block is anchored: left, centre or right.
     pub(crate) fn write(&mut self, block: &Block, at: Point, anchor: Anchor) {
         let (leading, top) = (block.style.size * LEADING, at.1 - anchor.1 * block.height());

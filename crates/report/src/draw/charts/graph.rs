@@ -130,6 +130,11 @@ impl<'a> Graph<'a> {
         self.series([EmptyElement::at(value) + PathElement::new(ends, pen)])
     }
 
+    /// Breaks the grid lines that run through a place on the page.
+    pub(super) fn clear(&self, place: Rect) {
+        self.page.scene().clear_rules(place);
+    }
+
     /// A level line across the whole frame.
     pub(super) fn rule_across(&self, value: f64, pen: Pen) -> Option<()> {
         let (_, y) = self.at((0.0, value));

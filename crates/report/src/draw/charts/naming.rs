@@ -36,7 +36,12 @@ impl Names {
             .chain(spots.iter().map(whisker))
             .chain(frontier.windows(2).flat_map(|pair| dotted(graph.at(pair[0]), graph.at(pair[1]))))
             .collect();
-        Self { within: graph.inner().grown(3.0), dots, drawn, written: Vec::new() }
+        Self {
+            within: Rect { bottom: graph.frame.bottom - 0.1, ..graph.inner().grown(3.0) },
+            dots,
+            drawn,
+            written: Vec::new(),
+        }
     }
 
     /// First the names with room beside their spots, then with `leaders` the rest. Returns how many are left.
@@ -78,6 +83,7 @@ impl Names {
                     waiting.push(spot);
                     continue;
                 };
+                graph.clear(Rect { left: bounds.left - 1.0, right: bounds.right + 1.0, ..bounds });
                 if reach > 0.0 {
                     graph.leader(value, offset, RADIUS + 0.8, LEADER_PEN)?;
                     self.drawn.extend(dotted(dot, end));
