@@ -18,7 +18,7 @@ mod term;
 
 pub use diagnostic::{Diagnostic, Help, Severity, Source, Span};
 pub use formula::names_in;
-pub use link::{ScenarioNames, link};
+pub use link::{Row, RowCell, ScenarioNames, link};
 pub use module::{Module, StatSummary};
 pub use quintain_text::{closest, suggestion};
 pub use resolve::Purpose;

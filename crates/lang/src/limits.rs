@@ -12,6 +12,8 @@ pub(crate) const NESTING: usize = 50;
 pub(crate) const CHAIN: usize = 150;
 /// Items in a list, or arguments in a call.
 pub(crate) const ITEMS: usize = 1_000;
+/// Items in a list that is changed by index.
+pub(crate) const PLACES: usize = 100;
 /// Different cards in a deck that is kept in a track.
 pub(crate) const CARDS: usize = 100;
 /// Declarations in a rule file.

@@ -26,7 +26,7 @@ impl Bar {
             let style = ProgressStyle::with_template("{prefix:.bold} {wide_bar} {percent:>3}%  {msg}");
             ProgressBar::new(STEPS)
                 .with_style(style.expect("the template is sound"))
-                .with_prefix(name.replace(char::is_control, " "))
+                .with_prefix(quintain_text::one_line(name))
                 .with_finish(ProgressFinish::AndClear)
         });
         Self { bar, started: Instant::now(), drawn: Mutex::new(Instant::now()) }

@@ -125,6 +125,23 @@ fn too_many(what: &str) -> DiceError {
 /// One of the operations on whole values that throw nothing.
 pub(crate) fn apply(op: PoolOp, operands: &[Value]) -> Result<Value, DiceError> {
     let items = match (op, operands) {
+        (PoolOp::NthWord, [Value::List(words), place]) => {
+            let item = Value::item(words, place)?;
+            return matches!(item, Value::Word(_)).then_some(item).ok_or_else(DiceError::number_as_symbol);
+        }
+        (PoolOp::NthWord, _) => return Err(DiceError::not_a_list()),
+        (PoolOp::Pack, [Value::List(words)]) => {
+            symbols(operands)?;
+            return Ok(Value::Word(super::value::commas(words.iter()).into()));
+        }
+        (PoolOp::Pack, [word @ Value::Word(_)]) => return Ok(word.clone()),
+        (PoolOp::Pack, _) => return Err(DiceError::number_as_symbol()),
+        (PoolOp::Unpack, [Value::Word(packed)]) => packed
+            .split(',')
+            .map(str::trim)
+            .filter(|word| !word.is_empty())
+            .map(|word| Value::Word(word.into()))
+            .collect(),
         (PoolOp::Deck, _) => deck(operands)?,
         (PoolOp::Count(on) | PoolOp::Filter(on), [roll, word]) => {
             if !matches!(on, Math::Equal | Math::NotEqual) {

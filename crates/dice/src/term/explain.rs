@@ -233,6 +233,8 @@ impl Story {
             PoolOp::Chance => format!("Come out true with a chance of {first}."),
             PoolOp::Deck => format!("Make a deck of the cards {}.", weighted(numbers, "×")),
             PoolOp::Draw => format!("From {dice}, draw {n} at random, putting none back."),
+            PoolOp::NthWord => format!("From {first}, take the word whose place is {n}."),
+            PoolOp::Pack | PoolOp::Unpack => format!("Take the words of {first}."),
             PoolOp::Card => format!("From {dice}, draw one at random."),
             PoolOp::Gather => format!("Gather the symbols of {}.", commas(numbers)),
             PoolOp::CancelSymbols => format!("In {first}, let {n} and {last} cancel, one for one."),

@@ -114,7 +114,7 @@ fn pool(op: PoolOp, operands: &[Term]) -> (String, u8) {
             return (format!("{}d({})", count(), operands[1]), DICE);
         }
         PoolOp::Dice => return (format!("{}d{}", count(), touching(&operands[1])), DICE),
-        PoolOp::Thrown => return written(first),
+        PoolOp::Thrown | PoolOp::Pack | PoolOp::Unpack => return written(first),
         PoolOp::Retry { adds } => match retried(first) {
             Some((var, roll, stops)) => {
                 let (x, roll) = (letter(var), within(roll, COMPARISON));
@@ -126,6 +126,7 @@ fn pool(op: PoolOp, operands: &[Term]) -> (String, u8) {
         PoolOp::Weighted | PoolOp::Symbols => {
             return (format!("{}d{{{}}}", count(), weights(&operands[1..])), DICE);
         }
+        PoolOp::NthWord => return (format!("{}[{}]", within(first, ATOM), operands[1]), ATOM),
         PoolOp::Deck => return (format!("deck{{{}}}", weights(operands)), ATOM),
         PoolOp::Draw => return (format!("draw({}, {first})", operands[1]), ATOM),
         PoolOp::AddEach => {
@@ -206,6 +207,7 @@ pub(crate) fn name(op: PoolOp) -> &'static str {
         PoolOp::Dice | PoolOp::Custom | PoolOp::Weighted | PoolOp::Symbols | PoolOp::Thrown => "d",
         PoolOp::Chance => "chance",
         PoolOp::Deck => "deck",
+        PoolOp::NthWord | PoolOp::Pack | PoolOp::Unpack => "[]",
         PoolOp::Draw | PoolOp::Card => "draw",
         PoolOp::Gather => "symbols",
         PoolOp::Rolls => "rolls",

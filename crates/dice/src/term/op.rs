@@ -29,6 +29,12 @@ pub enum PoolOp {
     Gather,
     /// `(roll, word, word)`: its words, less as many pairs of those two as it has.
     CancelSymbols,
+    /// `(words)`: a list of words as one word, with commas between, which a fight can keep as a number.
+    Pack,
+    /// `(word)`: the reverse.
+    Unpack,
+    /// `(list, place)`: as [`Op::Item`], but known to give a word, whatever is known of the list.
+    NthWord,
     /// `(count, roll)`: a pool of the totals of that many separate rolls.
     Rolls,
     /// `(pool, amount)`: adds the one amount to every die.
@@ -160,10 +166,8 @@ impl PoolOp {
 
     /// Whether it works on the whole values of its operands, and never die by die.
     pub(crate) fn takes_values(self) -> bool {
-        matches!(
-            self,
-            Self::Symbols | Self::Chance | Self::Deck | Self::Card | Self::Gather | Self::CancelSymbols
-        )
+        use PoolOp::{CancelSymbols, Card, Chance, Deck, Gather, NthWord, Pack, Symbols, Unpack};
+        matches!(self, Symbols | Chance | Deck | Card | Gather | CancelSymbols | Pack | Unpack | NthWord)
     }
 
     /// How many of the first operands are read die by die. The rest are numbers.
@@ -187,7 +191,7 @@ impl PoolOp {
             Self::Weighted | Self::Symbols => return operands >= 3 && operands % 2 == 1,
             Self::Deck => return operands >= 2 && operands.is_multiple_of(2),
             Self::Gather => return operands >= 1,
-            Self::Chance | Self::Draw => 1,
+            Self::Chance | Self::Draw | Self::NthWord => 1,
             Self::Dice | Self::Rolls | Self::Until(_) | Self::CancelSymbols => 2,
             Self::AddEach | Self::Keep(_) | Self::Filter(_) | Self::Reroll { .. } | Self::Count(_) => 1,
             Self::NthHighest | Self::NthLowest | Self::Pair { lead: Lead::Given, .. } => 1,
@@ -214,6 +218,8 @@ impl PoolOp {
             Self::Faces | Self::Symbols | Self::Deck | Self::Gather | Self::CancelSymbols => Shape::List,
             Self::Chance => Shape::Truth,
             Self::Card => Shape::Whole,
+            Self::NthWord | Self::Pack => Shape::Word,
+            Self::Unpack => Shape::List,
             Self::Pair { score: Score::Winners, .. } => Shape::Pool,
             Self::Sum | Self::Size | Self::Count(_) | Self::Until(_) | Self::Pair { .. } => Shape::Whole,
             Self::Highest | Self::Lowest | Self::NthHighest | Self::NthLowest => Shape::Whole,

@@ -203,7 +203,8 @@ impl Kind {
             PoolOp::CancelSymbols if !parts[1..].iter().all(|part| part.is(Shape::Word)) => {
                 return Err(DiceError::number_as_symbol());
             }
-            PoolOp::Symbols | PoolOp::Gather | PoolOp::CancelSymbols => symbols,
+            PoolOp::Pack => Self::of(Shape::Word),
+            PoolOp::Unpack | PoolOp::Symbols | PoolOp::Gather | PoolOp::CancelSymbols => symbols,
             _ => return Ok(None),
         }))
     }

@@ -44,6 +44,7 @@ impl<'a> Doubts<'a> {
                 .or_else(|| total_for_count(expr, test, first, second)),
             Op::Pool(PoolOp::Count(_) | PoolOp::Filter(_)) => self.share_against_dice(first, second),
             Op::Pool(PoolOp::Keep(rank)) => roll_and_keep(expr, rank, first),
+            Op::Item => self.item_of_a_total(first),
             Op::Pool(PoolOp::Dice) => die_of_a_roll(expr, first, second),
             Op::Pool(PoolOp::Reroll { on: Math::Less, .. }) => reroll_under_two(expr, second),
             _ => None,
@@ -82,6 +83,21 @@ impl<'a> Doubts<'a> {
             format!("`{}` counts as {} here, against dice that show whole numbers", at.text(), tidy(share));
         let purpose = format!("for that share of a d{sides}");
         Some(Diagnostic::warning(message).at(at).fix(purpose, tidy(share * sides as f64).to_string()))
+    }
+
+    /// `me.slots[2]`, of a track that started as a list and kept only its sum.
+    fn item_of_a_total(&self, list: &Expr) -> Option<Diagnostic> {
+        let ExprKind::Track(_, id) = list.kind else { return None };
+        let track = &self.program.tracks[id];
+        matches!(track.start.expr.kind, ExprKind::Call(Op::List, _)).then(|| {
+            Diagnostic::warning(format!("`{}` holds only the total of its list", track.name))
+                .at(&list.at)
+                .help(format!(
+                    "to keep the items, write `track {}: list = {}`",
+                    track.name,
+                    track.start.expr.at.text()
+                ))
+        })
     }
 
     /// What a fighter did still counts after it falls, but a group no longer holds it.

@@ -42,6 +42,10 @@ impl Vertex {
         }
     }
 
+    pub(crate) fn callees(self, program: &Program) -> impl Iterator<Item = Self> {
+        self.edges(program).into_iter().map(|edge| edge.0)
+    }
+
     fn edges(self, program: &Program) -> Vec<Edge<'_>> {
         let mut edges = Vec::new();
         match self {
@@ -123,8 +127,6 @@ fn circle(program: &Program, steps: &[Edge]) -> Diagnostic {
         "start the track at a plain number, and set it in `on start`"
     } else if has(|it| *it == Vertex::Down) {
         "`standing`, `vitality`, `enemy` and groups all ask who is down; keep the answer in a track instead"
-    } else if has(|it| matches!(it, Vertex::Event(_))) {
-        "a handler cannot set off its own event; change the track directly, or in `on round_end`"
     } else if has(|it| matches!(it, Vertex::Stat(_))) {
         "give one of these stats a plain default"
     } else {

@@ -70,8 +70,15 @@ impl<'a> Survey<'a, '_> {
                 for &(parameter, used) in &callee.fighters {
                     let argument = &arguments[parameter];
                     self.used_as_fighter(argument, used);
-                    if is_plainly_no_fighter(argument) {
-                        self.faults.push(not_a_fighter(&self.program.rules[*id], argument, used));
+                    let names = &self.program.names;
+                    let is_word = names.word_arguments.iter().any(|at| at.contains(&argument.at));
+                    if is_word || is_plainly_no_fighter(argument) {
+                        let fault = not_a_fighter(&self.program.rules[*id], argument, used);
+                        self.faults.push(match is_word && !names.kinds.is_empty() {
+                            true => fault
+                                .help("if it is a row, give the parameter its kind, as in `blow: attack`"),
+                            false => fault,
+                        });
                     }
                 }
             }

@@ -17,6 +17,12 @@ impl Program {
             (StatKind::Word(_), ExprKind::Const(Value::Word(word)), _) => {
                 return self.check_word(stat, word, &given.at);
             }
+            (_, ExprKind::Call(Op::List, items), _) if self.lists_words(stat) => {
+                return items.iter().try_for_each(|item| match &item.kind {
+                    ExprKind::Const(Value::Word(word)) => self.check_word(stat, word, &item.at),
+                    _ => Ok(()),
+                });
+            }
             (StatKind::Word(_), ExprKind::Const(_), _) => {
                 Diagnostic::error(format!("`{name}` must be a word")).help("give it a word, in quotes")
             }

@@ -164,3 +164,9 @@ pub(crate) fn arguments(count: usize) -> String {
         _ => format!("{count} arguments"),
     }
 }
+
+pub(crate) fn no_such_kind(at: &Span) -> Diagnostic {
+    Diagnostic::error("after `:` comes `dice`, `word`, `one of`, `list of`, or a `kind` that is declared")
+        .at(at)
+        .help("numbers need no kind, and a default follows `=`: `stat skill = 0`")
+}

@@ -56,7 +56,7 @@ pub(super) fn declare<'a>(
         };
         if let Some(spare) = parameters.get(passed) {
             faults.push(
-                Diagnostic::error(format!("`{name}` comes with {}", arguments(passed))).at(spare).help(
+                Diagnostic::error(format!("`{name}` comes with {}", arguments(passed))).at(&spare.name).help(
                     if place == Place::Rule {
                         "remove this parameter"
                     } else {

@@ -73,6 +73,7 @@ impl<'a> Fields<'a> {
     /// Numbers them, and adds the stats, without their defaults, and the measures to `program`.
     pub(super) fn declare(&self, program: &mut Program, extra_stats: &[String]) {
         let Program { names, stats, measures, .. } = program;
+        names.declared_tracks = self.tracks.len();
         for (id, Declared { line, .. }) in self.tracks.iter().enumerate() {
             names.fields.insert(line.name.text().to_owned(), Field::Track(id, line.owner));
         }
@@ -104,7 +105,9 @@ fn shared_stat<'a>(
     group: &[Declared<'a, StatLine>],
 ) -> Result<Option<Declared<'a, StatLine>>, Diagnostic> {
     let first = group[0].line;
-    if let Some(other) = group.iter().find(|other| !same_kind(&first.kind, &other.line.kind)) {
+    if let Some(other) = group.iter().find(|other| {
+        !same_kind(&first.kind, &other.line.kind) || first.lists_words != other.line.lists_words
+    }) {
         let name = first.name.text();
         return Err(Diagnostic::error(format!("the stat `{name}` is declared with two different kinds"))
             .at(&other.line.name)

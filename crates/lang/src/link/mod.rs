@@ -3,18 +3,24 @@
 mod events;
 mod fields;
 mod layers;
+mod reactions;
+mod rows;
 mod rules;
 
 use std::sync::Arc;
 
 use crate::check::{graph, parts, roles};
 use crate::library::Library;
+use crate::program::names::Field;
 use crate::program::summary::{Effects, Vertex};
 use crate::program::{Initiative, Program, Track, TrackId};
 use crate::resolve::{Place, Resolver};
+use crate::syntax::tree::HIDDEN;
 use crate::{Diagnostic, Module, Span};
 use fields::Fields;
 use layers::{Declared, Modules};
+use rows::Rows;
+pub use rows::{Row, RowCell};
 
 /// The names that a scenario adds to those of its modules.
 #[derive(Clone, Debug, Default)]
@@ -22,6 +28,7 @@ pub struct ScenarioNames {
     pub values: Vec<String>,
     /// Stats that only the scenario's formulas read. A name that a module declares is skipped.
     pub extra_stats: Vec<String>,
+    pub rows: Arc<[Row]>,
 }
 
 /// The caller loads what each `use` names. `library` gives every built-in module, loaded or not.
@@ -49,18 +56,26 @@ fn checked(
 ) -> Result<Program, Diagnostic> {
     let mut fields = Fields::gather(modules, faults);
     let mut program = resolve(modules, &fields, names, library, faults)?;
-    let mut order = graph::callees_first(&program)?;
-    let tracks: Vec<TrackId> = order.iter().filter_map(Vertex::track).collect();
+    let mut order = in_order(&mut program)?;
+    let tracks: Vec<TrackId> =
+        order.iter().filter_map(Vertex::track).filter(|&id| id < fields.tracks.len()).collect();
     if !tracks.is_sorted() {
         // A track's number is its place in the starting order, which is known only now.
         fields.tracks = tracks.iter().map(|&id| fields.tracks[id]).collect();
         program = resolve(modules, &fields, names, library, faults)?;
-        order = graph::callees_first(&program)?;
+        order = in_order(&mut program)?;
     }
     program.names.effects = Effects::of(&program, &order, faults);
     roles::check(&program, &order, faults);
     parts::check(&mut program, &order, faults);
     Ok(program)
+}
+
+fn in_order(program: &mut Program) -> Result<Vec<Vertex>, Diagnostic> {
+    graph::callees_first(program).or_else(|_| {
+        reactions::bound(program)?;
+        graph::callees_first(program)
+    })
 }
 
 fn resolve(
@@ -77,11 +92,18 @@ fn resolve(
     let named = |kind| modules.all(kind).map(|it: Declared<Span>| it.line.text().to_owned()).collect();
     (program.names.decks, program.names.conditions) =
         (named(|file| &file.decks), named(|file| &file.conditions));
-    let word_lists = modules.all(|file| &file.stats).filter(|stat| stat.line.lists_words);
-    program.names.word_lists = word_lists.map(|stat| stat.line.name.text().to_owned()).collect();
     fields.declare(&mut program, &names.extra_stats);
+    for (name, places) in modules.all(|file| &file.lists).map(|list| list.line) {
+        let item = |place| match program.names.fields.get(&format!("{}{HIDDEN}{place}", name.text())) {
+            Some(&Field::Track(id, _)) => Some(id),
+            _ => None,
+        };
+        let items = (1..=*places).filter_map(item).collect();
+        program.names.lists.insert(name.text().to_owned(), items);
+    }
     let plan = rules::Plan::declare(modules, &mut program, faults);
     let handlers = events::declare(modules, &mut program, plan.len(), library, faults);
+    let rows = Rows::declare(modules, fields, &names.rows, plan.len() + handlers.len(), &mut program, faults);
     let [vitality, initiative] = [modules.all(|file| &file.vitality), modules.all(|file| &file.initiative)]
         .map(|rivals| {
             modules.prevailing(rivals.collect()).map_err(|fault| faults.push(fault)).ok().flatten()
@@ -93,6 +115,7 @@ fn resolve(
     for (Declared { module, line }, place, parameters) in handlers {
         rules.push(resolver.within(module).handler(line, place, parameters)?);
     }
+    rules.extend(rows.resolve(&mut resolver)?);
     let mut formula = |module, node| resolver.within(module).formula(node, Place::Fighter);
     let mut defaults = Vec::new();
     for Declared { module, line } in &fields.stats {
@@ -112,14 +135,16 @@ fn resolve(
         None => None,
     };
 
-    let Resolver { endings, values_read, pool_stats, faults: found, .. } = resolver;
+    let Resolver { endings, values_read, pool_stats, faults: found, word_arguments, groups, .. } = resolver;
+    program.names.word_arguments = word_arguments;
+    tracks.extend(groups);
     faults.extend(found);
     (program.names.values_read, program.names.pool_stats) = (values_read, pool_stats);
     for (id, default) in defaults.into_iter().enumerate() {
         if let Some(default) = &default {
             faults.extend(program.check_stat(id, &default.expr).err());
         }
-        program.stats[id].default = default.map(Arc::new);
+        program.stats[id].default = default.map(|default| Arc::new(program.as_kept(id, default)));
     }
     Ok(Program { rules, tracks, down, vitality, initiative, endings, ..program })
 }

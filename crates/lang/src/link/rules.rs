@@ -56,7 +56,7 @@ impl<'a> Plan<'a> {
     }
 
     fn last(&self, like: Text) -> Callable {
-        let parameters = like.line.parameters.iter().map(|name| name.text().to_owned()).collect();
+        let parameters = like.line.parameters.iter().map(|it| it.name.text().to_owned()).collect();
         Callable { id: self.len() - 1, parameters }
     }
 

@@ -112,6 +112,13 @@ pub struct Track {
     pub start: Formula,
 }
 
+impl Track {
+    /// Whether it only keeps the place of a condition's clock or of a named group, and means nothing to a reader.
+    pub fn is_bookkeeping(&self) -> bool {
+        self.name.ends_with("__turn") || self.name.starts_with("group__")
+    }
+}
+
 /// A tally per fighter, from 0, that rules add to and never read.
 #[derive(Debug)]
 pub struct Measure {

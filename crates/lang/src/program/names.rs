@@ -1,9 +1,10 @@
 //! The names of a program.
 
+use quintain_dice::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::summary::{Effects, Parting};
-use super::{EventId, MeasureId, Owner, Program, RuleId, StatId, StatKind, TrackId, ValueId};
+use super::{EventId, Formula, MeasureId, Owner, Program, RuleId, StatId, StatKind, TrackId, ValueId};
 use crate::diagnostic::alternatives;
 use crate::{Diagnostic, Span, closest};
 
@@ -20,11 +21,30 @@ pub(crate) struct Names {
     /// The tracks that stand for decks and for conditions, and the stats that hold lists of words.
     pub decks: FxHashSet<String>,
     pub conditions: FxHashSet<String>,
-    pub word_lists: FxHashSet<String>,
+    /// Each with the words that it allows, which are any if there are none.
+    pub word_lists: FxHashMap<String, Vec<String>>,
+    /// The tracks that stand for lists, each with the tracks of its items.
+    pub lists: FxHashMap<String, Vec<TrackId>>,
+    pub kinds: FxHashSet<String>,
+    pub row_fields: FxHashMap<String, RowField>,
+    /// The arguments that are known to be words.
+    pub word_arguments: Vec<Span>,
+    /// How many tracks the modules declare. Those of named groups come after them.
+    pub declared_tracks: usize,
     pub has_vitality: bool,
     pub values_read: FxHashSet<ValueId>,
     pub effects: Effects,
     pub partings: FxHashMap<RuleId, Parting>,
+}
+
+/// A field of some kind of row. A row is its name, and a field is a rule that looks the name up.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct RowField {
+    pub rule: RuleId,
+    /// Then the next two rules give its `dice` and its `constant`.
+    pub is_dice: bool,
+    pub is_word: bool,
+    pub lists_words: bool,
 }
 
 /// What may follow a dot.
@@ -48,22 +68,62 @@ impl Program {
         Self { values, names, ..Self::default() }
     }
 
-    /// Whether it is declared as a `list of word`.
+    /// Whether it is declared as a list of words or of rows.
     pub fn lists_words(&self, stat: StatId) -> bool {
-        self.names.word_lists.contains(&self.stats[stat].name)
+        self.names.word_lists.contains_key(&self.stats[stat].name)
+    }
+
+    /// The value of such a stat, from a text such as `fire, cold`.
+    pub fn listed_words(&self, stat: StatId, text: &str, at: &Span) -> Result<Value, Diagnostic> {
+        let name = &self.stats[stat].name;
+        words_of(name, self.allowed_words(stat), text, at)
+    }
+
+    /// A checked formula in the form in which the stat keeps it.
+    pub fn as_kept(&self, stat: StatId, formula: Formula) -> Formula {
+        if self.lists_words(stat) { Formula { expr: formula.expr.packed(), ..formula } } else { formula }
+    }
+
+    fn allowed_words(&self, stat: StatId) -> &[String] {
+        match &self.stats[stat].kind {
+            StatKind::Word(words) => words,
+            _ => self.names.word_lists.get(&self.stats[stat].name).map_or(&[], Vec::as_slice),
+        }
     }
 
     /// Refuses a word that is not one of the stat's own.
     pub fn check_word(&self, stat: StatId, word: &str, at: &Span) -> Result<(), Diagnostic> {
-        let stat = &self.stats[stat];
-        let StatKind::Word(words) = &stat.kind else { return Ok(()) };
+        let words = self.allowed_words(stat);
         if words.is_empty() || words.iter().any(|known| known == word) {
             return Ok(());
         }
-        let words = words.iter().map(String::as_str);
-        let choices = format!("it is one of {}", alternatives(words.clone()));
-        let help =
-            closest(word, words).map_or(choices.clone(), |near| format!("did you mean `{near}`? {choices}"));
-        Err(Diagnostic::error(format!("`{}` is never `{word}`", stat.name)).at(at).help(help))
+        Err(never(&self.stats[stat].name, words, word, at))
     }
+}
+
+fn never(name: &str, words: &[String], word: &str, at: &Span) -> Diagnostic {
+    const SHOWN: usize = 30;
+    let words = words.iter().map(String::as_str);
+    let more = if words.len() > SHOWN { ", and more" } else { "" };
+    let choices = format!("it is one of {}{more}", alternatives(words.clone().take(SHOWN)));
+    let help =
+        closest(word, words).map_or(choices.clone(), |near| format!("did you mean `{near}`? {choices}"));
+    Diagnostic::error(format!("`{name}` is never `{word}`")).at(at).help(help)
+}
+
+/// A word as the `allowed` ones spell it, whatever its case in a sheet.
+pub(crate) fn word_of(name: &str, allowed: &[String], word: &str, at: &Span) -> Result<Value, Diagnostic> {
+    let alike = || allowed.iter().find(|known| known.to_lowercase() == word.to_lowercase());
+    match allowed.iter().find(|known| *known == word).or_else(alike) {
+        Some(known) => Ok(Value::Word(known.as_str().into())),
+        None if allowed.is_empty() => Ok(Value::Word(word.into())),
+        None => Err(never(name, allowed, word, at)),
+    }
+}
+
+pub(crate) fn words_of(name: &str, allowed: &[String], text: &str, at: &Span) -> Result<Value, Diagnostic> {
+    let words = text.split([',', ';', '\n']).map(str::trim);
+    let words = words.filter(|word| !word.is_empty() && !word.eq_ignore_ascii_case("none"));
+    let words = words.map(|word| Ok(word_of(name, allowed, word, at)?.to_string()));
+    Ok(Value::Word(words.collect::<Result<Vec<_>, Diagnostic>>()?.join(", ").into()))
 }

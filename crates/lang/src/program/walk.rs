@@ -28,6 +28,31 @@ impl Expr {
         Self::math(math, [Self::joined(math, operands, at), Self::joined(math, right, at)], at)
     }
 
+    /// A list of words as a stat or a row keeps it: as one word, with commas between.
+    pub(crate) fn packed(self) -> Self {
+        let word = |item: &Self| {
+            if let ExprKind::Const(Value::Word(word)) = &item.kind { Some(word.clone()) } else { None }
+        };
+        let at = self.at.clone();
+        let kind = match self.kind {
+            ExprKind::Const(Value::Word(_)) => return self,
+            ExprKind::Call(Op::Pool(PoolOp::Unpack), mut packed) => return packed.remove(0),
+            ExprKind::If(test, yes, no) => ExprKind::If(test, yes.packed().into(), no.packed().into()),
+            ExprKind::Call(Op::List, items) if items.iter().all(|item| word(item).is_some()) => {
+                ExprKind::Const(Value::Word(
+                    items.iter().filter_map(word).collect::<Vec<_>>().join(", ").into(),
+                ))
+            }
+            _ => ExprKind::Call(Op::Pool(PoolOp::Pack), vec![self]),
+        };
+        Self::new(kind, &at)
+    }
+
+    pub(crate) fn unpacked(self) -> Self {
+        let at = self.at.clone();
+        Self::new(ExprKind::Call(Op::Pool(PoolOp::Unpack), vec![self]), &at)
+    }
+
     /// Whether it can only come to 0 or 1.
     pub(crate) fn is_truth(&self) -> bool {
         use Math::{AtLeast, AtMost, Equal, Greater, Less, Not, NotEqual};

@@ -6,6 +6,7 @@ use quintain_dice::{Math, Op, PoolOp, Value, function};
 
 use super::expression::named;
 use super::groups::{FOLDS, PARTIES, misplaced_group};
+use super::parties::is_pick;
 use super::pools::pool_op;
 use super::sorts::Sort;
 use super::{Place, Resolved, Resolver};
@@ -85,6 +86,12 @@ impl<'a> Resolver<'a> {
         } else if PARTIES.contains(&name) {
             return Err(misplaced_group(at));
         }
+        if is_pick(call) {
+            return Err(Diagnostic::error("a group that is picked needs a name").at(at).help(format!(
+                "write `let picked = {0}` first, or loop over it: `for x in {0} {{ … }}`",
+                at.text()
+            )));
+        }
         if let Some(resolved) = self.card_function(call, at)? {
             return Ok(resolved);
         }
@@ -104,7 +111,11 @@ impl<'a> Resolver<'a> {
     pub(super) fn arguments(&mut self, nodes: &'a [Node]) -> Resolved<Vec<Expr>> {
         let mut arguments = Vec::new();
         for node in nodes {
-            arguments.push(self.expr(node)?);
+            let argument = self.expr(node)?;
+            if self.sort(&argument) == Sort::Word {
+                self.word_arguments.push(argument.at.clone());
+            }
+            arguments.push(argument);
         }
         Ok(arguments)
     }
@@ -171,8 +182,10 @@ impl<'a> Resolver<'a> {
     /// The functions that ask something of a weapon or a fighter.
     fn about(&mut self, name: &Span, subject: &'a Node, at: &Span) -> Resolved<Expr> {
         let kind = match name.text() {
-            "dice" => ExprKind::DicePart(Box::new(self.number(subject)?)),
-            "constant" => ExprKind::ConstantPart(Box::new(self.number(subject)?)),
+            part @ ("dice" | "constant") => {
+                let whole = self.number(subject)?;
+                self.part_of(whole, part == "dice")
+            }
             "vitality" if self.program.names.has_vitality => {
                 ExprKind::Vitality(Box::new(self.fighter(subject)?))
             }

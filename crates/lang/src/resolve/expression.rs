@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use quintain_dice::{Math, Op, Value};
+use quintain_dice::{Math, Op, PoolOp, Value};
 
 use super::sorts::Sort;
 use super::{Resolved, Resolver};
@@ -46,6 +46,7 @@ impl<'a> Resolver<'a> {
             Form::Dice(count, sides) => self.dice(count.as_ref(), sides, at),
             Form::Deck(cards) => self.deck(cards, at),
             Form::Copies(..) => Err(Diagnostic::error("`:` gives copies only in a die or a deck").at(at)),
+            Form::Portion { list, place, places } => self.portion(list, *place, *places),
             Form::In(value, among) => self.membership(value, among, at),
             Form::Is(who, condition) => self.has_condition(who, condition, at),
             Form::Modified(pool, modifier) => self.modified(pool, modifier, at),
@@ -96,7 +97,13 @@ impl<'a> Resolver<'a> {
                 .at(&index.at)
                 .help("the first is `[1]`"));
         }
-        Ok(Expr::new(ExprKind::Call(Op::Item, vec![self.expr(list)?, self.number(index)?]), at))
+        let (list, place) = (self.expr(list)?, self.number(index)?);
+        Ok(self.item_of(list, place, at))
+    }
+
+    pub(super) fn item_of(&self, list: Expr, place: Expr, at: &Span) -> Expr {
+        let op = if self.sort(&list) == Sort::Words { Op::Pool(PoolOp::NthWord) } else { Op::Item };
+        Expr::new(ExprKind::Call(op, vec![list, place]), at)
     }
 
     fn list(&mut self, items: &'a [Node], at: &Span) -> Resolved<Expr> {

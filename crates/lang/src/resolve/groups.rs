@@ -4,9 +4,10 @@ use quintain_dice::{Math, PoolOp};
 
 use super::calls::{check_arguments, extreme};
 use super::expression::{both, truth};
+use super::parties::Party;
 use super::pools::pool_op;
 use super::sorts::Sort;
-use super::{Place, Resolved, Resolver};
+use super::{Holds, Place, Resolved, Resolver};
 use crate::program::{Each, Expr, ExprKind, Fold, Group};
 use crate::syntax::tree::{Form, Loop, Node};
 use crate::{Diagnostic, Span};
@@ -36,10 +37,13 @@ pub(super) fn refuse_even_if_down(head: &Loop) -> Resolved<()> {
 
 impl<'a> Resolver<'a> {
     /// The group that `node` is, if it is one.
-    pub(super) fn group(&mut self, node: &'a Node) -> Resolved<Option<Group>> {
+    pub(super) fn group(&mut self, node: &'a Node) -> Resolved<Option<Party>> {
         let node = node.bare();
         let name = node.text();
-        Ok(Some(match &*node.form {
+        if let Some(Holds::Fighters(party)) = self.local(name).map(|local| &local.holds) {
+            return Ok(Some(party.clone()));
+        }
+        let group = match &*node.form {
             _ if self.place == Place::Closed => return Ok(None),
             Form::Name if self.local(name).is_some() || self.is_users_name(name) => return Ok(None),
             Form::Name if name == "everyone" => Group::Everyone,
@@ -57,18 +61,20 @@ impl<'a> Resolver<'a> {
                 }
             }
             _ => return Ok(None),
-        }))
+        };
+        Ok(Some(Party { group, mark: None }))
     }
 
     /// Binds the loop's item, which stays in sight.
-    pub(super) fn members(&mut self, group: Group, head: &'a Loop) -> Resolved<Each> {
-        let group = match group {
-            Group::Fallen(_) => refuse_even_if_down(head).map(|()| group)?,
-            _ if head.even_if_down => Group::EvenIfDown(Box::new(group)),
-            _ => group,
+    pub(super) fn members(&mut self, party: Party, head: &'a Loop) -> Resolved<Each> {
+        let group = match party.group {
+            group @ Group::Fallen(_) => refuse_even_if_down(head).map(|()| group)?,
+            group @ Group::EvenIfDown(_) => group,
+            group if head.even_if_down => Group::EvenIfDown(Box::new(group)),
+            group => group,
         };
         let local = self.bind(&head.name, Sort::Fighter, true)?;
-        Ok(Each { local, group, filter: self.filter(head)? })
+        Ok(Party { group, ..party }.each(local, self.filter(head)?, &head.source.at))
     }
 
     pub(super) fn filter(&mut self, head: &'a Loop) -> Resolved<Option<Expr>> {
@@ -76,8 +82,8 @@ impl<'a> Resolver<'a> {
     }
 
     /// A fold that has neither a value nor a filter.
-    pub(super) fn over_all(&mut self, fold: Fold, group: Group, at: &Span) -> Expr {
-        over(fold, Each { local: self.slot(Sort::Fighter), group, filter: None }, Expr::whole(1, at), at)
+    pub(super) fn over_all(&mut self, fold: Fold, party: Party, at: &Span) -> Expr {
+        over(fold, party.each(self.slot(Sort::Fighter), None, at), Expr::whole(1, at), at)
     }
 
     /// One of [`FOLDS`], if its argument is a group or a comprehension.
@@ -111,7 +117,7 @@ impl<'a> Resolver<'a> {
         &mut self,
         name: &str,
         value: &'a Node,
-        group: Group,
+        group: Party,
         head: &'a Loop,
         at: &Span,
     ) -> Resolved<Expr> {

@@ -102,7 +102,10 @@ impl<'a> Resolver<'a> {
         body: &'a Block,
         before: &mut Vec<Stmt>,
     ) -> Resolved<StmtKind> {
-        if let Some(group) = self.group(&head.source)? {
+        let source = &head.source;
+        if let Some(group) =
+            if self.picks(source) { self.snapshot(source, before)? } else { self.group(source)? }
+        {
             let each = self.members(group, head)?;
             return Ok(match self.pass(body, before)? {
                 (body, Some(goes_on)) => StmtKind::For(each, vec![only_if(goes_on, body)]),
@@ -144,7 +147,7 @@ impl<'a> Resolver<'a> {
                     Some(count) => Expr::whole(count as i64, at),
                     None => pool_op(PoolOp::Size, vec![list.clone()], at),
                 };
-                (times, Expr::new(ExprKind::Call(Op::Item, vec![list, pass]), at))
+                (times, self.item_of(list, pass, at))
             }
         })
     }

@@ -7,7 +7,7 @@ use super::pools::pool_op;
 use super::sorts::Sort;
 use super::{Resolved, Resolver};
 use crate::Span;
-use crate::program::{Each, Expr, ExprKind, Fold};
+use crate::program::{Expr, ExprKind, Fold};
 use crate::syntax::tree::{Form, Node};
 
 impl<'a> Resolver<'a> {
@@ -19,8 +19,7 @@ impl<'a> Resolver<'a> {
             self.require(&sought, Sort::Fighter)?;
             let member = self.slot(Sort::Fighter);
             let filter = Some(Expr::math(Math::Equal, [Expr::new(ExprKind::Local(member), at), it()], at));
-            let (each, value) =
-                (Box::new(Each { local: member, group, filter }), Box::new(Expr::whole(1, at)));
+            let (each, value) = (Box::new(group.each(member, filter, at)), Box::new(Expr::whole(1, at)));
             Expr::new(ExprKind::Over { fold: Fold::Any, each, value }, at)
         } else if let Form::Range(from, to) = &*among.bare().form {
             self.require(&sought, Sort::Number)?;

@@ -5,10 +5,13 @@ mod cards;
 mod conditions;
 mod expression;
 mod groups;
+mod lists;
 mod loops;
 mod membership;
 mod names;
+mod parties;
 mod pools;
+mod rows;
 mod sorts;
 mod statement;
 mod totals;
@@ -18,11 +21,13 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::library::Library;
 use crate::program::names::Callable;
-use crate::program::{Expr, ExprKind, Formula, LocalId, Program, Rule, StatId, ValueId};
-use crate::syntax::tree::{Block, HIDDEN, HandlerText, Node, RuleText};
+use crate::program::{Expr, ExprKind, Formula, LocalId, Program, Rule, StatId, Track, ValueId};
+use crate::syntax::tree::{Block, HIDDEN, HandlerText, Node, Parameter, RuleText};
 use crate::{Diagnostic, Module, Span, limits};
 
 use loops::Exits;
+use parties::Party;
+pub(crate) use rows::Answer;
 use sorts::Sort;
 
 type Resolved<T> = Result<T, Diagnostic>;
@@ -73,6 +78,9 @@ pub(crate) struct Resolver<'a> {
     made: usize,
     /// The mistakes that were passed over.
     pub faults: Vec<Diagnostic>,
+    pub word_arguments: Vec<Span>,
+    /// A track for each named group, which says who is in it.
+    pub groups: Vec<Track>,
     pub endings: Vec<String>,
     pub values_read: FxHashSet<ValueId>,
     pub pool_stats: FxHashMap<StatId, Span>,
@@ -82,6 +90,15 @@ struct Local<'a> {
     name: &'a str,
     id: LocalId,
     is_loop_item: bool,
+    holds: Holds,
+}
+
+#[derive(Clone)]
+enum Holds {
+    Value,
+    /// A list that is changed by index, as these locals.
+    Items(Vec<LocalId>),
+    Fighters(Party),
 }
 
 impl<'a> Resolver<'a> {
@@ -101,6 +118,8 @@ impl<'a> Resolver<'a> {
             exits: None,
             made: 0,
             faults: Vec::new(),
+            word_arguments: Vec::new(),
+            groups: Vec::new(),
             endings: Vec::new(),
             values_read: FxHashSet::default(),
             pool_stats: FxHashMap::default(),
@@ -156,7 +175,11 @@ impl<'a> Resolver<'a> {
     pub(crate) fn rule(&mut self, text: &'a RuleText, previous: Option<Callable>) -> Resolved<Rule> {
         self.begin(Place::Rule);
         self.previous = previous;
-        self.body(text.name.text().to_owned(), &text.parameters, text.parameters.len(), &text.body)
+        let name = text.name.text();
+        // A trace calls the hidden rules of a deck or a condition by its name.
+        let is_hidden = self.module.is_some_and(|module| !module.shows(name));
+        let name = name.rsplit_once(HIDDEN).filter(|_| is_hidden).map_or(name, |(whole, _)| whole);
+        self.body(name.to_owned(), &text.parameters, text.parameters.len(), &text.body)
     }
 
     /// A handler need not name all the arguments that it is `passed`.
@@ -169,12 +192,18 @@ impl<'a> Resolver<'a> {
     fn body(
         &mut self,
         name: String,
-        named: &'a [Span],
+        named: &'a [Parameter],
         parameters: usize,
         block: &'a Block,
     ) -> Resolved<Rule> {
-        for name in named {
-            self.bind(name, Sort::Unknown, false)?;
+        for Parameter { name, kind } in named {
+            if let Some(kind) = kind.as_ref().filter(|kind| !self.program.names.kinds.contains(kind.text())) {
+                let error = Diagnostic::error(format!("no loaded module has a `kind {}`", kind.text()));
+                self.note(
+                    error.at(kind).help("only a row needs its kind; leave it out of any other parameter"),
+                )?;
+            }
+            self.bind(name, if kind.is_some() { Sort::Word } else { Sort::Unknown }, false)?;
         }
         self.sorts.resize(parameters, Sort::Unknown);
         let body = self.block(block)?;
@@ -201,8 +230,14 @@ impl<'a> Resolver<'a> {
             return Err(Diagnostic::error(message).at(name).help("split this into several rules"));
         }
         let id = self.slot(sort);
-        self.scope.push(Local { name: name.text(), id, is_loop_item });
+        self.scope.push(Local { name: name.text(), id, is_loop_item, holds: Holds::Value });
         Ok(id)
+    }
+
+    fn bind_as(&mut self, name: &'a Span, holds: Holds) -> Resolved<()> {
+        self.bind(name, Sort::Unknown, false)?;
+        self.scope.last_mut().expect("it was just bound").holds = holds;
+        Ok(())
     }
 
     /// Runs `inner`, then forgets the names that it bound.

@@ -3,9 +3,11 @@
 use quintain_dice::Value;
 
 use super::cards::misplaced_deck;
-use super::groups::CROWDS;
+use super::groups::{CROWDS, misplaced_group};
+use super::lists::list_of_locals;
+use super::parties::Party;
 use super::sorts::Sort;
-use super::{Place, Resolved, Resolver};
+use super::{Holds, Place, Resolved, Resolver};
 use crate::library::Listing;
 use crate::program::names::Field;
 use crate::program::{Expr, ExprKind, Fold, Group, Owner};
@@ -23,7 +25,11 @@ impl<'a> Resolver<'a> {
     pub(super) fn name(&mut self, at: &Span) -> Resolved<Expr> {
         let name = at.text();
         if let Some(local) = self.local(name) {
-            return Ok(Expr::new(ExprKind::Local(local.id), at));
+            return match &local.holds {
+                Holds::Value => Ok(Expr::new(ExprKind::Local(local.id), at)),
+                Holds::Items(items) => Ok(list_of_locals(items, at)),
+                Holds::Fighters(_) => Err(misplaced_group(at)),
+            };
         } else if !self.is_users_name(name) {
             return self.built_in_name(at);
         }
@@ -71,7 +77,11 @@ impl<'a> Resolver<'a> {
             "nobody" => ExprKind::Nobody,
             "round" | "step" => ExprKind::Round,
             "encounter" => ExprKind::Encounter,
-            "enemy" => return self.me(at).map(|me| self.over_all(Fold::First, Group::Enemies(me), at)),
+            "enemy" => {
+                return self.me(at).map(|me| {
+                    self.over_all(Fold::First, Party { group: Group::Enemies(me), mark: None }, at)
+                });
+            }
             _ => return Err(self.unknown_name(at)),
         };
         Ok(Expr::new(kind, at))
@@ -105,10 +115,20 @@ impl<'a> Resolver<'a> {
 
     /// What `owner.name` stands for.
     pub(super) fn owned(&mut self, owner: &'a Node, name: &Span) -> Resolved<(Expr, Field)> {
-        let who = match self.character(owner.text()).filter(|_| self.local(owner.text()).is_none()) {
-            Some(character) => Expr::new(character, &owner.at),
-            None => self.fighter(owner)?,
-        };
+        let who = self.owner(owner)?;
+        let field = self.field_of_fighter(&who, owner, name)?;
+        Ok((who, field))
+    }
+
+    fn owner(&mut self, owner: &'a Node) -> Resolved<Expr> {
+        match self.character(owner.text()).filter(|_| self.local(owner.text()).is_none()) {
+            Some(character) => Ok(Expr::new(character, &owner.at)),
+            None => self.expr(owner),
+        }
+    }
+
+    fn field_of_fighter(&self, who: &Expr, owner: &Node, name: &Span) -> Resolved<Field> {
+        self.require(who, Sort::Fighter)?;
         let text = name.text();
         match self.program.names.fields.get(text) {
             Some(Field::Track(_, Owner::Fight)) => {
@@ -116,7 +136,7 @@ impl<'a> Resolver<'a> {
                     .at(name)
                     .help(format!("write just `{text}`")))
             }
-            Some(&field) => Ok((who, field)),
+            Some(&field) => Ok(field),
             None => Err(self.unknown_field(owner, name)),
         }
     }
@@ -126,17 +146,26 @@ impl<'a> Resolver<'a> {
         if self.place == Place::Closed {
             return self.name(at);
         }
-        let (who, field) = self.owned(owner, name)?;
+        let who = self.owner(owner)?;
+        if let Some(of_row) = self.field_of_row(&who, name, at)? {
+            return Ok(of_row);
+        }
+        let field = self.field_of_fighter(&who, owner, name)?;
         self.read(Some(who), field, at)
     }
 
-    fn read(&self, who: Option<Expr>, field: Field, at: &Span) -> Resolved<Expr> {
+    fn read(&mut self, who: Option<Expr>, field: Field, at: &Span) -> Resolved<Expr> {
         let name = at.text().rsplit('.').next().unwrap_or("").trim();
         if self.program.names.decks.contains(name) {
             return Err(misplaced_deck(at));
+        } else if let Some(items) = self.program.names.lists.get(name) {
+            return Ok(self.list_of_tracks(who, items, at));
         }
         let kind = match (field, who.map(Box::new)) {
             (Field::Track(id, _), who) => ExprKind::Track(who, id),
+            (Field::Stat(id), Some(who)) if self.program.lists_words(id) => {
+                return Ok(Expr::new(ExprKind::Stat(who, id), at).unpacked());
+            }
             (Field::Stat(id), Some(who)) => ExprKind::Stat(who, id),
             (Field::Measure(id), Some(who)) if self.place == Place::Scenario(Purpose::Reading) => {
                 ExprKind::Measure(who, id)

@@ -121,7 +121,7 @@ impl<'a> Resolver<'a> {
         if self.group(&head.source)?.is_some() {
             return Err(Diagnostic::error("a list cannot be made from a group of fighters")
                 .at(at)
-                .help("put it straight inside `sum`, `min`, `max`, `count`, `any`, `all` or `with_lowest`"));
+                .help("name a group with `let`, or put this straight inside `sum`, `min`, `max`, `count`, `any`, `all` or `with_lowest`"));
         }
         refuse_even_if_down(head)?;
         if let (Form::Range(from, to), None) = (&*head.source.form, &head.filter) {

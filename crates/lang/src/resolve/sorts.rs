@@ -11,7 +11,10 @@ use crate::syntax::tree::Node;
 pub(super) enum Sort {
     /// Dice too.
     Number,
+    /// A row too.
     Word,
+    /// A list of them.
+    Words,
     Fighter,
     Unknown,
 }
@@ -21,6 +24,7 @@ impl Sort {
         match self {
             Self::Number => "a number",
             Self::Word => "a word",
+            Self::Words => "a list of words",
             Self::Fighter => "a fighter",
             Self::Unknown => "a value",
         }
@@ -32,9 +36,12 @@ impl<'a> Resolver<'a> {
         use ExprKind as Kind;
         match &expr.kind {
             Kind::Const(Value::Word(_)) => Sort::Word,
+            Kind::Call(Op::Pool(PoolOp::NthWord), _) => Sort::Word,
+            Kind::Call(Op::Pool(PoolOp::Unpack), _) => Sort::Words,
+            Kind::Rule(id, _) if self.row_field_of(*id).is_some_and(|field| field.is_word) => Sort::Word,
             Kind::Const(Value::List(_)) | Kind::Call(Op::List | Op::Item, _) => Sort::Unknown,
             Kind::Value(_) | Kind::Track(..) | Kind::Rule(..) => Sort::Unknown,
-            Kind::Call(Op::Pool(PoolOp::Card), _) => Sort::Unknown,
+            Kind::Call(Op::Pool(PoolOp::Card | PoolOp::Draw | PoolOp::Symbols), _) => Sort::Unknown,
             Kind::Me | Kind::Squad(_) | Kind::Nobody => Sort::Fighter,
             Kind::Over {
                 fold: Fold::First | Fold::Random | Fold::WithLowest | Fold::WithHighest, ..
@@ -77,6 +84,8 @@ impl<'a> Resolver<'a> {
         let (found, text) = (self.sort(expr), expr.at.text());
         let help = match (found, wanted) {
             _ if found == wanted || found == Sort::Unknown || wanted == Sort::Unknown => return Ok(()),
+            // It may be counted, searched and looped over, as dice may.
+            (Sort::Words, Sort::Number) => return Ok(()),
             (Sort::Fighter, _) => {
                 format!("read a stat or a track, as in `{text}.hp`, or ask `standing({text})`")
             }

@@ -4,7 +4,7 @@ use quintain_dice::Math;
 
 use super::expression::negated;
 use super::loops::Course;
-use super::{Place, Resolved, Resolver};
+use super::{Holds, Place, Resolved, Resolver};
 use crate::program::names::Field;
 use crate::program::{Expr, ExprKind, Fold, Stmt, StmtKind};
 use crate::syntax::tree::{Action, Block, Form, Node, Statement};
@@ -33,7 +33,7 @@ impl<'a> Resolver<'a> {
     fn statement(&mut self, statement: &'a Statement, before: &mut Vec<Stmt>) -> Resolved<StmtKind> {
         let at = &statement.at;
         match &statement.action {
-            Action::Let(name, value) => self.declare(name, value),
+            Action::Let(name, value) => self.declare(name, value, before),
             Action::Assign(target, math, value) => self.assign(target, *math, value, at, before),
             Action::If(branches, otherwise) => self.branches(branches, otherwise, at),
             Action::Repeat { times, condition, body } => {
@@ -58,7 +58,13 @@ impl<'a> Resolver<'a> {
         }
     }
 
-    fn declare(&mut self, name: &'a Span, value: &'a Node) -> Resolved<StmtKind> {
+    fn declare(&mut self, name: &'a Span, value: &'a Node, before: &mut Vec<Stmt>) -> Resolved<StmtKind> {
+        if let Some(party) = self.snapshot(value, before)? {
+            self.bind_as(name, Holds::Fighters(party))?;
+            return Ok(before.pop().expect("taking a snapshot takes steps").kind);
+        } else if let Some(last) = self.declare_list(name, value, before)? {
+            return Ok(last);
+        }
         let value = self.expr(value)?;
         Ok(StmtKind::Let(self.bind(name, self.sort(&value), false)?, value))
     }
@@ -82,10 +88,13 @@ impl<'a> Resolver<'a> {
         before: &mut Vec<Stmt>,
     ) -> Resolved<StmtKind> {
         self.check_assignable(target)?;
+        if let Some(last) = self.assign_to_list((target, math, value), at, before)? {
+            return Ok(last);
+        }
         let name = target.text();
         let mut value = if math.is_some() { self.number(value)? } else { self.expr(value)? };
         let (who, field) = match (&*target.form, self.local(name), self.program.names.fields.get(name)) {
-            (Form::Name, Some(local), _) if !local.is_loop_item => {
+            (Form::Name, Some(local), _) if !local.is_loop_item && matches!(local.holds, Holds::Value) => {
                 let (id, old) = (local.id, Expr::new(ExprKind::Local(local.id), &target.at));
                 self.require(&value, self.sort(&old))?;
                 self.changed.insert(id, at.clone());
@@ -151,7 +160,8 @@ impl<'a> Resolver<'a> {
         }
         let mut rest = self.block(otherwise)?;
         while let Some((condition, block)) = resolved.pop() {
-            let at = Span { source: at.source.clone(), range: condition.at.range.start..at.range.end };
+            let start = if at.contains(&condition.at) { condition.at.range.start } else { at.range.start };
+            let at = Span { source: at.source.clone(), range: start..at.range.end };
             rest = vec![Stmt { kind: StmtKind::If(condition, block, rest), at }];
         }
         Ok(rest.remove(0).kind)
@@ -203,7 +213,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-fn updated(old: Expr, math: Option<Math>, value: Expr, at: &Span) -> Expr {
+pub(super) fn updated(old: Expr, math: Option<Math>, value: Expr, at: &Span) -> Expr {
     match math {
         Some(math) => Expr::math(math, [old, value], at),
         None => value,

@@ -80,7 +80,17 @@ impl Resolver<'_> {
         let help = (self.as_call(name, owner.text()))
             .or_else(|| self.as_hyphenated(at))
             .or_else(|| self.in_library(name, Module::fields))
-            .or_else(|| suggestion(name, self.program.names.fields.keys().map(String::as_str)))
+            .or_else(|| {
+                suggestion(
+                    name,
+                    self.program
+                        .names
+                        .fields
+                        .keys()
+                        .chain(self.program.names.row_fields.keys())
+                        .map(String::as_str),
+                )
+            })
             .unwrap_or_else(|| {
                 format!("declare it in a rule file, with `stat {name} = 0` or `track {name} = 0`")
             });

@@ -1,17 +1,15 @@
-//! The declarations of a rule file, and the comments that describe them.
+//! The declarations of a rule file.
 
-use quintain_dice::Value;
-
-use super::lexer::{Kind, is_line_break, run};
+use super::comments::{comment_above, opening_comment};
+use super::lexer::{Kind, run};
 use super::parser::{Parsed, Parser};
 use super::recovery::Unit;
-use super::tree::{
-    Action, File, Form, HandlerText, Layer, RuleText, Setting, StatLine, Statement, Timing, TrackLine,
-};
-use crate::program::{Owner, StatKind};
+use super::tree::{Action, File, HandlerText, Layer, Parameter, RuleText, Setting, Statement, Timing};
+use crate::program::Owner;
 use crate::{Diagnostic, Span, Use, limits, suggestion};
 
-const OPENERS: [&str; 17] = [
+const OPENERS: [&str; 18] = [
+    "kind",
     "condition",
     "stat",
     "track",
@@ -46,6 +44,7 @@ impl Parser<'_> {
             }
             self.recovering(Unit::Declaration, |parser| parser.declaration(&mut file));
         }
+        file.indexed = self.indexed;
         file.events.append(&mut self.emits);
         Ok(File { damage: self.damage, ..file })
     }
@@ -79,7 +78,8 @@ impl Parser<'_> {
         match keyword {
             "use" => file.uses.push(self.used_module()?),
             "stat" => file.stats.push(self.stat(layer, comment_above(above, is_first))?),
-            "track" => file.add_track(self.track(Owner::Fighter)?)?,
+            "track" => self.track(Owner::Fighter, file)?,
+            "kind" => file.kinds.push(self.kind()?),
             "condition" => {
                 let name = self.new_name("condition")?;
                 let until = if self.eat_on_line("until") { Some(self.expression()?) } else { None };
@@ -87,7 +87,7 @@ impl Parser<'_> {
             }
             "side" | "fight" => {
                 self.expect("track", &format!("{keyword} track morale = 10"))?;
-                file.add_track(self.track(if keyword == "side" { Owner::Side } else { Owner::Fight })?)?;
+                self.track(if keyword == "side" { Owner::Side } else { Owner::Fight }, file)?;
             }
             "measure" => file.measures.push(self.new_name("measure")?),
             "down" => {
@@ -147,72 +147,31 @@ impl Parser<'_> {
         Ok(Use { name: name.to_owned(), is_file: name.contains(['.', '/', '\\']), at: self.since(start) })
     }
 
-    fn stat(&mut self, layer: Layer, comment_above: String) -> Parsed<StatLine> {
-        let name = self.new_name("stat")?;
-        let has_kind = self.eat(":");
-        let lists_words = has_kind && self.eat("list");
-        let kind = if lists_words {
-            self.expect("of", "stat resists: list of word = []")?;
-            if !self.eat("words") {
-                self.expect("word", "stat resists: list of word = []")?;
-            }
-            Some(StatKind::Plain)
-        } else {
-            has_kind.then(|| self.stat_kind()).transpose()?
-        };
-        let default = if self.eat("=") { Some(self.expression()?) } else { None };
-        let kind = kind.unwrap_or(match default.as_ref().map(|node| &*node.form) {
-            Some(Form::Const(Value::Word(_))) => StatKind::Word(Vec::new()),
-            _ => StatKind::Plain,
-        });
-        let beside = comment_beside(&self.text[self.end..self.token.start]);
-        Ok(StatLine { name, layer, kind, lists_words, default, meaning: beside.unwrap_or(comment_above) })
-    }
-
-    fn stat_kind(&mut self) -> Parsed<StatKind> {
-        if self.eat("dice") {
-            return Ok(StatKind::Dice);
-        } else if self.eat("word") {
-            return Ok(StatKind::Word(Vec::new()));
-        } else if !self.eat("one") {
-            return Err(Diagnostic::error("after `:` comes `dice`, `word`, `list of word` or `one of`")
-                .at(&self.here())
-                .help("numbers need no kind, and a default follows `=`: `stat skill = 0`"));
-        }
-        self.expect("of", "stat pace: one of \"walk\", \"run\" = \"walk\"")?;
-        let mut words = vec![self.word()?.to_owned()];
-        while self.eat(",") {
-            words.push(self.word()?.to_owned());
-        }
-        Ok(StatKind::Word(words))
-    }
-
-    fn track(&mut self, owner: Owner) -> Parsed<TrackLine> {
-        let name = self.new_name("track")?;
-        self.expect("=", &format!("track {} = 0", name.text()))?;
-        Ok(TrackLine { name, owner, start: self.expression()? })
-    }
-
     fn setting(&mut self, name: Span, layer: Layer, once: bool) -> Parsed<Setting> {
         self.expect("=", &format!("{} = formula", name.text()))?;
         Ok(Setting { name, layer, once, value: self.expression()? })
     }
 
-    fn parameters(&mut self) -> Parsed<Vec<Span>> {
+    fn parameters(&mut self) -> Parsed<Vec<Parameter>> {
         let opening = self.here();
         if !self.eat_on_line("(") {
             return Ok(Vec::new());
         }
-        let names = self.items(&opening, ")", |parser| parser.new_name("parameter"))?;
+        let parameters = self.items(&opening, ")", |parser| {
+            let name = parser.new_name("parameter")?;
+            let kind = parser.eat(":").then(|| parser.any_name("a kind of row")).transpose()?;
+            Ok(Parameter { name, kind })
+        })?;
+        let names: Vec<_> = parameters.iter().map(|parameter| &parameter.name).collect();
         let is_repeat =
             |index: &usize| names[..*index].iter().any(|name| name.text() == names[*index].text());
         match (0..names.len()).find(is_repeat) {
             Some(index) => {
                 Err(Diagnostic::error(format!("two parameters are called `{}`", names[index].text()))
-                    .at(&names[index])
+                    .at(names[index])
                     .help("give each its own name"))
             }
-            None => Ok(names),
+            None => Ok(parameters),
         }
     }
 
@@ -260,32 +219,4 @@ impl Parser<'_> {
         }
         Ok(HandlerText { event, timing, parameters, even_if_down, body: self.block()? })
     }
-}
-
-fn comment(line: &str) -> Option<&str> {
-    Some(line.trim_start_matches('\u{feff}').trim().strip_prefix('#')?.trim_start_matches('#').trim())
-}
-
-/// The first run of comment lines.
-fn opening_comment(gap: &str) -> String {
-    gap.lines().skip_while(|line| comment(line).is_none()).map_while(comment).collect::<Vec<_>>().join("\n")
-}
-
-/// The comment lines that end `gap`, unless they are the file's opening comment.
-fn comment_above(gap: &str, is_first: bool) -> String {
-    // The first line of a later gap is the rest of the line before.
-    let lines: Vec<_> = gap.split('\n').skip(usize::from(!is_first)).collect();
-    let mut found: Vec<_> = lines.iter().rev().skip(1).map_while(|line| comment(line)).collect();
-    if is_first && lines.iter().filter_map(|line| comment(line)).count() == found.len() {
-        return String::new();
-    }
-    found.reverse();
-    found.join(" ")
-}
-
-/// The comment that opens `gap`, with the indented comment lines that carry it on.
-fn comment_beside(gap: &str) -> Option<String> {
-    let first = comment(gap.split(is_line_break).next()?)?;
-    let rest = gap.lines().skip(1).take_while(|line| line.starts_with("    ")).map_while(comment);
-    Some([first].into_iter().chain(rest).collect::<Vec<_>>().join(" "))
 }

@@ -1,9 +1,11 @@
 //! From text to a tree of what was written, with no name looked up yet.
 
 mod atom;
+mod comments;
 mod declaration;
 mod expand;
 mod expression;
+mod fields;
 mod foreign;
 mod lexer;
 mod notation;

@@ -223,7 +223,10 @@ impl Parser<'_> {
             return error.fix(format!("to explode on {number}"), format!("{dice}!{number}"));
         }
         error.help(match letters {
-            "cs" | "s" | "f" | "t" => "successes are counted by `count`, as in `count(5d10 >= 8)`",
+            "cs" | "cf" => {
+                "for a critical, name the die and test it, as in `let r = d20; r >= 19`; `count` counts successes"
+            }
+            "s" | "f" | "t" => "successes are counted by `count`, as in `count(5d10 >= 8)`",
             "min" | "mi" => "`max` raises each die to a floor, as in `[max(x, 2) for x in 4d6]`",
             "max" | "ma" => "`min` holds each die to a cap, as in `[min(x, 4) for x in 4d6]`",
             _ => {

@@ -28,6 +28,8 @@ pub(super) struct Parser<'a> {
     pub calls_previous: bool,
     /// Each `emit` so far, with its number of arguments.
     pub emits: Vec<(Span, usize)>,
+    /// Each name so far whose items are assigned to.
+    pub indexed: Vec<String>,
     /// Whether a block is to follow what is being read.
     pub is_in_heading: bool,
     pub damage: Damage,
@@ -58,6 +60,7 @@ impl<'a> Parser<'a> {
             branches: 0,
             calls_previous: false,
             emits,
+            indexed: Vec::new(),
             is_in_heading: false,
             damage,
             unclosed_at: None,

@@ -5,13 +5,15 @@ use super::parser::{Parsed, Parser};
 use crate::{Diagnostic, Span, limits};
 
 /// The words after which a name is new.
-const DECLARERS: [&str; 9] =
-    ["condition", "let", "emit", "event", "stat", "track", "measure", "rule", "modifier"];
+const DECLARERS: [&str; 10] =
+    ["kind", "condition", "let", "emit", "event", "stat", "track", "measure", "rule", "modifier"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Unit {
     Statement,
     Declaration,
+    /// Of a kind of row.
+    Field,
 }
 
 impl Parser<'_> {
@@ -57,7 +59,7 @@ impl Parser<'_> {
         while !self.is_done() {
             let text = self.peek();
             if self.token.start >= stuck {
-                let is_end = unit == Unit::Statement && matches!(text, "}" | ";");
+                let is_end = unit != Unit::Declaration && matches!(text, "}" | ";");
                 if (depth == 0 && (is_end || self.is_at_fresh_line(indent)))
                     || (self.token.starts_line && self.is_at_declaration())
                 {
@@ -71,7 +73,7 @@ impl Parser<'_> {
             depth = (depth + usize::from(text == "{")).saturating_sub(usize::from(text == "}"));
             // The first word may be a misspelt keyword, or the name itself with its keyword left out.
             let is_first = self.token.start == start;
-            if self.token.kind == Kind::Name && (is_declaring || (is_first && unit == Unit::Declaration)) {
+            if self.token.kind == Kind::Name && (is_declaring || (is_first && unit != Unit::Statement)) {
                 self.damage.lost_names.push(text.to_owned());
             }
             is_declaring = is_first || DECLARERS.contains(&text);

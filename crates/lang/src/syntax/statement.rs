@@ -187,6 +187,9 @@ impl Parser<'_> {
         let target = self.expression()?;
         if let Some(math) = assignment(self.peek()) {
             self.advance();
+            if let Form::Item(list, _) = &*target.form {
+                self.indexed.push(list.text().to_owned());
+            }
             return Ok(Action::Assign(target, math, self.expression()?));
         }
         let help = match (&*target.form, target.text()) {

@@ -5,7 +5,7 @@ use quintain_dice::{Math, Value};
 use crate::program::{Owner, StatKind};
 use crate::{Diagnostic, Span};
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Node {
     pub form: Box<Form>,
     pub at: Span,
@@ -13,7 +13,7 @@ pub(crate) struct Node {
     pub height: usize,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Form {
     Const(Value),
     Name,
@@ -41,6 +41,12 @@ pub(crate) enum Form {
     Deck(Vec<Node>),
     /// `face: copies`, in the braces of a die or a deck.
     Copies(Node, Node),
+    /// What one place of a list track, of so many, starts as.
+    Portion {
+        list: Node,
+        place: usize,
+        places: usize,
+    },
     /// `value in list`.
     In(Node, Node),
     /// `fighter is condition`.
@@ -52,7 +58,7 @@ pub(crate) enum Form {
     Comprehension(Node, Loop),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Call {
     pub name: Span,
     pub arguments: Vec<Node>,
@@ -61,7 +67,7 @@ pub(crate) struct Call {
 }
 
 /// `for name in source if filter`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Loop {
     pub name: Span,
     pub source: Node,
@@ -69,7 +75,7 @@ pub(crate) struct Loop {
     pub filter: Option<Node>,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Sides {
     Number(Node),
     Fudge,
@@ -77,7 +83,7 @@ pub(crate) enum Sides {
     Faces(Node),
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Modifier {
     Rank { keep: bool, highest: bool, count: Option<Node> },
     Explode { same_die: bool, faces: Option<Faces> },
@@ -85,7 +91,7 @@ pub(crate) enum Modifier {
 }
 
 /// The `>=7` of `d8!>=7`.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub(crate) struct Faces {
     pub test: Math,
     pub value: Node,
@@ -97,7 +103,11 @@ impl Form {
     pub(crate) fn children(&self) -> Vec<&Node> {
         match self {
             Self::Const(_) | Self::Name => Vec::new(),
-            Self::Bracketed(a) | Self::Field(a, _) | Self::Is(a, _) | Self::Unary(_, a) => vec![a],
+            Self::Bracketed(a)
+            | Self::Field(a, _)
+            | Self::Is(a, _)
+            | Self::Portion { list: a, .. }
+            | Self::Unary(_, a) => vec![a],
             Self::Call(call) => call.arguments.iter().chain(call.options.iter().map(|(_, a)| a)).collect(),
             Self::List(items) | Self::Deck(items) => items.iter().collect(),
             Self::Item(a, b)
@@ -150,6 +160,12 @@ impl Node {
 
     pub(crate) fn has_dice(&self) -> bool {
         self.contains(&|node| matches!(*node.form, Form::Dice(..)))
+    }
+
+    /// The items of a list that is written out one by one.
+    pub(crate) fn written_items(&self) -> Option<&[Node]> {
+        let Form::List(items) = &*self.form else { return None };
+        (!items.iter().any(|item| matches!(*item.form, Form::Range(..)))).then_some(items)
     }
 
     pub(crate) fn whole_number(&self) -> Option<i64> {
@@ -221,6 +237,11 @@ pub(crate) struct File {
     /// The tracks that stand for decks, and those that stand for conditions.
     pub decks: Vec<Span>,
     pub conditions: Vec<Span>,
+    /// The tracks that stand for lists, with their lengths.
+    pub lists: Vec<(Span, usize)>,
+    /// The names whose items are assigned to.
+    pub indexed: Vec<String>,
+    pub kinds: Vec<KindText>,
     pub damage: Damage,
 }
 
@@ -268,7 +289,11 @@ pub(crate) struct StatLine {
     pub name: Span,
     pub layer: Layer,
     pub kind: StatKind,
+    /// Whether it is a list of words. Then `kind` is plain, and `words` are those allowed, if it says.
     pub lists_words: bool,
+    pub words: Vec<String>,
+    /// The kind of the rows that its words name.
+    pub rows_of: Option<Span>,
     pub default: Option<Node>,
     pub meaning: String,
 }
@@ -278,6 +303,20 @@ pub(crate) struct TrackLine {
     pub name: Span,
     pub owner: Owner,
     pub start: Node,
+}
+
+/// `kind attack { … }`.
+#[derive(Debug)]
+pub(crate) struct KindText {
+    pub name: Span,
+    pub fields: Vec<StatLine>,
+}
+
+#[derive(Debug)]
+pub(crate) struct Parameter {
+    pub name: Span,
+    /// The `attack` of `blow: attack`.
+    pub kind: Option<Span>,
 }
 
 /// `vitality = …` or `initiative = …`.
@@ -293,7 +332,7 @@ pub(crate) struct Setting {
 pub(crate) struct RuleText {
     pub name: Span,
     pub layer: Layer,
-    pub parameters: Vec<Span>,
+    pub parameters: Vec<Parameter>,
     pub body: Block,
     /// Whether it calls `previous`.
     pub wraps: bool,
@@ -315,7 +354,7 @@ pub(crate) enum Timing {
 pub(crate) struct HandlerText {
     pub event: Span,
     pub timing: Timing,
-    pub parameters: Vec<Span>,
+    pub parameters: Vec<Parameter>,
     pub even_if_down: bool,
     pub body: Block,
 }

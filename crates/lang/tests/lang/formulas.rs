@@ -12,6 +12,7 @@ fn game() -> Program {
     let names = ScenarioNames {
         values: vec!["level".into(), "scale".into()],
         extra_stats: vec!["hp".into(), "girth".into()],
+        ..ScenarioNames::default()
     };
     link_with(&[("game", text)], &names).unwrap()
 }

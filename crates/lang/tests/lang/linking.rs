@@ -1,9 +1,9 @@
 //! How modules stack.
 
 use quintain_lang::program::{ExprKind, Handler, Program, RuleId, StatKind, StmtKind};
-use quintain_lang::{ScenarioNames, link};
+use quintain_lang::{Row, RowCell, ScenarioNames, link};
 
-use crate::{BUILT_IN, link_with, module, program};
+use crate::{BUILT_IN, link_with, module, program, span};
 
 fn linked(texts: &[(&str, &str)]) -> Program {
     link_with(texts, &ScenarioNames::default()).unwrap_or_else(|error| panic!("{error}"))
@@ -173,4 +173,30 @@ fn modules_that_declare_one_condition_or_deck_share_it() {
     for other in ["condition prone until d6 > 4", "track pile = deck{1, 3}"] {
         assert!(link_with(&[("a", both), ("b", other)], &ScenarioNames::default()).is_err(), "{other}");
     }
+}
+
+#[test]
+fn a_row_is_checked_only_if_something_names_it() {
+    let row = |name: &str, field: &str, is_named| Row {
+        kind: "attack".into(),
+        name: name.into(),
+        at: span(name),
+        cells: vec![RowCell {
+            field: field.into(),
+            heading: span(field),
+            must_be_read: true,
+            words: Ok(("2".into(), span("2"))),
+            formula: Ok(span("2")),
+        }],
+        is_named,
+        fault: None,
+    };
+    let fault = |rows: Vec<Row>| {
+        let names = ScenarioNames { rows: rows.into(), ..ScenarioNames::default() };
+        let text = "kind attack { to_hit }\nstat actions: list of attack = ['bite']";
+        link_with(&[("game", text)], &names).err().map(|fault| fault.to_string()).unwrap_or_default()
+    };
+    assert_eq!(fault(vec![row("bite", "to_hit", false), row("claw", "to_hot", false)]), "");
+    assert!(fault(vec![row("bite", "to_hot", false)]).contains("did you mean `to_hit`"));
+    assert!(fault(vec![row("bites", "to_hit", true)]).contains("is never `bite`"));
 }

@@ -6,10 +6,13 @@ use quintain_study::{Options, Study};
 
 use crate::play::{Summary, fights, finish};
 
+const ATTACKS: &str = "Name,To hit,Damage,Type,Notes\nBite,4,1d6 + 2,Fire,\nClaw,,2d4,,sharp\nTail,oops,,,\n";
+
 /// `hero` against `foe` under these rules, with `more` after the start of `[fight]`.
 fn study(rules: &str, characters: &str, more: &str, options: &Options) -> Study {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join("game.rules"), rules).unwrap();
+    std::fs::write(folder.path().join("attacks.csv"), ATTACKS).unwrap();
     let text = format!(
         "rules.game = 'game.rules'\n[characters]\n{characters}\n[fight]\na = 'hero'\nb = 'foe'\n{more}"
     );
@@ -117,7 +120,7 @@ fn weights_chances_decks_and_symbols_work_in_fights() {
 fn in_asks_of_words_numbers_and_fighters() {
     let resists = "stat resists: list of word = []\nstat blow = 'fire'\n\
                    on turn { x = ('fire' in resists) + 2 * ('acid' in resists); y = blow not in enemy.resists }";
-    for given in ["['cold', 'fire']", "'cold, fire'", "'fire'"] {
+    for given in ["['cold', 'fire']", "'cold, fire'", "'fire'", r#""['fire', 'cold']""#] {
         leaves(resists, &format!(", resists = {given}"), 1, [1.0, 1.0]);
     }
     leaves(
@@ -159,4 +162,81 @@ fn a_condition_lasts_for_so_many_of_its_bearers_turns() {
 fn a_condition_may_be_shaken_off_and_its_uptime_is_measured() {
     let rules = "condition poisoned until d2 == 1\non start { give me poisoned for 3 rounds }";
     gives(rules, PLAIN, "rounds = 5\n[metrics]\nx = 'hero.poisoned_uptime'", &[("x", 1.75)]);
+}
+
+#[test]
+fn lists_in_tracks_and_lets_are_changed_by_index() {
+    leaves(
+        "track slots: list = [4, 3, 2]\non turn { slots[d3] -= 1; me.slots[1] *= 2; x = slots[1]; y = sum(me.slots) }",
+        "",
+        1,
+        [22.0 / 3.0, 35.0 / 3.0],
+    );
+    let by_stat = "stat full = [1]\ntrack slots: list of 3 = full\n\
+                   on turn { for i in 1..3 if slots[i] > 0 { slots[i] -= 1; x += i; break }; if round == 3 { slots = full }; y = sum(slots) }";
+    leaves(by_stat, ", full = [1, 2]", 4, [6.0, 2.0]);
+    let kept = "on turn { let hand = [d4, d4]; repeat 2 { for i in 1..2 if hand[i] < 4 { hand[i] = d4 } }; x = count(hand == 4); hand = 2d4; y = hand[1] }";
+    leaves(kept, "", 1, [2.0 * (1.0 - 27.0 / 64.0), 3.125]);
+    leaves(
+        "fight track seen: list of 2 = 0\non turn { seen[2 - leads] += 1 + leads; x = seen[1]; y = seen[2] }",
+        "",
+        2,
+        [4.0, 1.0],
+    );
+}
+
+#[test]
+fn groups_can_be_named_and_picked_from() {
+    let play = |turn: &str, expected| {
+        let rules = format!(
+            "track hp = 1\nmeasure hit\nfight track x = 0\ndown when hp <= 0\n\
+             on round {{ let n = 0; for w in side_b {{ n += 1; w.hp = n }}\n{turn} }}"
+        );
+        gives(&rules, "hero = {}\nfoe = { count = 4 }", "rounds = 2\n[metrics]\nx = 'x'", &[("x", expected)]);
+    };
+    play("for w in random(3, side_b) { x += w.hp }", 15.0);
+    play("let few = random(2, side_b); x = max(w.hp for w in few) + 10 * count(few)", 20.0 + 10.0 / 3.0);
+    play("let few = with_lowest(d2, w.hp for w in side_b if w.hp > 1); x = sum(w.hp for w in few)", 3.5);
+    play("let all = first(9, side_b); x = count(all) + (first(side_a) in all)", 4.0);
+    // Who is in it is settled when it is named, but like any group it holds only those who stand.
+    let named = "let weak = [w for w in side_b if w.hp < 3]; for w in weak { w.hp = 9 }\n\
+                 if round == 2 { first(weak).hp = 0 }; x = count(weak) + 10 * count(w for w in weak even if down)";
+    play(named, 21.0);
+}
+
+#[test]
+fn a_reaction_does_not_set_itself_off() {
+    let thorns = "rule hurt(who, amount) { who.x += amount; emit wounded(who) }\n\
+                  on wounded(who) { let attacker = me; as who { hurt(attacker, 10) } }\non wounded(who) { who.y += 1 }\n\
+                  on turn { if leads { hurt(enemy, 1) } }";
+    leaves(thorns, "", 2, [20.0, 2.0]);
+    let two = "on rang { me.x += 1; emit rang }\non rang { me.y += 1; emit rang }\non turn { emit rang }";
+    leaves(two, "", 1, [2.0, 2.0]);
+}
+
+const ROWS: &str = "kind attack {\n to_hit = 1\n damage: dice = d2\n type: one of 'cut', 'fire' = 'cut'\n}\n\
+                    stat actions: list of attack = []\nstat reaction: attack = 'none'\nstat to_hit = 100\n\
+                    stat resists: list of 'cut', 'fire' = []\ntrack x = 0\ntrack y = 0\n\
+                    rule critical(blow: attack) = blow.damage + dice(blow.damage) + 100 * constant(blow.damage)\n\
+                    on turn { for blow in actions { x += blow.to_hit; if blow.type not in enemy.resists { y += critical(blow) } }\n\
+                    x += 1000 * reaction.to_hit }";
+
+#[test]
+fn rows_come_from_the_scenario_or_a_sheet() {
+    let more = "rounds = 1\n[metrics]\nx = 'hero.x'\ny = 'hero.y'\n[values]\nedge = 3\n";
+    let written = "[rows.attack]\nbite = { to_hit = 'edge + 1', damage = '1d6 + 2', type = 'fire' }\nclaw = { damage = '2d4' }";
+    let from_sheet = "[sheets]\nrows.attack = 'attacks.csv'\n[rows.attack.bite]\nto_hit = 'edge + 1'";
+    for rows in [written, from_sheet] {
+        let hero = "hero = { actions = 'bite, claw, claw', reaction = 'bite' }";
+        let play = |foe: &str, y| {
+            gives(
+                ROWS,
+                &format!("{hero}\nfoe = {{ {foe} }}"),
+                &format!("{more}{rows}"),
+                &[("x", 4006.0), ("y", y)],
+            )
+        };
+        play("actions = ['claw']", 229.0);
+        play("resists = 'Cut'", 209.0);
+    }
 }

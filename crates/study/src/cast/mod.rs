@@ -3,6 +3,7 @@
 mod columns;
 mod levels;
 pub(crate) mod lineup;
+mod rows;
 pub(crate) mod selection;
 pub(crate) mod sheets;
 

@@ -15,7 +15,7 @@ use crate::input::toml::{Field, Node};
 use crate::rules::built_in_modules;
 
 /// The keys of `[sheets]`.
-pub(crate) const KEYS: [&str; 2] = ["characters", "items"];
+pub(crate) const KEYS: [&str; 3] = ["characters", "items", "rows"];
 /// The keys of an entry written as a table.
 pub(crate) const ENTRY_KEYS: [&str; 6] = ["file", "tab", "columns", "headings", "where", "by"];
 

@@ -1,7 +1,7 @@
 //! Text as editors and spreadsheets save it, and names as people type them.
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use quintain_lang::{Diagnostic, Span, suggestion};
+use quintain_lang::{Diagnostic, Span};
 use quintain_results::format;
 use unicode_normalization::UnicodeNormalization;
 
@@ -49,11 +49,7 @@ pub(crate) fn quoted(text: &str) -> String {
 }
 
 /// The known name that `typed` is likely a slip for, as a question.
-pub(crate) fn did_you_mean<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<String> {
-    // Comparing long texts with thousands of names would take minutes.
-    let near = known.into_iter().filter(|name| typed.len() < 100 && name.len() < 100);
-    suggestion(typed, near)
-}
+pub(crate) use quintain_lang::suggestion as did_you_mean;
 
 /// The error for a name that is not among those known, with the likeliest one or else the first few.
 pub(crate) fn unknown<'a>(

@@ -54,7 +54,7 @@ impl Library {
             modules.iter().flat_map(|module| [module.tracks(), module.measures()]).flatten().collect();
         let extra_stats =
             self.names.extra_stats.iter().filter(|stat| !taken.contains(&stat.as_str())).cloned().collect();
-        let names = ScenarioNames { values: self.names.values.clone(), extra_stats };
+        let names = ScenarioNames { extra_stats, ..self.names.clone() };
         let rulebook = Arc::new(Rulebook::new(link(&modules, &names, &built_in_modules)?, &self.beside_d100));
         let mut rulebooks = self.rulebooks.write().unwrap_or_else(PoisonError::into_inner);
         Ok(rulebooks.entry(key).or_insert(rulebook).clone())

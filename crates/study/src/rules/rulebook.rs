@@ -143,10 +143,13 @@ impl Rulebook {
         let takes_words =
             matches!(role, Role::Stat(stat) if matches!(self.program.stats[stat].kind, StatKind::Word(_)));
         let constant = |value| Ok(Arc::new(Formula::constant(value, at)));
-        if matches!(role, Role::Stat(stat) if self.program.lists_words(stat))
-            && let Some(words) = self.listed_words(node)?
+        if let Role::Stat(stat) = role
+            && self.program.lists_words(stat)
+            && let text = node.words()?
+            && !text.contains('[')
+            && !self.program.values.contains(&text)
         {
-            return constant(Value::List(words.into()));
+            return constant(self.program.listed_words(stat, &text, at)?);
         }
         match node.plain() {
             Data::Table(_) => Err(node.not_a_formula()),
@@ -169,20 +172,6 @@ impl Rulebook {
                 Ok(Arc::new(Formula { locals, expr: Expr { kind, at: at.clone() } }))
             }
         }
-    }
-
-    /// The words of `["fire", "cold"]`, or of a cell that says `fire, cold`. `None` leaves it to be a formula.
-    fn listed_words(&self, node: &Node) -> Result<Option<Vec<Value>>, Diagnostic> {
-        let text = match node.plain() {
-            Data::List(items) => {
-                limits::within(items.len(), limits::NAMES, "entries in a list", &node.at)?;
-                items.iter().map(Node::text).collect::<Result<Vec<_>, _>>()?.join(",")
-            }
-            _ => node.text()?.into_owned(),
-        };
-        let is_formula = text.contains('[') || self.program.values.contains(&text);
-        let words = text.split([',', ';']).map(str::trim).filter(|word| !matches!(*word, "" | "none"));
-        Ok((!is_formula).then(|| words.map(|word| Value::Word(word.into())).collect()))
     }
 
     /// As an amount, "no" can only mean 0, but "yes" would count as 1 whatever was meant.
@@ -260,6 +249,7 @@ impl Rulebook {
             let formula = program.formula(&node.formula()?, purpose)?;
             if let Role::Stat(stat) = role {
                 program.check_stat(stat, &formula.expr)?;
+                return Ok(program.as_kept(stat, formula));
             }
             Ok(formula)
         };

@@ -72,6 +72,7 @@ impl Scenario {
         let mentions = Mentions::gather(&document, &cast, &settings, &values, declared);
         let extra_stats = mentions.stats_among(&cast, &settings);
         limits::within(extra_stats.len(), limits::NAMES, "stats that formulas read", &document.at)?;
+        let rows = cast.rows(&document, settings.iter().map(|setting| &setting.node), &files)?.into();
         let usual_fights = match (document.get("timeline"), document.get("roll")) {
             (Some(_), _) => 10_000,
             (_, Some(_)) => 1_000_000,
@@ -86,7 +87,7 @@ impl Scenario {
                 .map_or(Ok(1), |seed| options.seed.map_or_else(|| read_seed(seed), Ok))?,
             exact: options.exact,
             library: Library::new(
-                ScenarioNames { values: values.clone(), extra_stats },
+                ScenarioNames { values: values.clone(), extra_stats, rows },
                 mentions.beside_d100.clone(),
             ),
             rulebooks: Vec::new(),
@@ -225,7 +226,7 @@ fn check_outline(document: &Node) -> Result<(), Diagnostic> {
     let of_fights = ["fight", "tournament", "tune", "worth", "precision"];
     let apart = "one file is one study: move it to a scenario of its own";
     if document.get("roll").is_some() {
-        if let Some(field) = first(&["rules", "characters", "items", "sheets", "metrics"]) {
+        if let Some(field) = first(&["rules", "characters", "items", "rows", "sheets", "metrics"]) {
             return stray(field, "roll", "remove it: a roll reads only its expression and [values]");
         }
         first(&of_fights).or(first(&["timeline"])).map_or(Ok(()), |field| stray(field, "roll", apart))

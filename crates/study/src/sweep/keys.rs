@@ -6,11 +6,12 @@ use crate::cast::Cast;
 use crate::input::text::{did_you_mean, is_identifier, quoted, unknown};
 use crate::input::toml::Node;
 
-pub(crate) const HEADINGS: [&str; 17] = [
+pub(crate) const HEADINGS: [&str; 18] = [
     "rules",
     "values",
     "characters",
     "items",
+    "rows",
     "sheets",
     "roll",
     "fight",

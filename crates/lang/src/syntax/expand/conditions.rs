@@ -47,7 +47,8 @@ default rule @__tick() {
         if me.@ {
             let runs_out = me.@_left > 0 and me.@_left <= 1
             if me.@_left > 1 { me.@_left -= 1 }
-            if runs_out or @__is_over() { @__take(me) }
+            if not runs_out { runs_out = @__is_over() }
+            if runs_out { @__take(me) }
         }
     }
 }

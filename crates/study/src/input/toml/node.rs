@@ -210,6 +210,11 @@ impl Node {
         }
     }
 
+    /// Its text, or the texts in its list with commas between.
+    pub(crate) fn words(&self) -> Result<String, Diagnostic> {
+        Ok(self.list().iter().map(Self::text).collect::<Result<Vec<_>, _>>()?.join(", "))
+    }
+
     /// It as the text of a formula, placed in the user's file where it stands there letter for letter.
     pub(crate) fn formula(&self) -> Result<Span, Diagnostic> {
         self.fault().cloned().map_or(Ok(()), Err)?;
