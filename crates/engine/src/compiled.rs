@@ -1,66 +1,92 @@
-//! A cell that is ready to play, and the spreading of its fights over the cores.
+//! A cell that is ready to play: the choice of a back end, and the spreading of its fights over the cores.
 
 use std::ops::Range;
-use std::sync::OnceLock;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use quintain_lang::Diagnostic;
 use rayon::prelude::*;
 
+use crate::backend::{Backend, Batch, Cut, Results};
 use crate::compile::{Purpose, compile};
-use crate::lanes::{Batch, Code, Cut, Int, Isa, Sink, play};
-use crate::tape::{Node, Plan};
-use crate::{FightResult, Gauge, Setup, Stop, Tally, Watch};
+use crate::ir::{Plan, Stage};
+use crate::lanes::{Isa, Lanes};
+use crate::native::Native;
+use crate::scalar::{Effort, Interpreter, expected_steps, size};
+use crate::tape::{Tapes, Use, convert};
+use crate::{FightResult, Setup, Stop, Tally, Watch};
 
-/// Fights in one task: enough to hide the cost of a tally, and few enough to keep every core busy.
-const BLOCK: Range<u64> = 1_024..32_768;
-/// About a millisecond, in nodes times fighters times rounds allowed. Less is not worth sharing out, since
-/// each task spends a while on its last few fights.
-const WORTH_A_TASK: u64 = 600_000_000;
+/// What things cost, in rough nanoseconds: a unit of a tape's cost for one fight in 8-bit lanes, a step of scalar
+/// code when native and when interpreted, and making native code, in all and for each instruction of the plan.
+const LANE_STEP: f64 = 0.035;
+const NATIVE_STEP: f64 = 0.25;
+const INTERPRETED_STEP: f64 = 3.0;
+const COMPILING: [f64; 2] = [2e6, 40e3];
+
+/// The most fights that are interpreted to learn how long they last, and how many rounds are assumed until then.
+const PILOT_FIGHTS: u64 = 8;
+const USUAL_ROUNDS: u32 = 10;
+
+/// The time of one task: enough to hide the cost of a tally, and short enough to keep every core busy.
+const TASK_TIME: Range<f64> = 1e6..5e7;
+
+/// The fights of one task in lanes, where each spends a while on its last few.
+const LANE_TASK: Range<u64> = 1_024..32_768;
+
+/// A way of playing fights. All give the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Way {
+    Lanes8,
+    Lanes16,
+    Native,
+    Interpreter,
+}
+
+impl Way {
+    pub const ALL: [Self; 4] = [Self::Lanes8, Self::Lanes16, Self::Native, Self::Interpreter];
+
+    /// The one that `QUINTAIN_BACKEND` names.
+    fn wanted() -> Option<Self> {
+        static WANTED: OnceLock<Option<Way>> = OnceLock::new();
+        *WANTED.get_or_init(|| {
+            let name = std::env::var("QUINTAIN_BACKEND").ok()?;
+            Self::ALL.into_iter().find(|way| format!("{way:?}").eq_ignore_ascii_case(&name))
+        })
+    }
+}
+
+/// A back end that is made when it is first needed.
+#[derive(Default)]
+struct Slot {
+    backend: OnceLock<Option<Box<dyn Backend>>>,
+    /// It has failed to play a batch, so it is not tried again.
+    is_unfit: AtomicBool,
+}
 
 pub struct Compiled {
     plan: Plan,
-    widths: (Width<i8>, Width<i16>, Width<i64>),
+    tapes: OnceLock<Option<Arc<Tapes>>>,
+    slots: [Slot; Way::ALL.len()],
     isa: Isa,
+    way: Option<Way>,
+    /// The rounds that a fight lasts, once some have been played to see, and how many fights have been asked for.
+    rounds: OnceLock<f64>,
+    asked: AtomicU64,
     empty: Tally,
-    /// Which gauges are tallied as whole numbers of a fixed fraction.
-    scaled: Vec<bool>,
-}
-
-/// The code for one width of lane, made when it is first needed.
-#[derive(Default)]
-struct Width<T> {
-    code: OnceLock<Option<Code<T>>>,
-    /// A number has outgrown these lanes, so they are not tried again.
-    outgrown: AtomicBool,
-}
-
-impl<T: Int> Width<T> {
-    /// `None` if wider lanes are needed.
-    fn play<S: Sink>(&self, batch: &Batch, empty: impl Fn() -> S) -> Option<Result<S, Stop>> {
-        if self.outgrown.load(Ordering::Relaxed) {
-            return None;
-        }
-        match play(self.code.get_or_init(|| Code::new(batch.plan)).as_ref()?, batch, empty()) {
-            Ok(sink) => Some(Ok(sink)),
-            Err(Cut::Stop(stop)) => Some(Err(stop)),
-            Err(Cut::Outgrown) => {
-                self.outgrown.store(true, Ordering::Relaxed);
-                None
-            }
-        }
-    }
 }
 
 impl Compiled {
     pub fn new(setup: &Setup) -> Result<Self, Diagnostic> {
-        let plan = compile(setup, Purpose::Run)?;
+        let (plan, (tapes, slots, rounds, asked)) = (compile(setup, Purpose::Run)?, Default::default());
         Ok(Self {
             plan,
-            widths: Default::default(),
+            tapes,
+            slots,
             isa: Isa::chosen(),
+            way: Way::wanted(),
+            rounds,
+            asked,
             empty: Tally::new(setup),
-            scaled: setup.gauges.iter().map(|gauge| matches!(gauge, Gauge::Left(_))).collect(),
         })
     }
 
@@ -69,75 +95,191 @@ impl Compiled {
         Self { isa, ..self }
     }
 
-    /// Uses lanes of at least so many bits. The results are the same.
-    pub fn with_lanes_of(mut self, bits: u32) -> Self {
-        *self.widths.0.outgrown.get_mut() = bits > i8::BITS;
-        *self.widths.1.outgrown.get_mut() = bits > i16::BITS;
-        self
+    /// Plays in this way wherever it can, whatever that costs. The results are the same.
+    pub fn with_way(self, way: Way) -> Self {
+        Self { way: Some(way), ..self }
+    }
+
+    /// Whether a way has been tried, and has played all that it was given.
+    pub fn has_played(&self, way: Way) -> bool {
+        let slot = &self.slots[way as usize];
+        matches!(slot.backend.get(), Some(Some(_))) && !slot.is_unfit.load(Ordering::Relaxed)
     }
 
     /// Whether any two fights can differ.
     pub fn is_random(&self) -> bool {
-        self.has(|node| matches!(node, Node::Draw(draw) if draw.word.is_some()))
+        self.plan.is_random()
     }
 
-    fn has(&self, test: impl Fn(&Node) -> bool) -> bool {
-        self.plan.tapes().flat_map(|tape| &tape.nodes).any(test)
+    /// The cell's code as text, for those who work on Quintain.
+    pub fn dump(&self) -> String {
+        self.plan.to_string()
     }
 
     pub fn run(&self, seed: u64, fights: Range<u64>, watch: &Watch) -> Result<Tally, Stop> {
-        // One fight reaches the limit on loops a thousand times sooner than a whole stretch of them.
-        if fights.start == 0 && fights.end > 1 && self.has(|node| matches!(node, Node::Loop)) {
-            self.play(seed, 0..1, &|_| watch(0), Vec::new)?;
-        }
-        let merge = |mut all: Tally, more: Tally| {
-            all.merge(&more);
+        let merge = |mut all, more| {
+            if let (Results::Tally(all), Results::Tally(more)) = (&mut all, &more) {
+                all.merge(more);
+            }
             Ok(all)
         };
-        let tallies = self.blocks(fights).map(|fights| self.play(seed, fights, watch, || self.empty.clone()));
-        tallies.try_reduce_with(merge).unwrap_or_else(|| Ok(self.empty.clone()))
+        match self
+            .spread(seed, fights, watch, Results::Tally(self.empty.clone()))?
+            .try_reduce_with(merge)
+            .transpose()?
+        {
+            Some(Results::Tally(tally)) => Ok(tally),
+            _ => Ok(self.empty.clone()),
+        }
     }
 
     /// Each fight's own result, in order.
     pub fn each(&self, seed: u64, fights: Range<u64>) -> Result<Vec<FightResult>, Stop> {
-        let played = self.blocks(fights).map(|fights| self.play(seed, fights, &|_| true, Vec::new));
-        let mut numbered: Vec<(u64, FightResult)> =
-            played.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect();
+        let played = self
+            .spread(seed, fights, &|_| true, Results::Each(Vec::new()))?
+            .collect::<Result<Vec<_>, _>>()?;
+        let lists = played
+            .into_iter()
+            .filter_map(|results| if let Results::Each(each) = results { Some(each) } else { None });
+        let mut numbered: Vec<_> = lists.flatten().collect();
         numbered.sort_unstable_by_key(|&(fight, _)| fight);
         Ok(numbered.into_iter().map(|(_, result)| result).collect())
     }
 
-    fn play<S: Sink>(
+    /// The results of equal blocks of fights, in a number that the threads divide.
+    fn spread(
         &self,
         seed: u64,
         fights: Range<u64>,
         watch: &Watch,
-        empty: impl Fn() -> S,
-    ) -> Result<S, Stop> {
-        let count = fights.end - fights.start;
-        let batch = Batch { plan: &self.plan, scaled: &self.scaled, isa: self.isa, seed, fights, watch };
-        let (small, medium, wide) = &self.widths;
-        let played = small.play(&batch, &empty).or_else(|| medium.play(&batch, &empty));
-        let sink = played
-            .or_else(|| wide.play(&batch, &empty))
-            .expect("wide lanes report an overflow as a fault")?;
-        if watch(count) { Ok(sink) } else { Err(Stop::Interrupted) }
+        empty: Results,
+    ) -> Result<impl ParallelIterator<Item = Result<Results, Stop>>, Stop> {
+        let (count, threads) = (fights.end.saturating_sub(fights.start), rayon::current_num_threads() as u64);
+        let asked = self.asked.fetch_add(count, Ordering::Relaxed).saturating_add(count);
+        let (way, time) = self.choose(seed, asked, watch)?;
+        let limits = if matches!(way, Way::Lanes8 | Way::Lanes16) { LANE_TASK } else { 1..LANE_TASK.end };
+        let [least, most] = [TASK_TIME.start, TASK_TIME.end]
+            .map(|task| ((task / time) as u64).clamp(limits.start, limits.end));
+        let tasks = count
+            .div_ceil(most * threads)
+            .saturating_mul(threads)
+            .min(count / least.min(limits.end / 2))
+            .max(1);
+        let size = count.div_ceil(tasks).max(1);
+        let blocks =
+            (0..usize::try_from(count.div_ceil(size)).unwrap_or(usize::MAX)).into_par_iter().with_max_len(1);
+        Ok(blocks.flat_map_iter(move |block| {
+            let start = fights.start + block as u64 * size;
+            let (end, edge) =
+                (fights.end.min(start.saturating_add(size)), (start | u64::from(u32::MAX)).saturating_add(1));
+            let parts = [start..end.min(edge), edge..end].into_iter().filter(|part| !part.is_empty());
+            parts.map(|part| self.play(seed, part, asked, watch, &empty)).collect::<Vec<_>>()
+        }))
     }
 
-    fn blocks(&self, fights: Range<u64>) -> impl IndexedParallelIterator<Item = Range<u64>> {
-        let Plan { waves, fighters, encounters, max_rounds, .. } = &self.plan;
-        let work = waves[0].round.nodes.len() as u64
-            * *fighters as u64
-            * u64::from(*encounters)
-            * u64::from(*max_rounds);
-        let least = (WORTH_A_TASK / work.max(1)).clamp(BLOCK.start, BLOCK.end / 2);
-        let (count, threads) = (fights.end.saturating_sub(fights.start), rayon::current_num_threads() as u64);
-        // Equal blocks, in a number that the threads divide.
-        let tasks = (count.div_ceil(BLOCK.end * threads) * threads).min(count / least).max(1);
-        let size = count.div_ceil(tasks).max(1);
-        (0..count.div_ceil(size) as usize).into_par_iter().with_max_len(1).map(move |block| {
-            let start = fights.start + block as u64 * size;
-            start..fights.end.min(start.saturating_add(size))
-        })
+    fn play(
+        &self,
+        seed: u64,
+        fights: Range<u64>,
+        asked: u64,
+        watch: &Watch,
+        empty: &Results,
+    ) -> Result<Results, Stop> {
+        let count = fights.end - fights.start;
+        let batch = Batch { plan: &self.plan, isa: self.isa, seed, fights, watch };
+        loop {
+            let (way, mut results) = (self.choose(seed, asked, watch)?.0, empty.clone());
+            match self.backend(way).ok_or(Cut::Unfit).and_then(|backend| backend.play(&batch, &mut results)) {
+                Ok(()) => return if watch(count) { Ok(results) } else { Err(Stop::Interrupted) },
+                Err(Cut::Stop(stop)) => return Err(stop),
+                Err(Cut::Unfit) => self.slots[way as usize].is_unfit.store(true, Ordering::Relaxed),
+            }
+        }
+    }
+
+    fn tapes(&self) -> Option<&Arc<Tapes>> {
+        self.tapes.get_or_init(|| convert(&self.plan, Use::Lanes).map(Arc::new)).as_ref()
+    }
+
+    fn backend(&self, way: Way) -> Option<&dyn Backend> {
+        let make = || -> Option<Box<dyn Backend>> {
+            Some(match way {
+                Way::Lanes8 => Box::new(Lanes::<i8>::new(&self.plan, self.tapes()?)?),
+                Way::Lanes16 => Box::new(Lanes::<i16>::new(&self.plan, self.tapes()?)?),
+                Way::Native => Box::new(Native::new(&self.plan)?),
+                Way::Interpreter => Box::new(Interpreter::new(&self.plan, Effort::Quick)),
+            })
+        };
+        self.slots[way as usize].backend.get_or_init(make).as_deref()
+    }
+
+    /// The way that would play so many fights soonest, and how long it takes for each.
+    fn choose(&self, seed: u64, fights: u64, watch: &Watch) -> Result<(Way, f64), Stop> {
+        let plan = &self.plan;
+        let steps = |stage| expected_steps(&plan.code.graph, plan.function(stage));
+        let (once, round) = (steps(Stage::Start) + steps(Stage::Report), steps(Stage::Round) + 20.0);
+        let is_fit = |way: Way| !self.slots[way as usize].is_unfit.load(Ordering::Relaxed);
+        let time = |way: Way, rounds: f64| {
+            let lanes = |width: f64| {
+                let Tapes { start, waves, .. } = &**self.tapes()?;
+                let each: f64 =
+                    waves.iter().map(|wave| wave.round.cost as f64).sum::<f64>() / waves.len() as f64;
+                Some(
+                    width
+                        * LANE_STEP
+                        * self.isa.slowness()
+                        * ((start.cost + waves[0].close.cost) as f64 + rounds * each),
+                )
+            };
+            match way {
+                _ if !is_fit(way) => None,
+                Way::Lanes8 => lanes(1.0),
+                Way::Lanes16 => lanes(1.7),
+                Way::Native => Some(NATIVE_STEP * (once + rounds * round)),
+                Way::Interpreter => Some(INTERPRETED_STEP * (once + rounds * round)),
+            }
+        };
+        let usual = f64::from(plan.max_rounds.min(USUAL_ROUNDS)) * f64::from(plan.encounters);
+        let best = |rounds: f64, compiling: f64| {
+            let ways = Way::ALL.into_iter().filter_map(|way| Some((way, time(way, rounds)?)));
+            let total = |&(way, time): &(Way, f64)| {
+                time * fights as f64 + if way == Way::Native { compiling } else { 0.0 }
+            };
+            ways.min_by(|a, b| total(a).total_cmp(&total(b))).unwrap_or((Way::Interpreter, 1.0))
+        };
+        if let Some(way) = self.way {
+            let later = Way::ALL[way as usize..].iter().find_map(|&way| Some((way, time(way, usual)?)));
+            return Ok(later.unwrap_or((Way::Interpreter, 1.0)));
+        }
+        // Lanes that win even if compiling were free need no closer look.
+        if let lanes @ (Way::Lanes8 | Way::Lanes16, _) = best(usual, 0.0) {
+            return Ok(lanes);
+        }
+        let is_made = self.slots[Way::Native as usize].backend.get().is_some();
+        let instructions: usize = plan.code.functions.iter().map(|function| size(function)).sum();
+        let compiling = if is_made { 0.0 } else { COMPILING[0] + COMPILING[1] * instructions as f64 };
+        Ok(best(self.pilot(seed, fights, watch)?.unwrap_or(usual), compiling))
+    }
+
+    /// The rounds that a fight lasts, unless so few are wanted that playing some to see is not worth it.
+    fn pilot(&self, seed: u64, fights: u64, watch: &Watch) -> Result<Option<f64>, Stop> {
+        let count = PILOT_FIGHTS.min(fights / PILOT_FIGHTS);
+        let (None, 1.., Some(interpreter)) = (self.rounds.get(), count, self.backend(Way::Interpreter))
+        else {
+            return Ok(self.rounds.get().copied());
+        };
+        let (batch, mut results) = (
+            Batch { plan: &self.plan, isa: self.isa, seed, fights: 0..count, watch },
+            Results::Each(Vec::new()),
+        );
+        match (interpreter.play(&batch, &mut results), results) {
+            (Err(Cut::Stop(Stop::Interrupted)), _) => Err(Stop::Interrupted),
+            (Ok(()), Results::Each(each)) => {
+                let rounds: f64 = each.iter().map(|(_, fight)| f64::from(fight.ending.rounds)).sum();
+                Ok(Some(*self.rounds.get_or_init(|| rounds / count as f64)))
+            }
+            // A fault is told by the fights that were asked for, if any of them has it.
+            _ => Ok(Some(*self.rounds.get_or_init(|| 1.0))),
+        }
     }
 }

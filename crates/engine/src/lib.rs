@@ -1,27 +1,31 @@
-//! Plays fights: in lanes, one at a time, or exactly. Internal to Quintain.
+//! Plays fights: in lanes, as native code, or exactly. Internal to Quintain.
 
+mod backend;
 mod compile;
 mod compiled;
 mod dice;
 mod exact;
 mod findings;
+mod infer;
+mod ir;
 mod lanes;
 pub mod limits;
+mod native;
 mod outcome;
-pub mod plain;
+mod scalar;
 mod setup;
-mod sheet;
 mod tally;
 mod tape;
-mod timing;
 mod trace;
 
-pub use compiled::Compiled;
+pub use compiled::{Compiled, Way};
 pub use exact::{check_solvable, solve};
 pub use findings::{Average, Band, Findings};
+pub use infer::Timing;
 pub use lanes::Isa;
+#[cfg(target_family = "wasm")]
+pub use native::{Loader, set_loader};
 pub use outcome::{Ending, FightResult, Outcome, Stop, Watch};
 pub use setup::{Gauge, Play, Reading, Setup, Side, Squad};
 pub use tally::Tally;
-pub use timing::Timing;
 pub use trace::{Line, LineKind, Story, trace};

@@ -1,7 +1,16 @@
 //! The most that one cell may ask of the engine.
 
-/// Passes of `repeat`, `while` and `for i in …` loops, summed over one round of one fight.
+/// Passes of a `repeat`, a `while` or a `for` over a range, with those of all such loops inside it.
 pub(crate) const MAX_LOOP_PASSES: u32 = 10_000;
+
+/// Expressions and statements in one cell, with every rule inlined.
+pub(crate) const MAX_STEPS: u32 = 1_000_000;
+
+/// Expressions and statements inside one another, across calls. It keeps the compiler's stack small.
+pub(crate) const MAX_DEPTH: u32 = 400;
+
+/// Stats, tracks and measures, summed over the fighters of every wave.
+pub(crate) const MAX_MEMORY: i64 = 4_000_000;
 /// Fighters on one side at a time.
 pub const MAX_FIGHTERS: usize = 100;
 /// Rounds of a fight, or steps of a timeline.

@@ -14,6 +14,9 @@ pub enum Outcome {
 }
 
 impl Outcome {
+    /// Each at its own number.
+    pub(crate) const ALL: [Self; 4] = [Self::WinA, Self::WinB, Self::Draw, Self::Timeout];
+
     pub fn won_by(side: Side) -> Self {
         match side {
             Side::A => Self::WinA,
@@ -37,6 +40,17 @@ pub struct Ending {
     pub first: Option<Side>,
     /// Over the whole series.
     pub rounds: u32,
+}
+
+impl Ending {
+    /// From what a plan keeps of it.
+    pub(crate) fn stored(outcome: i64, first: i64, rounds: u32) -> Self {
+        Self {
+            outcome: Outcome::ALL[outcome as usize],
+            first: [None, Some(Side::A), Some(Side::B)][first as usize],
+            rounds,
+        }
+    }
 }
 
 /// One fight, with an entry for each of the setup's gauges.

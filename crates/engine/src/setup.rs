@@ -86,4 +86,27 @@ pub enum Gauge {
         measure: MeasureId,
     },
     Reading(Reading),
+    /// Whether side a won the last encounter played, and how many rounds that one took.
+    Won,
+    Rounds,
+    /// A gauge as it is when this encounter ends, counting from 1, in the fights that reach it.
+    After(u32, Box<Gauge>),
+}
+
+impl Setup {
+    /// Those of its gauges, and its records.
+    pub(crate) fn readings(&self) -> impl Iterator<Item = &Reading> {
+        self.gauges.iter().filter_map(Gauge::reading).chain(&self.records)
+    }
+}
+
+impl Gauge {
+    /// What is gauged, whenever that is.
+    pub(crate) fn inner(&self) -> &Self {
+        if let Self::After(_, gauge) = self { gauge.inner() } else { self }
+    }
+
+    pub(crate) fn reading(&self) -> Option<&Reading> {
+        if let Self::Reading(reading) = self.inner() { Some(reading) } else { None }
+    }
 }

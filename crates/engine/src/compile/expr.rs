@@ -1,58 +1,68 @@
 //! Expressions.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use quintain_dice::{Math, Op, PoolOp, Shape, Term, Value};
-use quintain_lang::program::{Expr, ExprKind, Formula, LocalId, RuleId};
+use quintain_dice::{Math, Op, PoolOp, Shape, Term};
+use quintain_lang::program::{Expr, ExprKind, Formula, LocalId};
 use quintain_lang::{Diagnostic, Span};
 
-use super::banks::Own;
-use super::graph::{FALSE, TRUE, ZERO};
-use super::rolls::call;
-use super::value::{Lane, Val};
-use super::{Compiler, Frame, Locals, Result};
-use crate::limits::MAX_ROUNDS;
-use crate::tape::{Id, Kind, Pure, Ty};
+use super::value::{Scalar, Val};
+use super::{Compiler, Frame, Result};
+use crate::ir::{Fault, Kind, ONE, Own, Pure, Ty, Value, ZERO};
 
 /// Room that a call's arguments leave for the rule's own names.
 const USUAL_LOCALS: usize = 4;
 
+/// A list of more constants than this is read from a site's table.
+const SHORT_LIST: usize = 6;
+
 impl Compiler<'_> {
-    pub(super) fn formula(&mut self, formula: &Formula, me: Id) -> Result<Val> {
-        let frame = Frame::new(self.frame.rule, formula.locals);
+    pub(super) fn formula(&mut self, formula: &Formula, me: Value) -> Result<Val> {
+        if let ExprKind::Const(constant) = &formula.expr.kind {
+            self.position.parts += 1;
+            return Ok(self.literal(constant));
+        }
+        let frame = Frame::new(self.frame.rule, Vec::new(), formula.locals);
         let caller = std::mem::replace(&mut self.frame, frame);
         let value = self.acting(me, |this| this.expr(&formula.expr));
         self.frame = caller;
         value
     }
 
-    pub(super) fn test(&mut self, expr: &Expr) -> Result<Id> {
+    pub(super) fn test(&mut self, expr: &Expr) -> Result<Value> {
         let value = self.expr(expr)?;
         self.as_truth(value, &expr.at)
     }
 
-    pub(super) fn fighter(&mut self, expr: &Expr) -> Result<Id> {
-        match expr.kind {
-            ExprKind::Me => return Ok(self.me),
+    pub(super) fn fighter(&mut self, expr: &Expr) -> Result<Value> {
+        let who = match expr.kind {
+            ExprKind::Me => self.me,
             ExprKind::Local(local)
-                if let Val::Lane(Lane { id, kind: Kind::Fighter }) = self.frame.locals[local].0 =>
+                if let Val::Scalar(Scalar { value, kind: Kind::Fighter }) = self.frame.locals[local] =>
             {
-                return Ok(id);
+                value
             }
-            _ => {}
-        }
-        let value = self.expr(expr)?;
-        self.as_fighter(value, &expr.at)
+            _ => {
+                let value = self.expr(expr)?;
+                self.as_fighter(value, &expr.at)?
+            }
+        };
+        Ok(self.ir.settled(who))
     }
 
     /// The value for a name: its dice are thrown now.
     pub(super) fn rolled(&mut self, expr: &Expr) -> Result<Val> {
         let value = self.expr(expr)?;
-        self.roll_once(value, expr)
+        self.roll_once(value, &expr.at)
     }
 
     pub(super) fn expr(&mut self, expr: &Expr) -> Result<Val> {
-        self.step(&expr.at, |this| this.unguarded(expr))
+        match self.step(&expr.at, |this| this.unguarded(expr)) {
+            // After a rule that always ends the turn, what is left of an expression has no values to check.
+            Err(_) if !self.ir.reachable => Ok(Val::whole(ZERO)),
+            value => value,
+        }
     }
 
     fn unguarded(&mut self, expr: &Expr) -> Result<Val> {
@@ -61,21 +71,21 @@ impl Compiler<'_> {
             ExprKind::Const(value) => Ok(self.literal(value)),
             ExprKind::Nobody => Ok(Val::fighter(ZERO)),
             ExprKind::Me => Ok(Val::fighter(self.me)),
-            ExprKind::Squad(squad) => Ok(Val::fighter(self.graph.int(self.roster.squads[*squad].start))),
+            &ExprKind::Squad(squad) => Ok(Val::fighter(self.ir.int(self.roster.squads[squad].start))),
             ExprKind::Round if self.closing => Ok(Val::whole(self.own(Own::LastRound))),
-            ExprKind::Round => Ok(self.clock(Pure::Round)),
-            ExprKind::Encounter => Ok(self.clock(Pure::Encounter)),
-            &ExprKind::Local(local) => Ok(self.frame.locals[local].0.clone()),
+            ExprKind::Round => Ok(Val::whole(self.clock(Pure::Round))),
+            ExprKind::Encounter => Ok(Val::whole(self.clock(Pure::Encounter))),
+            &ExprKind::Local(local) => Ok(self.frame.locals[local].clone()),
             &ExprKind::Value(value) => self.formula(&self.setup.values[value], self.me),
             ExprKind::Stat(who, stat) => self.fighter(who).and_then(|who| self.stat(who, *stat, at)),
             ExprKind::Track(who, track) => {
                 self.holder(who.as_deref(), *track).map(|(_, row)| self.track(*track, row))
             }
             ExprKind::Measure(who, measure) => {
-                self.fighter(who).map(|who| Val::Lane(self.measure(*measure, who)))
+                self.fighter(who).map(|who| Val::Scalar(self.measure(*measure, who)))
             }
             ExprKind::Standing(who) => self.fighter(who).map(|who| Val::truth(self.standing(who))),
-            ExprKind::Vitality(who) => self.fighter(who).and_then(|who| self.vitality(who)).map(Val::Lane),
+            ExprKind::Vitality(who) => self.fighter(who).and_then(|who| self.vitality(who)).map(Val::Scalar),
             ExprKind::Call(op, operands) => self.operation(op, operands, at),
             ExprKind::If(condition, then, otherwise) => self.choice(condition, then, otherwise, at),
             ExprKind::Let { local, value, body } => self.named(*local, value, body),
@@ -87,16 +97,16 @@ impl Compiler<'_> {
             }
             ExprKind::Over { fold, each, value } => self.over(*fold, each, value, at),
             ExprKind::DicePart(whole) => match self.unthrown(whole)? {
-                Val::Dice(roll) => self.adopt(roll.term.dice_part(), at),
-                pool @ (Val::Sum(..) | Val::List(_)) => Ok(pool),
-                Val::Lane(_) => Ok(Val::no_dice()),
+                Val::Dice(roll) => Ok(self.adopt(roll.term.dice_part(), at)?.rolled_by(roll.roller)),
+                pool @ (Val::Named(..) | Val::List(_)) => Ok(pool),
+                Val::Scalar(_) => Ok(Val::no_dice()),
             },
             ExprKind::ConstantPart(whole) => match self.unthrown(whole)? {
                 Val::Dice(roll) => {
                     let constant = self.adopt(roll.term.constant_part(), at)?;
                     self.math(Math::Add, vec![constant, Val::whole(roll.plus)], at)
                 }
-                Val::Sum(..) | Val::List(_) => Ok(Val::whole(ZERO)),
+                Val::Named(..) | Val::List(_) => Ok(Val::whole(ZERO)),
                 number => Ok(number),
             },
         }
@@ -109,16 +119,18 @@ impl Compiler<'_> {
         value
     }
 
-    fn clock(&mut self, clock: Pure) -> Val {
+    pub(super) fn clock(&mut self, clock: Pure) -> Value {
         self.down.saw_more_than_own_tracks();
-        Val::whole(self.graph.make(clock, Ty::Whole, (0, MAX_ROUNDS.into())))
+        if clock == Pure::Encounter && self.encounters() == 1 { ONE } else { self.ir.make(clock, Ty::Whole) }
     }
 
     fn operation(&mut self, op: &Op, operands: &[Expr], at: &Span) -> Result<Val> {
         // Most operations are on two plain numbers, and a sweep compiles them again for every cell.
         if let (&Op::Math(math), [left, right]) = (op, operands) {
             return match (self.expr(left)?, self.expr(right)?) {
-                (Val::Lane(left), Val::Lane(right)) => self.arithmetic(math, left, right, at).map(Val::Lane),
+                (Val::Scalar(left), Val::Scalar(right)) => {
+                    self.arithmetic(math, left, right, at).map(Val::Scalar)
+                }
                 (left, right) => self.math(math, vec![left, right], at),
             };
         }
@@ -146,18 +158,21 @@ impl Compiler<'_> {
                 let position = self.as_whole(position.clone(), &operands[1].at)?;
                 self.item(std::mem::take(items), position, at)
             }
-            _ => {
+            (Op::Pool(PoolOp::Sum), &mut [Val::Named(sum, _)]) => Ok(Val::whole(sum)),
+            (_, given) => {
+                let roller = if let Some(Val::Dice(roll)) = given.first() { roll.roller } else { None };
                 // Only the first operands are read die by die, so a named pool elsewhere is just its sum.
-                let pools = if let Op::Pool(op) = op { op.pools() } else { values.len() };
-                for value in values.iter_mut().skip(pools) {
-                    if let Val::Sum(id, _) = *value {
-                        *value = Val::whole(id);
-                    }
-                }
-                let term = Term::Call(op.clone(), self.terms(values, at)?);
+                let pools = if let Op::Pool(op) = op { op.pools() } else { 1 };
+                let values = (0..)
+                    .zip(values)
+                    .map(|(place, value)| if place < pools { value } else { value.summed() });
+                let term = Term::Call(op.clone(), self.terms(values.collect(), at)?);
                 let rolls_again = matches!(op, Op::Pool(op) if op.rolls_again());
                 let term = if rolls_again { self.inputs.with_dice(&term) } else { term };
-                self.adopt(term, at).map_err(|halt| self.with_totals_given(halt, &operands[..pools], at))
+                let value = self
+                    .adopt(term, at)
+                    .map_err(|fault| self.with_totals_given(fault, &operands[..pools], at));
+                Ok(value?.rolled_by(roller))
             }
         }
     }
@@ -167,55 +182,68 @@ impl Compiler<'_> {
             return Ok(joined);
         }
         let mut operands = operands.into_iter();
-        let first = self.lane(operands.next().unwrap_or(Val::whole(ZERO)), at)?;
+        let first = self.scalar(operands.next().unwrap_or(Val::whole(ZERO)), at)?;
         if operands.len() == 0 {
             let unary = !matches!(math, Math::Min | Math::Max);
-            return Ok(Val::Lane(if unary { self.arithmetic(math, first, first, at)? } else { first }));
+            return Ok(Val::Scalar(if unary { self.arithmetic(math, first, first, at)? } else { first }));
         }
         let result = operands.try_fold(first, |left, right| {
-            let right = self.lane(right, at)?;
+            let right = self.scalar(right, at)?;
             self.arithmetic(math, left, right, at)
         });
-        result.map(Val::Lane)
+        result.map(Val::Scalar)
     }
 
-    fn item(&mut self, items: Vec<Val>, position: Id, at: &Span) -> Result<Val> {
+    fn item(&mut self, items: Vec<Val>, position: Value, at: &Span) -> Result<Val> {
         let count = items.len();
-        let (one, last) = (self.graph.int(1), self.graph.int(count as i64));
-        let (before, after) = (self.graph.less(position, one), self.graph.less(last, position));
-        let outside = self.graph.or(before, after);
+        let last = self.ir.int(count as i64);
+        let (before, after) = (self.ir.less(position, ONE), self.ir.less(last, position));
+        let outside = self.ir.or(before, after);
         self.fail_if(outside, || {
             let error = Diagnostic::error(format!("there is no such item in this list of {count}")).at(at);
-            error.help("items are counted from 1; keep the position within the list with `clamp`")
-        })?;
+            Fault::Made(
+                error.help("items are counted from 1; keep the position within the list with `clamp`"),
+            )
+        });
         let is_table =
-            items.iter().all(|item| matches!(item, &Val::Lane(lane) if self.known(lane).is_some()));
-        if is_table && count > 6 && self.graph.constant(position).is_none() {
+            items.iter().all(|item| matches!(item, &Val::Scalar(scalar) if self.known(scalar).is_some()));
+        if is_table && count > SHORT_LIST && self.ir.constant(position).is_none() {
             let term = Term::Call(Op::Item, self.terms(vec![Val::List(items), Val::whole(position)], at)?);
             return self.adopt(term, at);
         }
-        let mut picked: Option<(Val, Id)> = None;
-        for (item, number) in items.into_iter().zip(1..) {
-            let number = self.graph.int(number);
-            let test = self.graph.equal(position, number);
-            let mask = self.graph.and(self.mask, test);
-            picked = match picked {
-                _ if mask == FALSE => picked,
-                None => Some((item, mask)),
-                Some(earlier) => {
-                    let either = self.graph.or(mask, earlier.1);
-                    Some((self.merge(test, (item, mask), earlier, at)?, either))
-                }
-            };
+        if count == 0 {
+            return Ok(Val::whole(ZERO));
         }
-        Ok(picked.map_or(Val::whole(ZERO), |(item, _)| item))
+        self.switch(
+            position,
+            1..count as i64 + 1,
+            at,
+            &mut |_, number| Ok(items[number as usize - 1].clone()),
+        )
+    }
+
+    /// Compiles the case that `index` picks, halving the cases at each branch.
+    pub(super) fn switch(
+        &mut self,
+        index: Value,
+        cases: Range<i64>,
+        at: &Span,
+        case: &mut dyn FnMut(&mut Self, i64) -> Result<Val>,
+    ) -> Result<Val> {
+        if cases.end - cases.start == 1 {
+            return case(self, cases.start);
+        }
+        let middle = cases.start.midpoint(cases.end);
+        let edge = self.ir.int(middle);
+        let (is_early, case) = (self.ir.less(index, edge), std::cell::RefCell::new(case));
+        let half = |cases: Range<i64>| |this: &mut Self| this.switch(index, cases, at, *case.borrow_mut());
+        self.branch(is_early, at, half(cases.start..middle), half(middle..cases.end))
     }
 
     fn choice(&mut self, condition: &Expr, then: &Expr, otherwise: &Expr, at: &Span) -> Result<Val> {
         match self.expr(condition)? {
             per_die @ Val::Dice(_) if self.inputs.per_die() => {
-                let index =
-                    Arc::new(call(Math::NotEqual, [self.term(per_die, at)?, Term::Const(Value::Int(0))]));
+                let index = Arc::new(Term::math(Math::NotEqual, [self.term(per_die, at)?, Term::whole(0)]));
                 let options = vec![self.expr(otherwise)?, self.expr(then)?];
                 let options = self.terms(options, at)?;
                 self.adopt(Term::Choose { index, options }, at)
@@ -236,7 +264,8 @@ impl Compiler<'_> {
                 self.adopt(Term::Let { var, value, body: Arc::new(terms.remove(0)) }, &body.at)
             }
             rolled => {
-                self.frame.locals[local] = (self.roll_once(rolled, value)?, self.mask);
+                let rolled = self.roll_once(rolled, &value.at)?;
+                self.name(local, rolled);
                 self.expr(body)
             }
         }
@@ -258,26 +287,11 @@ impl Compiler<'_> {
         self.adopt(Term::EachDie { var, pool, filter: terms.pop().map(Arc::new), score }, at)
     }
 
-    pub(super) fn arguments(&mut self, arguments: &[Expr]) -> Result<Locals> {
-        let mut values = Locals::with_capacity(arguments.len() + USUAL_LOCALS);
+    pub(super) fn arguments(&mut self, arguments: &[Expr]) -> Result<Vec<Val>> {
+        let mut values = Vec::with_capacity(arguments.len() + USUAL_LOCALS);
         for argument in arguments {
-            values.push((self.rolled(argument)?, TRUE));
+            values.push(self.rolled(argument)?);
         }
         Ok(values)
-    }
-
-    /// Inlines a rule. What it returns is used once, so its dice can stay unthrown.
-    pub(super) fn call(&mut self, rule: RuleId, mut locals: Locals, at: &Span) -> Result<Val> {
-        let (entry, escapes, called) = (self.mask, self.escapes, &self.program.rules[rule]);
-        locals.iter_mut().for_each(|(_, named_under)| *named_under = entry);
-        locals.resize(called.locals.max(locals.len()), (Val::whole(ZERO), TRUE));
-        let caller = std::mem::replace(&mut self.frame, Frame { locals, ..Frame::new(Some(rule), 0) });
-        self.block(&called.body)?;
-        if self.frame.result.is_some() && self.mask != FALSE {
-            self.give_back(Val::whole(ZERO), at)?;
-        }
-        let frame = std::mem::replace(&mut self.frame, caller);
-        self.mask = if self.escapes == escapes { entry } else { self.graph.or(self.mask, frame.returned) };
-        Ok(frame.result.unwrap_or(Val::whole(ZERO)))
     }
 }

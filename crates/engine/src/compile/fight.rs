@@ -1,124 +1,205 @@
 //! The fight loop: entering, a round, and the change-over between the fights of a series.
 
-use quintain_lang::program::{Handler, Owner};
+use quintain_lang::program::{ExprKind, Handler, Owner};
 
-use super::banks::Own;
-use super::graph::{FALSE, Graph, TRUE, ZERO};
-use super::turns::Tier;
-use super::{Compiler, Result, prune};
-use crate::limits::MAX_ROUNDS;
-use crate::tape::{Cell, Id, Node, Outputs, Place, Plan, Pure, Tape, Told, Ty, Wave};
-use crate::{Play, Side};
+use super::groups::Members;
+use super::{Compiler, Result};
+use crate::Play;
+use crate::ir::{
+    Block, FALSE, Inst, Interval, ONE, Own, Plan, Pure, Question, Stage, TRUE, Told, Ty, Value, WholeOp, ZERO,
+};
 
 impl Compiler<'_> {
     pub(super) fn plan(mut self) -> Result<Plan> {
-        let (max_rounds, encounters) = match self.setup.play {
-            Play::Fight { max_rounds, encounters } => (max_rounds, encounters),
-            Play::Timeline { steps } => (steps, 1),
-        };
-        let (going, verdict) = (self.memory.scratch(Ty::Truth), self.memory.scratch(Ty::Whole));
-        let records: Vec<_> = self.setup.records.iter().map(|_| self.memory.scratch(Ty::Real)).collect();
-        let (mut order, mut loners) = (Vec::new(), Vec::new());
-        let start = self.tape(0, going, |this| {
-            order = this.start()?;
-            loners = if encounters == 1 { this.loners() } else { Vec::new() };
+        let (Play::Fight { max_rounds, .. } | Play::Timeline { steps: max_rounds }) = self.setup.play;
+        let (encounters, records, mut gauges) = (self.encounters(), self.record_arrays(), Vec::new());
+        self.survey_down()?;
+        let mut loners = Vec::new();
+        let start = self.function(Stage::Start, |this| {
+            loners = this.start()?;
             this.record(&records)
         })?;
-        let mut waves = Vec::new();
-        self.down.is_current = encounters == 1 && !self.program.simultaneous;
-        for wave in 0..self.roster.waves.len().min(encounters as usize) {
-            let mut enter = Tape::default();
-            if encounters > 1 {
-                enter = self.tape(wave, going, |this| {
-                    let drawn = this.enter()?;
-                    // The first wave is met twice, and a score that is fixed at the start may not be later.
-                    order = if wave == 0 && drawn != order { this.any_order() } else { drawn };
-                    Ok(())
-                })?;
-            }
-            let round = self.tape(wave, going, |this| {
-                loners.iter().try_for_each(|&loner| this.take_as_standing(loner))?;
-                this.round(&order)?;
-                this.record(&records)
-            })?;
-            waves.push(Wave { enter, round, close: Tape::default() });
-        }
-        let mut gauges = Vec::new();
+        let enter = if encounters > 1 { self.function(Stage::Enter, Self::enter)? } else { Block::new() };
+        let round = self.function(Stage::Round, |this| {
+            loners.iter().try_for_each(|&loner| this.take_as_standing(loner))?;
+            this.until_over(Self::round)?;
+            this.watch_first_round();
+            this.record(&records)
+        })?;
         self.closing = true;
-        for (number, wave) in waves.iter_mut().enumerate() {
-            wave.close = self.tape(number, going, |this| this.close(verdict, &mut gauges))?;
-        }
-        let firsts = [Own::First, Own::FirstRound].map(|own| self.memory.banks[self.memory.own(own)].first);
-        let outputs = Outputs { going, records, verdict, gauges, firsts };
-        let fighters = self.roster.fighters();
-        let (cells, Self { sites, faults, words, .. }) = (self.memory.cells(), self);
-        let mut plan =
-            Plan { start, waves, cells, sites, faults, words, outputs, max_rounds, encounters, fighters };
-        prune::prune(&mut plan);
-        Ok(plan)
+        let close = self.function(Stage::Close, |this| this.close(&mut gauges))?;
+        let report = self.function(Stage::Report, |this| this.report(&mut gauges))?;
+        let mut functions = vec![start, enter, round, close, report];
+        self.fill_holes(&mut functions);
+        let Self { ir, faults, notes, words, roster, .. } = self;
+        let (code, gauges) = (ir.finish(functions), gauges.into_iter().flatten().collect());
+        Ok(Plan { code, faults, notes, words, roster, records, gauges, max_rounds, encounters })
     }
 
-    /// Compiles a tape. The lanes still in the mask at its end are those that go on.
-    fn tape(
+    pub(super) fn encounters(&self) -> u32 {
+        if let Play::Fight { encounters, .. } = self.setup.play { encounters } else { 1 }
+    }
+
+    pub(super) fn is_fight(&self) -> bool {
+        matches!(self.setup.play, Play::Fight { .. })
+    }
+
+    fn function(&mut self, stage: Stage, compile: impl FnOnce(&mut Self) -> Result<()>) -> Result<Block> {
+        let last =
+            if stage == Stage::Start { 0 } else { self.roster.waves().min(self.encounters() as usize) - 1 };
+        let (wave, last) = (self.ir.make(Pure::Wave, Ty::Whole), self.ir.int(last as i64));
+        self.wave = self.ir.within(wave, ZERO, last);
+        self.part(stage as u32, compile)?;
+        Ok(self.ir.take_function())
+    }
+
+    /// Compiles a stage's fighting, and sets `going` unless it comes to an end.
+    fn until_over(&mut self, compile: impl FnOnce(&mut Self) -> Result<()>) -> Result<()> {
+        self.ir.push(Inst::Declare(Own::Going.array()));
+        self.set_own(Own::Going, FALSE);
+        self.scope(|this, over| {
+            this.end_fight = over;
+            this.next_part(compile)?;
+            Ok(this.set_own(Own::Going, TRUE))
+        })
+    }
+
+    /// Compiles a part after which something must be done even if a rule ends the fight in it.
+    pub(super) fn then_always(
         &mut self,
-        wave: usize,
-        going: Cell,
-        compile: impl FnOnce(&mut Self) -> Result<()>,
-    ) -> Result<Tape> {
-        (self.wave, self.mask) = (wave, TRUE);
-        self.clear_own(Own::Passes);
-        compile(self)?;
-        self.graph.effect(Node::Store(Place::Cell(going), self.mask));
-        self.settle_for_next_tape();
-        self.inputs = Default::default();
-        self.sides.clear();
-        self.stats.forget_values();
-        Ok(std::mem::replace(&mut self.graph, Graph::new(512)).finish())
+        first: impl FnOnce(&mut Self) -> Result<()>,
+        always: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let (over, ends) = (self.end_fight, self.ends);
+        self.scope(|this, label| {
+            this.end_fight = label;
+            this.next_part(first)
+        })?;
+        self.end_fight = over;
+        self.next_part(always)?;
+        if self.ends != ends {
+            let ended = self.own(Own::Ended);
+            self.leave_if(ended, over);
+        }
+        Ok(())
     }
 
-    fn start(&mut self) -> Result<Vec<Tier>> {
-        Own::ALL.into_iter().for_each(|own| self.clear_own(own));
-        self.clear_measures();
-        self.field(&(0..self.setup.squads.len()).collect::<Vec<_>>(), &[Side::A, Side::B])?;
-        self.survey_down()?;
-        self.begin(&self.roster.present(0))
+    /// Gives those who are alone on their side, and certain to be standing when any round begins.
+    fn start(&mut self) -> Result<Vec<Value>> {
+        let (everyone, all) = (self.present(), self.ir.int(self.roster.fighters()));
+        self.counted(all, |this, place, _| {
+            let who = this.ir.offset(place, 1);
+            Ok(this.stand_up(who))
+        })?;
+        self.next_part(|this| this.field(&everyone, &[TRUE, FALSE]))?;
+        self.until_over(|this| this.begin(&everyone))?;
+        self.next_part(Self::field_later_waves)?;
+        let mut loners = Vec::new();
+        for on_a in [TRUE, FALSE] {
+            let [first, _, size] = self.span(on_a);
+            if size == ONE && self.is_fight() && self.encounters() == 1 && self.starts_standing(first) {
+                loners.push(first);
+            }
+        }
+        Ok(loners)
     }
 
-    /// Those who are alone on their side, and certain to be standing at the start.
-    fn loners(&mut self) -> Vec<i64> {
-        let sides = [Side::A, Side::B].map(|side| self.roster.side(side, 0));
-        let alone = sides.into_iter().filter(|side| side.end - side.start == 1).map(|side| side.start);
-        alone.filter(|&loner| self.is_fight() && self.is_standing(loner) == TRUE).collect()
+    /// Whether a fighter's tracks start as constants under which they stand, and nothing runs before the first round.
+    fn starts_standing(&mut self, who: Value) -> bool {
+        let trial = |this: &mut Self| -> Result<Value> {
+            for track in this.down.tracks.clone() {
+                this.start_track(track, who, who)?;
+            }
+            this.is_down(who)
+        };
+        !self.down.shared && !self.down.start_may_fell && matches!(self.aside(trial).0, Ok(FALSE))
     }
 
-    fn enter(&mut self) -> Result<Vec<Tier>> {
+    /// A wave that is never met is still read as it would have entered.
+    fn field_later_waves(&mut self) -> Result<()> {
+        let (squads, mut is_read) = (&self.setup.squads, false);
+        for reading in self.setup.readings() {
+            is_read |= squads[reading.squad].wave > 0;
+            reading.formula.expr.walk(&mut |part| {
+                is_read |= matches!(part.kind, ExprKind::Squad(squad) if squads[squad].wave > 0)
+            });
+        }
+        if !is_read {
+            return Ok(());
+        }
+        let later = self.ir.int(self.roster.waves() as i64 - 1);
+        let done = self.counted(later, |this, wave, _| {
+            this.wave = this.ir.offset(wave, 1);
+            let newcomers = this.side(FALSE);
+            this.field(&newcomers, &[])
+        });
+        self.wave = ZERO;
+        done
+    }
+
+    fn enter(&mut self) -> Result<()> {
         // The rest is taken with the beaten wave still on the field.
-        let (wave, waves) = (self.wave, self.roster.waves.len());
-        self.wave = (wave + waves - 1) % waves;
-        [Own::Ended, Own::Ending, Own::LastRound].into_iter().for_each(|own| self.clear_own(own));
-        self.moment(&self.program.moments.rest, &self.roster.side_a.clone().collect::<Vec<_>>(), true)?;
-        self.wave = wave;
-        let squads = self.setup.squads.iter().enumerate();
-        let entering = squads.filter(|(_, squad)| squad.side == Side::B && squad.wave == wave);
-        let entering: Vec<_> = entering.map(|(number, _)| number).collect();
-        self.under(TRUE, |this| this.field(&entering, &[Side::B]))?;
-        self.begin(&self.roster.waves[wave].clone().collect::<Vec<_>>())
+        let (wave, last) = (self.wave, self.ir.int(self.roster.waves() as i64 - 1));
+        let (is_first, before) = (self.ir.equal(wave, ZERO), self.ir.subtract(wave, ONE));
+        let before = self.ir.whole(WholeOp::Max, before, ZERO);
+        self.wave = self.ir.select(is_first, last, before);
+        for (own, nothing) in [(Own::Ended, FALSE), (Own::Ending, ZERO), (Own::LastRound, ZERO)] {
+            self.set_own(own, nothing);
+        }
+        self.until_over(|this| {
+            let rest = |this: &mut Self| {
+                let party = this.side(TRUE);
+                this.moment(&this.program.moments.rest, Members { standing: Some(true), ..party })
+            };
+            this.then_always(rest, |this| {
+                this.wave = wave;
+                let newcomers = this.side(FALSE);
+                this.for_members(&newcomers, |this, who| Ok(this.stand_up(who)))?;
+                this.field(&newcomers, &[FALSE])
+            })?;
+            let newcomers = this.side(FALSE);
+            this.begin(&newcomers)
+        })
     }
 
-    /// Rolls the squads' stats and starts their tracks, with those of their sides and of the fight.
-    fn field(&mut self, squads: &[usize], sides: &[Side]) -> Result<()> {
-        let fighters: Vec<_> = squads.iter().flat_map(|&squad| self.roster.squads[squad].clone()).collect();
-        fighters.iter().for_each(|&fighter| self.stand_up(fighter));
-        squads.iter().try_for_each(|&squad| self.roll_stats(squad))?;
-        for (track, declared) in self.program.tracks.iter().enumerate() {
-            match declared.owner {
-                Owner::Fighter => fighters.iter().try_for_each(|&who| self.start_track(track, who, who))?,
-                Owner::Fight => self.start_track(track, 1, 1)?,
+    pub(super) fn for_members(
+        &mut self,
+        members: &Members,
+        each: impl FnOnce(&mut Self, Value) -> Result<()>,
+    ) -> Result<()> {
+        self.counted(members.size, |this, place, _| {
+            let who = this.member(members, place);
+            each(this, who)
+        })
+    }
+
+    /// Rolls the newcomers' stats and starts their tracks, with those of some sides and then of the fight.
+    fn field(&mut self, newcomers: &Members, sides: &[Value]) -> Result<()> {
+        // Tracks that start from stats alone can all be set in one loop.
+        let is_plain = |&track: &usize| {
+            let declared = &self.program.tracks[track];
+            declared.owner == Owner::Fighter && !self.setup.reads_fight(&declared.start)
+        };
+        let (plain, others): (Vec<_>, Vec<_>) = (0..self.program.tracks.len()).partition(is_plain);
+        self.for_members(newcomers, |this, who| {
+            this.next_part(|this| this.roll_stats(who))?;
+            this.next_part(|this| plain.iter().try_for_each(|&track| this.start_track(track, who, who)))
+        })?;
+        for track in others {
+            match self.program.tracks[track].owner {
+                Owner::Fighter => {
+                    self.for_members(newcomers, |this, who| this.start_track(track, who, who))?
+                }
+                Owner::Fight if !sides.is_empty() => {
+                    self.next_part(|this| this.start_track(track, ONE, ONE))?
+                }
+                Owner::Fight => {}
                 Owner::Side => {
-                    for &side in sides {
+                    for &on_a in sides {
                         // A timeline has no side b, so side a's first fighter stands in.
-                        let leader = self.roster.side(side, self.wave).next().unwrap_or(1);
-                        self.start_track(track, leader, side as i64 + 1)?;
+                        let leader = if self.is_fight() { self.span(on_a)[0] } else { ONE };
+                        let row = self.ir.int(if on_a == TRUE { 1 } else { 2 });
+                        self.next_part(|this| this.start_track(track, leader, row))?;
                     }
                 }
             }
@@ -126,85 +207,93 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn begin(&mut self, newcomers: &[i64]) -> Result<Vec<Tier>> {
+    fn begin(&mut self, newcomers: &Members) -> Result<()> {
         self.update_everyone_standing()?;
-        self.moment(&self.program.moments.start, newcomers, false)?;
-        if self.initiative_is_rolled_once() && self.is_fight() { self.draw_order() } else { Ok(Vec::new()) }
+        let updates = self.down.updates;
+        self.moment(&self.program.moments.start, *newcomers)?;
+        self.down.start_may_fell = self.down.updates != updates;
+        if self.initiative_is_rolled_once() && self.is_fight() {
+            self.next_part(Self::draw_order)
+        } else {
+            Ok(())
+        }
     }
 
-    fn is_fight(&self) -> bool {
-        matches!(self.setup.play, Play::Fight { .. })
-    }
-
-    fn round(&mut self, order: &[Tier]) -> Result<()> {
-        let (moments, everyone) = (&self.program.moments, self.roster.present(self.wave));
-        let round = self.graph.make(Pure::Round, Ty::Whole, (0, MAX_ROUNDS.into()));
+    fn round(&mut self) -> Result<()> {
+        let (moments, everyone, round) = (&self.program.moments, self.present(), self.clock(Pure::Round));
         self.set_own(Own::LastRound, round);
         if self.down.shared {
-            self.update_everyone_standing()?;
+            self.next_part(Self::update_everyone_standing)?;
         }
         if !self.is_fight() {
-            return self.moment(&moments.step, &everyone, false);
+            return self.moment(&moments.step, everyone);
         }
-        self.moment(&moments.round_start, &everyone, true)?;
+        let standing = Members { standing: Some(true), ..everyone };
+        self.moment(&moments.round_start, standing)?;
         self.check_sides(TRUE);
-        self.moment(&moments.round, &[0], false)?;
-        self.check_sides(TRUE);
-        if self.initiative_is_rolled_once() {
-            self.take_turns(order)?;
-        } else {
-            let order = self.draw_order()?;
-            self.take_turns(&order)?;
+        for handler in &moments.round {
+            self.handle(&[*handler], ZERO, TRUE)?;
         }
+        self.check_sides(TRUE);
+        self.next_part(Self::take_turns)?;
         self.note(ZERO, Told::RoundEnd, &[], None);
-        self.moment(&moments.round_end, &everyone, true)?;
+        self.moment(&moments.round_end, standing)?;
         self.check_sides(TRUE);
-        self.carry_measures();
-        self.watch_round()
+        self.watch_lead()
     }
 
-    /// Runs each handler for each fighter: if `for_the_standing`, those who are standing now.
-    fn moment(&mut self, handlers: &[Handler], fighters: &[i64], for_the_standing: bool) -> Result<()> {
-        if handlers.is_empty() {
-            return Ok(());
-        }
-        let standing: Vec<_> =
-            fighters.iter().map(|&who| if for_the_standing { self.is_standing(who) } else { TRUE }).collect();
-        for handler in handlers {
-            for (&who, &standing) in fighters.iter().zip(&standing) {
-                let (who, ends) = (self.graph.int(who), self.ends);
-                let mask = self.graph.and(self.mask, if handler.even_if_down { TRUE } else { standing });
-                self.clear_own(Own::Escaped);
-                self.handle(handler, who, mask)?;
-                self.check_ended(ends);
+    /// Runs each handler for each member: if they must be standing, those who are standing now.
+    fn moment(&mut self, handlers: &[Handler], members: Members) -> Result<()> {
+        self.next_part(|this| {
+            let mut stood = None;
+            if members.standing.is_some() && handlers.iter().any(|handler| !handler.even_if_down) {
+                let array = *stood.insert(this.ir.local(
+                    this.ir.range(members.size).high,
+                    Ty::Truth,
+                    Interval::TRUTH,
+                ));
+                this.ir.push(Inst::Declare(array));
+                this.counted(members.size, |this, place, _| {
+                    let (who, row) = (this.member(&members, place), this.ir.offset(place, 1));
+                    let standing = this.standing(who);
+                    Ok(this.ir.store(array, row, standing))
+                })?;
             }
-        }
-        Ok(())
+            handlers.iter().try_for_each(|handler| {
+                this.counted(members.size, |this, place, _| {
+                    let (who, row) = (this.member(&members, place), this.ir.offset(place, 1));
+                    let standing = stood.map_or(TRUE, |array| this.ir.load(array, row));
+                    this.handle(&[*handler], who, standing)
+                })
+            })
+        })
     }
 
-    pub(super) fn handle(&mut self, handler: &Handler, who: Id, mask: Id) -> Result<()> {
-        if let Some(first) = self.program.rules[handler.rule].body.first().filter(|_| mask != FALSE) {
-            self.under(mask, |this| this.acting(who, |this| this.call(handler.rule, Vec::new(), &first.at)))?;
-        }
-        Ok(())
+    /// Runs handlers in order for one fighter, until one ends the turn.
+    pub(super) fn handle(&mut self, handlers: &[Handler], who: Value, standing: Value) -> Result<()> {
+        self.scope(|this, label| {
+            this.end_turn = label;
+            for alike in handlers.chunk_by(|a, b| a.even_if_down == b.even_if_down) {
+                let statements = alike.iter().flat_map(|handler| &this.program.rules[handler.rule].body);
+                let Some(first) = statements.into_iter().next() else { continue };
+                let run = |this: &mut Self| {
+                    alike
+                        .iter()
+                        .try_for_each(|handler| this.call(handler.rule, Vec::new(), &first.at).map(drop))
+                };
+                let acts = if alike[0].even_if_down { TRUE } else { standing };
+                this.only_if(acts, &first.at, |this| this.acting(who, run))?;
+            }
+            Ok(())
+        })
     }
 
-    /// Drops the lanes in which a rule has ended the fight, if any such rule was compiled since `ends`.
-    pub(super) fn check_ended(&mut self, ends: u32) {
-        if self.ends != ends {
-            let ended = self.own(Own::Ended);
-            let goes_on = self.graph.equal(ended, ZERO);
-            self.keep_only(goes_on);
-        }
-    }
-
-    /// Drops the lanes in which a side has nobody standing. The sides are told apart by `on_a`, so that
-    /// after a turn they are the actor's own and the other, whose values are at hand.
-    pub(super) fn check_sides(&mut self, on_a: Id) {
-        for on_a in [on_a, self.graph.not(on_a)] {
-            let side = self.side(on_a);
-            let anyone = self.anyone_in(&side);
-            self.keep_only(anyone);
-        }
+    /// Ends the fight if a side has nobody standing. The sides are told apart by `on_a`, so that after a turn they
+    /// are the actor's own and the other, whose values are at hand.
+    pub(super) fn check_sides(&mut self, on_a: Value) {
+        let [own, other] = [on_a, self.ir.not(on_a)].map(|on_a| self.ask(Question::Any, on_a));
+        let both = self.ir.and(own, other);
+        let is_over = self.ir.not(both);
+        self.leave_if(is_over, self.end_fight);
     }
 }

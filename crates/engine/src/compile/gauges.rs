@@ -1,198 +1,268 @@
-//! What is reported of a fight: its verdict, gauges and records.
+//! What is reported of a fight: its outcome, gauges and records.
 
 use quintain_dice::Math;
+use quintain_lang::program::{ExprKind, MeasureId};
 
-use super::banks::{Holder, Own};
-use super::graph::{FALSE, TRUE, ZERO};
-use super::value::{Lane, join};
-use super::{Compiler, Halt, Result};
-use crate::tape::{Cell, GaugeCells, Id, Kind, Node, Place, Ty};
-use crate::{Gauge, Play, Reading, Side};
+use super::value::{Scalar, join};
+use super::{Compiler, Purpose, Result};
+use crate::ir::{
+    Array, ArrayId, FALSE, GaugeSlots, Inst, Interval, Kind, ONE, Own, Pure, Question, Role, TRUE, Value,
+    WholeOp, ZERO,
+};
+use crate::{Gauge, Outcome, Reading};
+
+/// The fewest fighters that make a crowd. There a measure is read as a real, as it may outgrow narrow lanes.
+pub(crate) const CROWD: i64 = 6;
+
+/// Those of `report` are compiled after those of `close`, so some are missing for a while.
+type Slots = Vec<Option<GaugeSlots>>;
 
 impl Compiler<'_> {
-    fn reading(&mut self, reading: &Reading) -> Result<Lane> {
-        let me = self.graph.int(self.roster.squads[reading.squad].start);
-        self.under(TRUE, |this| {
-            let value = this.formula(&reading.formula, me)?;
-            this.as_number(value, &reading.formula.expr.at)
+    fn output(&mut self, name: String, kind: Kind, role: Role) -> ArrayId {
+        self.ir.array(Array { name: name.into(), rows: 1, kind, role, range: Interval::ALL })
+    }
+
+    fn put(&mut self, array: ArrayId, value: Value) {
+        if self.ir.arrays[array].role == Role::Local {
+            self.ir.push(Inst::Declare(array));
+        }
+        self.ir.push(Inst::Store { array, row: ONE, value });
+    }
+
+    fn reading(&mut self, reading: &Reading) -> Result<Scalar> {
+        let me = self.ir.int(self.roster.squads[reading.squad].start);
+        let value = self.formula(&reading.formula, me)?;
+        self.as_number(value, &reading.formula.expr.at)
+    }
+
+    pub(super) fn readings_see_measures(&self) -> bool {
+        let mut found = false;
+        for reading in self.setup.readings() {
+            reading.formula.expr.walk(&mut |part| found |= matches!(part.kind, ExprKind::Measure(..)));
+        }
+        found
+    }
+
+    pub(super) fn record_arrays(&mut self) -> Vec<ArrayId> {
+        (0..self.setup.records.len())
+            .map(|record| self.output(format!("$record{record}"), Kind::Real, Role::Local))
+            .collect()
+    }
+
+    pub(super) fn record(&mut self, arrays: &[ArrayId]) -> Result<()> {
+        for (reading, &array) in self.setup.records.iter().zip(arrays) {
+            let value = self.reading(reading)?;
+            let value = self.widen(value, Kind::Real);
+            self.put(array, value);
+        }
+        Ok(())
+    }
+
+    pub(super) fn measure(&mut self, measure: MeasureId, who: Value) -> Scalar {
+        let kind = self.typed.measures[measure];
+        let total = Scalar { value: self.ir.load(self.measure_array(measure), who), kind };
+        if self.roster.fighters() < CROWD {
+            total
+        } else {
+            Scalar { value: self.widen(total, Kind::Real), kind: Kind::Real }
+        }
+    }
+
+    fn wants(&self, wanted: fn(&Gauge) -> bool) -> bool {
+        self.setup.gauges.iter().any(|gauge| wanted(gauge.inner()))
+    }
+
+    pub(super) fn watch_first_round(&mut self) {
+        if self.is_fight() && self.wants(|gauge| matches!(gauge, Gauge::FirstRoundFall)) {
+            let [a, b] = [TRUE, FALSE].map(|on_a| self.ask(Question::All, on_a));
+            let (all_standing, two, old) = (self.ir.and(a, b), self.ir.int(2), self.own(Own::FirstRound));
+            let (is_first, code) = (self.ir.equal(old, ZERO), self.ir.select(all_standing, ONE, two));
+            let code = self.ir.select(is_first, code, old);
+            self.set_own(Own::FirstRound, code);
+        }
+    }
+
+    /// Keeps what the gauges need to know of who leads after a round.
+    pub(super) fn watch_lead(&mut self) -> Result<()> {
+        if !self.wants(|gauge| matches!(gauge, Gauge::Comeback | Gauge::LeadChanges)) {
+            return Ok(());
+        }
+        let (a, b) = (self.side_vitality(TRUE)?, self.side_vitality(FALSE)?);
+        let (a_ahead, b_ahead) = (self.ir.real(Math::Greater, a, b), self.ir.real(Math::Less, a, b));
+        let (led_a, led_b, leads_a) = (self.own(Own::LedA), self.own(Own::LedB), self.own(Own::LeadsA));
+        let a_keeps = self.ir.and_not(leads_a, b_ahead);
+        let updates = [
+            (Own::LeadChanges, self.lead_changes([a_ahead, b_ahead])),
+            (Own::LedA, self.ir.or(led_a, a_ahead)),
+            (Own::LedB, self.ir.or(led_b, b_ahead)),
+            (Own::LeadsA, self.ir.or(a_keeps, a_ahead)),
+        ];
+        Ok(updates.into_iter().for_each(|(own, value)| self.set_own(own, value)))
+    }
+
+    /// How often the lead has passed, if one of the sides is now ahead.
+    fn lead_changes(&mut self, [a_ahead, b_ahead]: [Value; 2]) -> Value {
+        let (led_b, leads_a, changes) =
+            (self.own(Own::LedB), self.own(Own::LeadsA), self.own(Own::LeadChanges));
+        let leads_b = self.ir.and_not(led_b, leads_a);
+        let (a_takes, b_takes) = (self.ir.and(a_ahead, leads_b), self.ir.and(b_ahead, leads_a));
+        let changed = self.ir.or(a_takes, b_takes);
+        self.ir.count_in(changes, changed)
+    }
+
+    fn side_vitality(&mut self, on_a: Value) -> Result<Value> {
+        let [first, _, size] = self.span(on_a);
+        let total = self.total(first, size, Kind::Real, Self::vitality)?.value;
+        let size = self.ir.whole(WholeOp::Max, size, ONE);
+        let size = self.ir.real_of(size);
+        Ok(self.ir.real(Math::Divide, total, size))
+    }
+
+    /// The sum over a run of fighters, as `kind`.
+    fn total(
+        &mut self,
+        first: Value,
+        size: Value,
+        kind: Kind,
+        of: impl Fn(&mut Self, Value) -> Result<Scalar>,
+    ) -> Result<Scalar> {
+        let of = |this: &mut Self, who| of(this, who).map(|scalar| this.widen(scalar, kind));
+        if size == ONE {
+            return Ok(Scalar { value: of(self, first)?, kind });
+        }
+        let (end, nothing) = (self.ir.add(first, size), self.ir.literal(kind.ty(), 0));
+        let (last, most) = (self.ir.offset(end, -1), self.ir.range(size).high);
+        let total = self.counted(size, |this, place, carried| {
+            let (total, who) =
+                (this.carry(carried, nothing, Interval::new(0, most)), this.ir.add(first, place));
+            let who = this.ir.within(who, first, last);
+            let (next, so_far) = (of(this, who)?, this.ir.get(total));
+            let sum = if kind == Kind::Real {
+                this.ir.real(Math::Add, so_far, next)
+            } else {
+                this.ir.add(so_far, next)
+            };
+            this.ir.set(total, sum);
+            Ok(total)
+        })?;
+        Ok(Scalar { value: self.ir.get(total), kind })
+    }
+
+    fn members_of(&mut self, squad: usize) -> [Value; 2] {
+        let members = self.roster.squads[squad].clone();
+        [members.start, members.end - members.start].map(|number| self.ir.int(number))
+    }
+
+    pub(super) fn count_standing(&mut self, squad: usize) -> Result<Value> {
+        let [first, size] = self.members_of(squad);
+        let standing = |this: &mut Self, who| Ok(Scalar { value: this.standing(who), kind: Kind::Truth });
+        Ok(self.total(first, size, Kind::Whole, standing)?.value)
+    }
+
+    /// Judges the encounter, and takes the gauges that are wanted after it.
+    pub(super) fn close(&mut self, slots: &mut Slots) -> Result<()> {
+        let [a, b] =
+            [TRUE, FALSE].map(|on_a| if self.is_fight() { self.ask(Question::Any, on_a) } else { TRUE });
+        let (with_a, without) =
+            (self.outcome(b, Outcome::Timeout, Outcome::WinA), self.outcome(b, Outcome::WinB, Outcome::Draw));
+        let mut outcome = self.ir.select(a, with_a, without);
+        if self.ends > 0 {
+            let (ended, by_rule) = (self.own(Own::Ended), self.own(Own::Outcome));
+            outcome = self.ir.select(ended, by_rule, outcome);
+        } else {
+            self.ir.arrays[Own::Outcome.array()].role = Role::Local;
+        }
+        if self.encounters() == 1 {
+            self.ir.arrays[Own::Won.array()].role = Role::Local;
+        }
+        let wins = self.ir.is(outcome, Outcome::WinA as i64);
+        let won = if self.encounters() == 1 { ZERO } else { self.own(Own::Won) };
+        let won = self.ir.count_in(won, wins);
+        self.set_own(Own::Outcome, outcome);
+        self.set_own(Own::Won, won);
+        self.put(Own::Going.array(), wins);
+        slots.resize(self.setup.gauges.len(), None);
+        let after = |(number, gauge): (usize, &'_ Gauge)| {
+            if let &Gauge::After(encounter, _) = gauge { Some((encounter, number)) } else { None }
+        };
+        let mut wanted: Vec<_> = self.setup.gauges.iter().enumerate().filter_map(after).collect();
+        wanted.sort_unstable();
+        for alike in wanted.chunk_by(|a, b| a.0 == b.0) {
+            let (encounter, now) = (alike[0].0, self.clock(Pure::Encounter));
+            // The solver takes them as soon as they are set, and must not have to keep them.
+            let is_due = if let Purpose::Solve { .. } = self.purpose {
+                TRUE
+            } else {
+                self.ir.is(now, encounter.into())
+            };
+            let outer = self.ir.open();
+            let done = alike.iter().try_for_each(|&(_, number)| self.take_gauge(number, true, slots));
+            let then = self.ir.close(outer).block;
+            self.ir.push(Inst::If { test: is_due, then, otherwise: Vec::new() });
+            done?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn report(&mut self, slots: &mut Slots) -> Result<()> {
+        (0..slots.len()).try_for_each(|number| {
+            if slots[number].is_none() { self.take_gauge(number, false, slots) } else { Ok(()) }
         })
     }
 
-    pub(super) fn record(&mut self, cells: &[Cell]) -> Result<()> {
-        for (reading, &cell) in self.setup.records.iter().zip(cells) {
-            let value = self.reading(reading)?;
-            let value = self.widen(value, Kind::Real);
-            self.graph.effect(Node::Store(Place::Cell(cell), value));
-        }
-        Ok(())
-    }
-
-    /// Sets one of the loop's own numbers, under the mask, if it is still 0.
-    fn set_once(&mut self, own: Own, value: Id) {
-        let old = self.own(own);
-        let unset = self.graph.equal(old, ZERO);
-        let first_time = self.graph.and(self.mask, unset);
-        let (row, new) = (self.graph.int(1), self.graph.select(first_time, value, old));
-        self.put(self.memory.own(own), row, new);
-    }
-
-    pub(super) fn note_first_strike(&mut self, on_a: Id) {
-        let (a, b) = (self.graph.int(4), self.graph.int(8));
-        let code = self.graph.select(on_a, a, b);
-        self.set_once(Own::First, code);
-    }
-
-    /// Keeps what the gauges need to know of the round just played.
-    pub(super) fn watch_round(&mut self) -> Result<()> {
-        let wants = |wanted: fn(&Gauge) -> bool| self.setup.gauges.iter().any(wanted);
-        let lead = wants(|gauge| matches!(gauge, Gauge::Comeback | Gauge::LeadChanges));
-        if wants(|gauge| matches!(gauge, Gauge::FirstRoundFall)) {
-            let all_standing = self.roster.present(self.wave).into_iter().fold(TRUE, |all, fighter| {
-                let standing = self.is_standing(fighter);
-                self.graph.and(all, standing)
-            });
-            let (quiet, bloody) = (self.graph.int(1), self.graph.int(2));
-            let (code, going) = (self.graph.select(all_standing, quiet, bloody), self.mask);
-            self.mask = TRUE;
-            self.set_once(Own::FirstRound, code);
-            self.mask = going;
-        }
-        if lead { self.watch_lead() } else { Ok(()) }
-    }
-
-    fn watch_lead(&mut self) -> Result<()> {
-        let (a, b) = (self.side_vitality(Side::A)?, self.side_vitality(Side::B)?);
-        let (a_ahead, b_ahead) = (self.graph.real(Math::Greater, a, b), self.graph.real(Math::Less, a, b));
-        let (led_a, led_b, leads_a) = (self.own(Own::LedA), self.own(Own::LedB), self.own(Own::LeadsA));
-        let leads_b = self.graph.and_not(led_b, leads_a);
-        let (a_takes, b_takes) = (self.graph.and(a_ahead, leads_b), self.graph.and(b_ahead, leads_a));
-        let (changes, changed) = (self.own(Own::LeadChanges), self.graph.or(a_takes, b_takes));
-        let a_keeps = self.graph.and_not(leads_a, b_ahead);
-        let updates = [
-            (Own::LeadChanges, self.graph.count_in(changes, changed)),
-            (Own::LedA, self.graph.or(led_a, a_ahead)),
-            (Own::LedB, self.graph.or(led_b, b_ahead)),
-            (Own::LeadsA, self.graph.or(a_keeps, a_ahead)),
-        ];
-        updates.into_iter().for_each(|(own, value)| self.set_own(own, value));
-        Ok(())
-    }
-
-    fn side_vitality(&mut self, side: Side) -> Result<Id> {
-        let (fighters, mut total) = (self.roster.side(side, self.wave), None);
-        for fighter in fighters.clone() {
-            let who = self.graph.int(fighter);
-            let vitality = self.vitality(who)?;
-            let vitality = self.widen(vitality, Kind::Real);
-            total = Some(total.map_or(vitality, |total| self.graph.real(Math::Add, total, vitality)));
-        }
-        let count = fighters.end - fighters.start;
-        let (total, divisor) =
-            (total.unwrap_or_else(|| self.graph.float(0.0)), self.graph.float(count as f64));
-        Ok(if count > 1 { self.graph.real(Math::Divide, total, divisor) } else { total })
-    }
-
-    /// Judges the encounter. Leaves in the mask the lanes in which side a won.
-    pub(super) fn close(&mut self, verdict: Cell, cells: &mut Vec<GaugeCells>) -> Result<()> {
-        let [a_loses, b_loses] = [TRUE, FALSE].map(|on_a| {
-            let side = self.side(on_a);
-            let anyone = self.anyone_in(&side);
-            if matches!(self.setup.play, Play::Fight { .. }) { self.graph.not(anyone) } else { FALSE }
+    fn take_gauge(&mut self, number: usize, is_early: bool, slots: &mut Slots) -> Result<()> {
+        let gauge = &self.setup.gauges[number];
+        let (value, defined) = self.gauge(gauge.inner())?;
+        let role = if is_early { Role::State } else { Role::Local };
+        let array = self.output(format!("$gauge{number}"), value.kind, role);
+        self.put(array, value.value);
+        let defined = defined.or(is_early.then_some(TRUE)).map(|defined| {
+            let array = self.output(format!("$defined{number}"), Kind::Truth, role);
+            self.put(array, defined);
+            array
         });
-        let mut outcome = self.outcome(a_loses, b_loses);
-        if self.ends > 0 {
-            let ended = self.own(Own::Ended);
-            let by_rule = self.graph.is_nonzero(ended);
-            outcome = self.graph.select(by_rule, ended, outcome);
-        }
-        let wins = [1, 2].map(|code| {
-            let code = self.graph.int(code);
-            self.graph.equal(outcome, code)
-        });
-        let (first, won) = (self.own(Own::First), self.own(Own::Won));
-        let (code, won) = (self.graph.add(outcome, first), self.graph.count_in(won, wins[0]));
-        self.graph.effect(Node::Store(Place::Cell(verdict), code));
-        self.set_own(Own::Won, won);
-        for (number, gauge) in self.setup.gauges.iter().enumerate() {
-            let (value, defined) = self.gauge(gauge, wins)?;
-            let holder = Holder::Gauge(number);
-            let kind = self
-                .guesses
-                .kinds
-                .get(&holder)
-                .and_then(|&guess| join(guess, value.kind))
-                .unwrap_or(value.kind);
-            if cells.len() == number {
-                let defined = defined.map(|_| self.memory.scratch(Ty::Truth));
-                cells.push(GaugeCells { value: self.memory.scratch(kind.ty()), defined });
+        let total_of = match *gauge {
+            Gauge::Measure { squad, measure } => {
+                Some((self.measure_array(measure), self.roster.squads[squad].clone()))
             }
-            // One wave's reading may be whole and another's not.
-            if !self.memory.holds(cells[number].value, kind.ty()) {
-                self.guesses.kinds.insert(holder, Kind::Real);
-                return Err(Halt::Retry);
-            }
-            let value = self.widen(value, kind);
-            for (cell, value) in
-                [(cells[number].value, value)].into_iter().chain(cells[number].defined.zip(defined))
-            {
-                self.graph.effect(Node::Store(Place::Cell(cell), value));
-            }
-        }
-        self.mask = wins[0];
-        Ok(())
+            _ => None,
+        };
+        Ok(slots[number] = Some(GaugeSlots { value: array, defined, total_of }))
     }
 
     /// A gauge's value, and where it is defined if not everywhere.
-    fn gauge(&mut self, gauge: &Gauge, wins: [Id; 2]) -> Result<(Lane, Option<Id>)> {
+    fn gauge(&mut self, gauge: &Gauge) -> Result<(Scalar, Option<Value>)> {
         let mut is = |own, code| {
-            let (value, code) = (self.own(own), self.graph.int(code));
-            Lane { id: self.graph.equal(value, code), kind: Kind::Truth }
+            let value = self.own(own);
+            self.ir.is(value, code)
         };
-        let value = match *gauge {
-            Gauge::FirstRoundFall => is(Own::FirstRound, 2),
-            Gauge::Ending(ending) => is(Own::Ending, ending as i64 + 1),
+        let wins = [Outcome::WinA, Outcome::WinB].map(|outcome| is(Own::Outcome, outcome as i64));
+        let (value, defined) = match *gauge {
+            Gauge::FirstRoundFall => (is(Own::FirstRound, 2), None),
+            Gauge::Ending(ending) => (is(Own::Ending, ending as i64 + 1), None),
+            Gauge::Won => (wins[0], None),
+            Gauge::Rounds => (self.own(Own::LastRound), None),
+            Gauge::EncountersWon => (self.own(Own::Won), None),
+            Gauge::LeadChanges => (self.lead_changes(wins), None),
             Gauge::Left(side) => {
-                return Ok((
-                    Lane { id: self.side_vitality(side)?, kind: Kind::Real },
-                    Some(wins[side as usize]),
-                ));
+                (self.side_vitality([TRUE, FALSE][side as usize])?, Some(wins[side as usize]))
             }
             Gauge::Comeback => {
                 let (led_a, led_b) = (self.own(Own::LedA), self.own(Own::LedB));
-                let loser_led = Lane { id: self.graph.select(wins[0], led_b, led_a), kind: Kind::Truth };
-                return Ok((loser_led, Some(self.graph.or(wins[0], wins[1]))));
+                (self.ir.select(wins[0], led_b, led_a), Some(self.ir.or(wins[0], wins[1])))
             }
-            Gauge::EncountersWon => Lane { id: self.own(Own::Won), kind: Kind::Whole },
-            Gauge::LeadChanges => {
-                let (led_b, leads_a) = (self.own(Own::LedB), self.own(Own::LeadsA));
-                let leads_b = self.graph.and_not(led_b, leads_a);
-                let (a_takes, b_takes) = (self.graph.and(wins[0], leads_b), self.graph.and(wins[1], leads_a));
-                let (changes, snatched) = (self.own(Own::LeadChanges), self.graph.or(a_takes, b_takes));
-                Lane { id: self.graph.count_in(changes, snatched), kind: Kind::Whole }
+            Gauge::Standing { squad } => (self.count_standing(squad)?, None),
+            Gauge::Measure { squad, measure } => {
+                // A squad's total would outgrow narrow lanes long before any one fighter's.
+                let [first, size] = self.members_of(squad);
+                let least =
+                    if size == ONE && self.roster.fighters() < CROWD { Kind::Whole } else { Kind::Real };
+                let kind = join(least, self.typed.measures[measure]).unwrap_or(Kind::Real);
+                (self.total(first, size, kind, |this, who| Ok(this.measure(measure, who)))?.value, None)
             }
-            Gauge::Standing { squad } => {
-                self.total(squad, |this, who| Lane { id: this.standing(who), kind: Kind::Truth })
-            }
-            Gauge::Measure { squad, measure } => self.total(squad, |this, who| this.measure(measure, who)),
-            Gauge::Reading(ref reading) => self.reading(reading)?,
+            Gauge::Reading(ref reading) => (self.reading(reading)?.value, None),
+            Gauge::After(_, ref inner) => return self.gauge(inner),
         };
-        Ok((value, None))
-    }
-
-    fn total(&mut self, squad: usize, mut of: impl FnMut(&mut Self, Id) -> Lane) -> Lane {
-        let mut total: Option<Lane> = None;
-        for fighter in self.roster.squads[squad].clone() {
-            let who = self.graph.int(fighter);
-            let next = of(self, who);
-            total = Some(total.map_or(next, |total| {
-                // A squad's total of a measure would outgrow narrow lanes long before any one fighter's.
-                let kind = if next.kind == Kind::Truth { Kind::Whole } else { Kind::Real };
-                let (a, b) = (self.widen(total, kind), self.widen(next, kind));
-                let id =
-                    if kind == Kind::Real { self.graph.real(Math::Add, a, b) } else { self.graph.add(a, b) };
-                Lane { id, kind }
-            }));
-        }
-        total.unwrap_or(Lane { id: ZERO, kind: Kind::Whole })
+        Ok((Scalar { value, kind: Kind::of(self.ir.ty(value)) }, defined))
     }
 }

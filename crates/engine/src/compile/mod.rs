@@ -1,24 +1,23 @@
-//! From a setup to a plan: rules inlined, stats folded in, branches turned into masks.
+//! From a typed program to a plan: rules inlined, stats made tables, and dice fused into sites.
 //!
-//! The compiler plays the fight once, symbolically. What the cell fixes comes out as a constant, and the
-//! rest as nodes of a tape. A few choices depend on code not yet seen (is this track ever a fraction?).
-//! It guesses the cheap answer, and starts again if it meets a reason not to.
+//! Each rule is compiled for whoever may be acting, so the plan does not grow with the fighters or the waves. Back
+//! ends make copies for particular fighters where that pays. All choices that bear on a draw are made here, which is
+//! why they all play the same fight.
 
-mod banks;
+mod branches;
 mod expr;
 mod fight;
+mod folds;
 mod gauges;
-mod graph;
 mod groups;
-mod logic;
+mod hands;
 mod loops;
-mod measures;
-mod memory;
+mod merge;
 mod numbers;
+mod order;
 mod pools;
-mod prune;
+mod rollers;
 mod rolls;
-mod roster;
 mod stats;
 mod stmt;
 mod tracks;
@@ -27,152 +26,138 @@ mod value;
 
 use std::sync::Arc;
 
-use quintain_lang::program::{Program, RuleId, StatId};
+use quintain_lang::program::{LocalId, Owner, Program, RuleId};
 use quintain_lang::{Diagnostic, Span};
-use rustc_hash::{FxHashMap, FxHashSet};
 
-use self::graph::{FALSE, Graph, TRUE, ZERO};
-pub(crate) use self::prune::{Checks, live_nodes};
-use self::value::{Origin, Val};
+pub(crate) use self::gauges::CROWD;
+pub(crate) use self::hands::POOL;
+pub(crate) use self::turns::is_revival;
+use self::value::Val;
 use crate::Setup;
-use crate::dice::Site;
-use crate::tape::{Id, Kind, Node, Note, Plan, Told};
+use crate::dice::Path;
+use crate::infer::{Typed, infer};
+use crate::ir::{
+    Array, ArrayId, Builder, FALSE, Fault, FaultId, HoleId, Inst, Interval, Kind, Label, Note, NoteId,
+};
+use crate::ir::{Own, Plan, Role, Roster, Told, Value, ZERO};
+use crate::limits::{MAX_DEPTH, MAX_MEMORY, MAX_STEPS};
 
-/// Expressions and statements in one cell, with every rule inlined and short loops written out.
-const MAX_STEPS: u32 = 1_000_000;
-/// Expressions and statements inside one another, across calls. It keeps the compiler's stack small.
-const MAX_DEPTH: u32 = 400;
-
-/// What a plan is for. All three make the same draws in the same order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Run,
-    /// Adds notes.
+    /// The same plan, with its notes kept.
     Trace,
-    /// Adds to measures at once, so that no running total is held in a node.
-    Solve,
+    /// Deals turn order as it is needed, and perhaps counts like fighters in place of naming them.
+    Solve {
+        merges: bool,
+    },
 }
 
-pub(crate) fn compile(setup: &Setup, purpose: Purpose) -> std::result::Result<Plan, Diagnostic> {
-    let mut guesses = Guesses::default();
-    loop {
-        match Compiler::new(setup, purpose, &mut guesses).plan() {
-            Ok(plan) => return Ok(plan),
-            Err(Halt::Fault(diagnostic)) => return Err(diagnostic),
-            Err(Halt::Retry) => {}
-        }
-    }
+type Result<T> = std::result::Result<T, Diagnostic>;
+
+pub(crate) fn compile(setup: &Setup, purpose: Purpose) -> Result<Plan> {
+    let mut plan = Compiler::new(&infer(setup), purpose)?.plan()?;
+    let outputs: Vec<_> = plan.outputs().collect();
+    plan.code.eliminate_dead_code(outputs, purpose == Purpose::Trace);
+    plan.code.schedule();
+    Ok(plan)
 }
-
-/// What earlier tries have learnt. Each retry adds to it, so they come to an end.
-#[derive(Default)]
-struct Guesses {
-    /// Banks and loop variables that need a wider kind than they start with.
-    kinds: FxHashMap<banks::Holder, Kind>,
-    /// Named pools of which the faces are read, and not just the sum.
-    hands: FxHashSet<Origin>,
-}
-
-enum Halt {
-    Retry,
-    Fault(Diagnostic),
-}
-
-impl From<Diagnostic> for Halt {
-    fn from(diagnostic: Diagnostic) -> Self {
-        Self::Fault(diagnostic)
-    }
-}
-
-type Result<T> = std::result::Result<T, Halt>;
-
-/// Each with the mask under which it was named.
-type Locals = Vec<(Val, Id)>;
 
 /// One call of a rule, or one formula.
+#[derive(Default)]
 struct Frame {
     rule: Option<RuleId>,
-    locals: Locals,
-    /// The lanes that have returned, and what with.
-    returned: Id,
-    result: Option<Val>,
+    locals: Vec<Val>,
+    /// Each local that was named or changed, in order, with what it held if it was changed.
+    journal: Vec<(LocalId, Option<Val>)>,
+    /// The scope that `return` leaves, and each way out of it with what it gives.
+    exit: Label,
+    returns: Vec<(HoleId, Val)>,
+    /// Who a trace says is rolling, if not `me`.
+    roller: Option<Value>,
 }
 
 impl Frame {
-    fn new(rule: Option<RuleId>, locals: usize) -> Self {
-        Self { rule, locals: vec![(Val::whole(ZERO), TRUE); locals], returned: FALSE, result: None }
+    fn new(rule: Option<RuleId>, mut locals: Vec<Val>, count: usize) -> Self {
+        locals.resize(count.max(locals.len()), Val::whole(ZERO));
+        Self { rule, locals, ..Self::default() }
     }
 }
 
+/// Where in the rules the compiler is, with how many parts and draws it has met there.
+#[derive(Clone, Copy, Default)]
+struct Position {
+    path: Path,
+    parts: u32,
+    draws: u32,
+}
+
 struct Compiler<'a> {
+    typed: &'a Typed<'a>,
     setup: &'a Setup,
     program: &'a Program,
     purpose: Purpose,
-    guesses: &'a mut Guesses,
-    roster: roster::Roster,
-    memory: banks::Memory,
-    sites: Vec<Site>,
-    faults: Vec<Diagnostic>,
+    roster: Roster,
+    ir: Builder,
+    faults: Vec<Fault>,
+    notes: Vec<Note>,
     words: Vec<Arc<str>>,
+    stats: stats::Stats<'a>,
+    inputs: rolls::Inputs,
+    hands: hands::NamedPools,
     down: tracks::Down,
+    /// The squads whose members are counted and not named, while turns are taken.
+    merged: Vec<turns::Merged>,
     steps: u32,
     depth: u32,
-    /// How many `end turn` and `end fight` have been compiled, and how many of the latter.
-    escapes: u32,
-    ends: u32,
-
-    // The rest belongs to the tape under way.
-    graph: Graph,
-    wave: usize,
-    /// The lanes in which the code being compiled takes effect.
-    mask: Id,
-    me: Id,
+    position: Position,
     frame: Frame,
-    inputs: rolls::Inputs,
-    stats: stats::Stats,
-    /// Whether a fighter is on side a, where that is known from how it was chosen.
-    sides: FxHashMap<Id, Id>,
-    /// How many of the rules' own loops are open and not written out.
-    open_loops: u32,
-    /// Which stats are being worked out, for which squads.
-    working: Vec<(usize, StatId)>,
+    me: Value,
+    /// The wave on the field.
+    wave: Value,
+    /// The scopes that `end turn` and `end fight` leave, and how many `end fight` have been compiled.
+    end_turn: Label,
+    end_fight: Label,
+    ends: u32,
+    /// Inside a loop whose passes are counted.
+    is_charged: bool,
     /// Inside `dice(…)` or `constant(…)`, where a choice between dice and a number must not be thrown.
     splitting: bool,
-    /// In `close`, which fights come to from different rounds.
+    /// In `close` and `report`, which fights come to from different rounds.
     closing: bool,
 }
 
 impl<'a> Compiler<'a> {
-    fn new(setup: &'a Setup, purpose: Purpose, guesses: &'a mut Guesses) -> Self {
-        let roster = roster::Roster::new(setup);
-        Self {
+    fn new(typed: &'a Typed<'a>, purpose: Purpose) -> Result<Self> {
+        let (setup, roster) = (typed.setup, Roster::new(typed.setup));
+        Ok(Self {
+            typed,
             setup,
             program: &setup.program,
             purpose,
-            memory: banks::Memory::new(&setup.program, roster.fighters()),
-            guesses,
+            ir: Builder::new(arrays(typed, &roster)?, 1024),
             roster,
-            sites: Vec::new(),
             faults: Vec::new(),
+            notes: Vec::new(),
             words: vec!["".into()],
-            down: tracks::Down::default(),
+            stats: stats::Stats::new(setup),
+            inputs: Default::default(),
+            hands: Default::default(),
+            down: Default::default(),
+            merged: Vec::new(),
             steps: 0,
             depth: 0,
-            escapes: 0,
-            ends: 0,
-            graph: Graph::new(256),
-            wave: 0,
-            mask: TRUE,
+            position: Position::default(),
+            frame: Frame::default(),
             me: ZERO,
-            frame: Frame::new(None, 0),
-            inputs: rolls::Inputs::default(),
-            stats: stats::Stats::new(setup),
-            sides: FxHashMap::default(),
-            open_loops: 0,
-            working: Vec::new(),
+            wave: ZERO,
+            end_turn: Label::default(),
+            end_fight: Label::default(),
+            ends: 0,
+            is_charged: false,
             splitting: false,
             closing: false,
-        }
+        })
     }
 
     /// Compiles one expression or statement, within the limits on size and depth.
@@ -182,63 +167,143 @@ impl<'a> Compiler<'a> {
             return Err(self.too_big(at));
         }
         self.depth += 1;
-        let done = compile(self);
+        self.position.parts += 1;
+        let done = self.part(self.position.parts, compile);
         self.depth -= 1;
         done
     }
 
+    /// Compiles a part with a path of its own, so that what is folded away in it moves no draw outside it.
+    fn part<T>(&mut self, number: u32, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let inner = Position { path: self.position.path.then(number.into()), parts: 0, draws: 0 };
+        let outer = std::mem::replace(&mut self.position, inner);
+        let done = compile(self);
+        self.position = outer;
+        done
+    }
+
+    /// The same, for a part that is told from its fellows by its place among them.
+    fn next_part<T>(&mut self, compile: impl FnOnce(&mut Self) -> T) -> T {
+        self.position.parts += 1;
+        self.part(self.position.parts, compile)
+    }
+
+    /// The path of one more draw or loop here.
+    fn next_path(&mut self) -> Path {
+        self.position.draws += 1;
+        self.position.path.then(u64::from(self.position.draws) << 32)
+    }
+
     #[cold]
-    fn too_big(&self, at: &Span) -> Halt {
+    fn too_big(&self, at: &Span) -> Diagnostic {
         let size = if self.depth == MAX_DEPTH {
             format!("go more than {MAX_DEPTH} deep")
         } else {
             format!("come to more than {MAX_STEPS} steps")
         };
         let error = Diagnostic::error(format!("with every call written out, the rules {size}")).at(at);
-        error.help("work a value out once with `let`, and not again in each call or for each fighter").into()
+        error.help("work a value out once with `let`, and not again in each call or for each fighter")
     }
 
-    fn under<T>(&mut self, mask: Id, compile: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let outer = std::mem::replace(&mut self.mask, mask);
+    fn acting<T>(&mut self, me: Value, compile: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = (std::mem::replace(&mut self.me, me), self.frame.roller.take());
         let done = compile(self);
-        self.mask = outer;
+        (self.me, self.frame.roller) = outer;
         done
     }
 
-    fn acting<T>(&mut self, me: Id, compile: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        let outer = std::mem::replace(&mut self.me, me);
-        let done = compile(self);
-        self.me = outer;
-        done
+    fn fault(&mut self, fault: Fault) -> FaultId {
+        self.faults.push(fault);
+        FaultId::new(self.faults.len() - 1)
     }
 
-    /// Takes lanes out of the mask for the code that follows.
-    fn keep_only(&mut self, test: Id) {
-        self.mask = self.graph.and(self.mask, test);
-    }
-
-    fn fault(&mut self, diagnostic: Diagnostic) -> u32 {
-        self.faults.push(diagnostic);
-        self.faults.len() as u32 - 1
-    }
-
-    /// Stops the run if any fight gets here with `test` true.
-    fn fail_if(&mut self, test: Id, diagnostic: impl FnOnce() -> Diagnostic) -> Result<()> {
-        match self.graph.and(self.mask, test) {
-            FALSE => {}
-            TRUE => return Err(diagnostic().into()),
-            mask => {
-                let fault = self.fault(diagnostic());
-                self.graph.effect(Node::Fail { mask, fault });
-            }
+    /// Stops the run if any fight gets here with `when` true.
+    fn fail_if(&mut self, when: Value, fault: impl FnOnce() -> Fault) {
+        if when != FALSE {
+            let fault = self.fault(fault());
+            self.ir.push(Inst::Fail { when, fault });
         }
-        Ok(())
     }
 
-    fn note(&mut self, who: Id, what: Told, values: &[Id], at: Option<&Span>) {
+    fn new_note(&mut self, what: Told, at: Option<&Span>) -> NoteId {
         if self.purpose == Purpose::Trace {
-            let (mask, rule, values, at) = (self.mask, self.frame.rule, values.to_vec(), at.cloned());
-            self.graph.effect(Node::Note(Box::new(Note { mask, who, what, values, rule, at })));
+            self.notes.push(Note { what, rule: self.frame.rule, at: at.cloned() });
         }
+        NoteId::new(self.notes.len().saturating_sub(1))
     }
+
+    /// Every plan is built with its notes, so that a trace's is the run's.
+    fn note(&mut self, who: Value, what: Told, values: &[Value], at: Option<&Span>) {
+        let note = self.new_note(what, at);
+        self.ir.push(Inst::Note { note, who, values: values.into() });
+    }
+
+    fn own(&mut self, own: Own) -> Value {
+        self.ir.get(own.array())
+    }
+
+    fn set_own(&mut self, own: Own, value: Value) {
+        self.ir.set(own.array(), value);
+    }
+
+    fn track_array(&self, track: usize) -> ArrayId {
+        ArrayId::new(Own::ALL.len() + track)
+    }
+
+    fn measure_array(&self, measure: usize) -> ArrayId {
+        self.track_array(self.program.tracks.len() + measure)
+    }
+}
+
+fn range_of(kind: Kind, roster: &Roster) -> Interval {
+    if kind == Kind::Fighter { Interval::new(0, roster.fighters()) } else { Interval::ALL }
+}
+
+/// The fight loop's own arrays, then one for each track and each measure.
+fn arrays(typed: &Typed, roster: &Roster) -> Result<Vec<Array>> {
+    let (program, fighters) = (&typed.setup.program, roster.fighters());
+    let array = |name: &str, rows, kind, role| Array {
+        name: name.into(),
+        rows,
+        kind,
+        role,
+        range: range_of(kind, roster),
+    };
+    let once = program.initiative.as_ref().is_some_and(|initiative| initiative.once);
+    let own = Own::ALL.into_iter().map(|own| {
+        let (rows, kind, role) = match own {
+            Own::Standing => (fighters, Kind::Truth, Role::State),
+            Own::Order => (
+                fighters.min(2 * roster.widest()),
+                Kind::Fighter,
+                if once { Role::State } else { Role::Local },
+            ),
+            Own::Score => (fighters, typed.initiative, Role::Local),
+            Own::Going => (1, Kind::Truth, Role::Local),
+            Own::Ended | Own::LedA | Own::LedB | Own::LeadsA => (1, Kind::Truth, Role::State),
+            _ => (1, Kind::Whole, Role::State),
+        };
+        array(own.name(), rows, kind, role)
+    });
+    let tracks = program.tracks.iter().zip(&typed.tracks).map(|(track, &kind)| {
+        let rows = match track.owner {
+            Owner::Fighter => fighters,
+            Owner::Side => 2,
+            Owner::Fight => 1,
+        };
+        array(&track.name, rows, kind, Role::State)
+    });
+    let measures = program.measures.iter().zip(&typed.measures);
+    let measures = measures.map(|(measure, &kind)| array(&measure.name, fighters, kind, Role::Measure));
+    let arrays: Vec<_> = own.chain(tracks).chain(measures).collect();
+    if arrays.iter().map(|array| array.rows).sum::<i64>() + fighters * program.stats.len() as i64 > MAX_MEMORY
+    {
+        let error = format!(
+            "{fighters} fighters have more than {MAX_MEMORY} stats, tracks and measures between them"
+        );
+        return Err(
+            Diagnostic::error(error).help("use fewer waves, or let `encounters` go round the same ones")
+        );
+    }
+    Ok(arrays)
 }

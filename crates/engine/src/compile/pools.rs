@@ -5,7 +5,7 @@ use quintain_lang::program::{Expr, ExprKind, StatId, StatKind};
 use quintain_lang::{Diagnostic, Span};
 
 use super::value::Val;
-use super::{Compiler, Halt, Result};
+use super::{Compiler, Result};
 use crate::dice;
 
 fn is_list(value: &Val) -> bool {
@@ -18,48 +18,55 @@ impl Compiler<'_> {
         (self.program.stats[stat].kind == StatKind::Dice).then_some(stat)
     }
 
-    /// One arm of a choice. A list of dice becomes a mixed pool if the other arm is no list.
-    pub(super) fn beside(&mut self, arm: Val, other: &Val, at: &Span) -> Result<Val> {
-        if !is_list(&arm) || is_list(other) {
-            return Ok(arm);
+    /// The options of a choice. A list of dice becomes a mixed pool if another option is no list.
+    pub(super) fn side_by_side(&mut self, options: Vec<Val>, at: &Span) -> Result<Vec<Val>> {
+        if options.iter().all(is_list) {
+            return Ok(options);
         }
-        let list = self.term(arm.clone(), at)?;
-        if list.is_random() || matches!(other, Val::Dice(roll) if roll.shape == Shape::Pool) {
-            self.adopt(dice::as_pool(list), at)
-        } else {
-            Ok(arm)
+        let beside_pool =
+            options.iter().any(|other| matches!(other, Val::Dice(roll) if roll.shape == Shape::Pool));
+        let fitted =
+            |option: Val| match is_list(&option).then(|| self.term(option.clone(), at)).transpose()? {
+                Some(list) if list.is_random() || beside_pool => self.adopt(dice::as_pool(list), at),
+                _ => Ok(option),
+            };
+        options.into_iter().map(fitted).collect()
+    }
+
+    /// What a dice stat holds. A list there is a mixed pool, read from its highest die like any other.
+    pub(super) fn held_as_dice(&mut self, value: Val, at: &Span) -> Result<Val> {
+        if !is_list(&value) {
+            return Ok(value);
         }
+        let list = self.term(value.clone(), at)?;
+        Ok(if dice::has_words(&list) { value } else { self.adopt(dice::as_pool(list), at).unwrap_or(value) })
     }
 
     /// The `stat + amount each` inside a `sum`, where the stat may hold a total such as `2d8 + 1`.
     pub(super) fn each_in_sum(&mut self, operands: &[Expr], at: &Span) -> Result<Val> {
         let pool = self.unthrown(&operands[0])?;
-        let amount = match self.expr(&operands[1])? {
-            Val::Sum(id, _) => Val::whole(id),
-            amount => amount,
-        };
+        let amount = self.expr(&operands[1])?.summed();
         let (pool, amount) = (self.term(pool, at)?, self.term(amount, at)?);
         let added = match self.adopt(Term::pool(PoolOp::AddEach, [pool.clone(), amount.clone()]), at) {
-            Err(Halt::Fault(_)) => self.adopt(dice::add_to_each(&pool, &amount), at),
+            Err(_) => self.adopt(dice::add_to_each(&pool, &amount), at),
             added => added,
         };
-        added.map_err(|halt| self.with_totals_given(halt, &operands[..1], at))
+        added.map_err(|fault| self.with_totals_given(fault, &operands[..1], at))
     }
 
     /// A fault over dice shows a rule's line, but the mistake is likelier in a total given to its stat.
-    pub(super) fn with_totals_given(&mut self, halt: Halt, pools: &[Expr], read: &Span) -> Halt {
-        let Halt::Fault(_) = halt else { return halt };
+    pub(super) fn with_totals_given(&mut self, fault: Diagnostic, pools: &[Expr], read: &Span) -> Diagnostic {
         let stats: Vec<StatId> = pools.iter().filter_map(|pool| self.dice_stat(pool)).collect();
         let squads = self.setup.squads.len();
         let mut given = stats.into_iter().flat_map(|stat| (0..squads).map(move |squad| (squad, stat)));
         match given.find(|&(squad, stat)| self.holds_total(squad, stat, read)) {
-            Some((squad, stat)) => self.total_given(squad, stat, read).into(),
-            None => halt,
+            Some((squad, stat)) => self.total_given(squad, stat, read),
+            None => fault,
         }
     }
 
     fn holds_total(&mut self, squad: usize, stat: StatId, at: &Span) -> bool {
-        let who = self.graph.int(self.roster.squads[squad].start);
+        let who = self.ir.int(self.roster.squads[squad].start);
         let Ok(given @ Val::Dice(_)) = self.stat(who, stat, at) else { return false };
         self.term(given, at).and_then(|term| self.adopt(dice::as_pool(term), at)).is_err()
     }

@@ -1,214 +1,193 @@
-//! The order of turns, and taking them.
+//! Taking the turns of a round.
+//!
+//! For the exact solver, a squad whose turns never ask which member is acting is *merged*: only how many of those
+//! standing are still to act is kept. When one falls, a lot says whether it was among those.
 
-use std::ops::Range;
+use quintain_lang::Diagnostic;
 
-use quintain_dice::Math;
-use quintain_lang::Span;
-use quintain_lang::program::{Handler, Stmt};
+use super::order::Ranked;
+use super::{Compiler, Purpose, Result};
+use crate::ir::{
+    ArrayId, FALSE, Fault, Inst, Interval, Liveness, ONE, Own, Role, TRUE, Told, Ty, Value, ZERO,
+};
 
-use super::banks::Own;
-use super::graph::{FALSE, TRUE, ZERO};
-use super::value::Lane;
-use super::{Compiler, Result};
-use crate::tape::{Id, Kind, Told, WholeOp, real};
+const REVIVAL: &str = "one of a merged squad stood up again";
 
-/// The most turns that are written out. Past it they share one loop, so code does not grow with the sides.
-const WRITTEN_OUT: usize = 4;
+/// Whether the fault only says that squads must not be merged.
+pub(crate) fn is_revival(fault: &Diagnostic) -> bool {
+    fault.message() == REVIVAL
+}
 
-/// Places in the order that only some of the fighters can take, because initiative is fixed.
-#[derive(PartialEq)]
-pub(super) struct Tier {
-    places: Range<i64>,
-    /// In listed order.
-    fighters: Vec<i64>,
+#[derive(Clone, Copy)]
+pub(super) struct Merged {
+    squad: usize,
+    /// How many turns it has left, how many of those belong to members who are standing, and how many stand.
+    turns: ArrayId,
+    waiting: ArrayId,
+    standing: ArrayId,
 }
 
 impl Compiler<'_> {
-    pub(super) fn initiative_is_rolled_once(&self) -> bool {
-        self.program.initiative.as_ref().is_some_and(|initiative| initiative.once)
-    }
-
-    /// Works out initiative, draws the ties, and fills the order.
-    pub(super) fn draw_order(&mut self) -> Result<Vec<Tier>> {
-        let first_statement = |handler: &Handler| self.program.rules[handler.rule].body.first();
-        let Some(Stmt { at, .. }) = self.program.moments.turn.iter().find_map(first_statement) else {
-            return Ok(Vec::new());
+    pub(super) fn take_turns(&mut self) -> Result<()> {
+        if !self.has_turns() {
+            return Ok(());
+        } else if !self.program.simultaneous {
+            return self.turns();
+        }
+        let turns = |this: &mut Self| {
+            this.down.frozen = true;
+            this.turns()
         };
-        let fighters = self.roster.present(self.wave);
-        let scores = fighters.iter().map(|&fighter| self.initiative(fighter)).collect::<Result<Vec<_>>>()?;
-        let fixed: Option<Vec<f64>> = scores
-            .iter()
-            .map(|score| {
-                self.graph
-                    .constant(score.id)
-                    .map(|x| if score.kind == Kind::Real { real(x) } else { x as f64 })
-            })
-            .collect();
-        let Some(fixed) = fixed else {
-            self.sort_by_score(&fighters, &scores, at)?;
-            return Ok(self.any_order());
-        };
-        let mut ranked: Vec<_> = fixed.into_iter().zip(fighters).collect();
-        ranked.sort_by(|a, b| (b.0 + 0.0).total_cmp(&(a.0 + 0.0)));
-        let mut tiers: Vec<Tier> = Vec::new();
-        for tied in ranked.chunk_by(|a, b| a.0 == b.0) {
-            let start = tiers.last().map_or(1, |tier| tier.places.end);
-            let tier = Tier {
-                places: start..start + tied.len() as i64,
-                fighters: tied.iter().map(|tie| tie.1).collect(),
-            };
-            for (place, rank) in tier.places.clone().zip(self.shuffle(tied.len(), at)?) {
-                let (place, who) = (self.graph.int(place), self.nth(&tier.fighters, rank));
-                self.put(self.memory.own(Own::Order), place, who);
-            }
-            tiers.push(tier);
-        }
-        Ok(tiers)
-    }
-
-    pub(super) fn any_order(&self) -> Vec<Tier> {
-        let fighters = self.roster.present(self.wave);
-        vec![Tier { places: 1..fighters.len() as i64 + 1, fighters }]
-    }
-
-    fn initiative(&mut self, fighter: i64) -> Result<Lane> {
-        let Some(initiative) = &self.program.initiative else {
-            return Ok(Lane { id: ZERO, kind: Kind::Whole });
-        };
-        let (who, at) = (self.graph.int(fighter), &initiative.score.expr.at);
-        let score = self.formula(&initiative.score, who)?;
-        self.acting(who, |this| this.as_number(score, at))
-    }
-
-    /// The numbers below `count`, in an order in which every one is exactly as likely.
-    fn shuffle(&mut self, count: usize, at: &Span) -> Result<Vec<Id>> {
-        let mut ranks: Vec<Id> = Vec::new();
-        for size in 1..=count {
-            let size = self.graph.int(size as i64);
-            let newcomer = self.lot(size, at)?;
-            for rank in &mut ranks {
-                let before = self.graph.less(*rank, newcomer);
-                let moves_up = self.graph.not(before);
-                *rank = self.graph.count_in(*rank, moves_up);
-            }
-            ranks.push(newcomer);
-        }
-        Ok(ranks)
-    }
-
-    /// The fighter at a rank, in a list that mostly counts up by one.
-    fn nth(&mut self, fighters: &[i64], rank: Id) -> Id {
-        let first = self.graph.int(fighters[0]);
-        let mut who = self.graph.add(rank, first);
-        for (index, pair) in fighters.windows(2).enumerate().filter(|(_, pair)| pair[1] != pair[0] + 1) {
-            let index = self.graph.int(index as i64);
-            let beyond = self.graph.less(index, rank);
-            let gap = self.graph.when(beyond, pair[1] - pair[0] - 1);
-            who = self.graph.add(who, gap);
-        }
-        who
-    }
-
-    fn sort_by_score(&mut self, fighters: &[i64], scores: &[Lane], at: &Span) -> Result<()> {
-        let ties = self.shuffle(fighters.len(), at)?;
-        let mut ahead = vec![ZERO; fighters.len()];
-        for later in 0..fighters.len() {
-            for earlier in 0..later {
-                let higher = self.arithmetic(Math::Greater, scores[earlier], scores[later], at)?.id;
-                let level = self.arithmetic(Math::Equal, scores[earlier], scores[later], at)?.id;
-                let luckier = self.graph.less(ties[earlier], ties[later]);
-                let leads = self.graph.select(level, luckier, higher);
-                let trails = self.graph.not(leads);
-                ahead[later] = self.graph.count_in(ahead[later], leads);
-                ahead[earlier] = self.graph.count_in(ahead[earlier], trails);
-            }
-        }
-        for place in 0..fighters.len() as i64 {
-            let (passed, mut who) = (self.graph.int(place), self.graph.int(fighters[0]));
-            for (&fighter, &ahead) in fighters.iter().zip(&ahead).skip(1) {
-                let (here, fighter) = (self.graph.equal(ahead, passed), self.graph.int(fighter));
-                who = self.graph.select(here, fighter, who);
-            }
-            let place = self.graph.int(place + 1);
-            self.put(self.memory.own(Own::Order), place, who);
-        }
-        Ok(())
-    }
-
-    pub(super) fn take_turns(&mut self, tiers: &[Tier]) -> Result<()> {
-        let entry = self.mask;
-        self.down.frozen = self.program.simultaneous;
-        let turns = |tier: &Tier| if tier.fighters.len() == 2 { 2 } else { 1 };
-        if tiers.iter().map(turns).sum::<usize>() > WRITTEN_OUT {
-            self.loop_over(&self.any_order()[0])?;
-        } else {
-            tiers.iter().try_for_each(|tier| self.take_tier(tier))?;
-        }
-        if std::mem::take(&mut self.down.frozen) {
-            self.under(entry, Self::update_everyone_standing)?;
-            self.check_sides(TRUE);
-        }
-        Ok(())
-    }
-
-    fn take_tier(&mut self, tier: &Tier) -> Result<()> {
-        match tier.fighters[..] {
-            [only] => {
-                let only = self.graph.int(only);
-                self.take_turn(only)
-            }
-            [earlier, later] => {
-                let place = self.graph.int(tier.places.start);
-                let first = self.read(self.memory.own(Own::Order), place);
-                let (earlier, later) = (self.graph.int(earlier), self.graph.int(later));
-                let in_order = self.graph.equal(first, earlier);
-                [(earlier, later), (later, earlier)].into_iter().try_for_each(|(then, otherwise)| {
-                    let who = self.graph.select(in_order, then, otherwise);
-                    self.take_turn(who)
-                })
-            }
-            _ => self.loop_over(tier),
-        }
-    }
-
-    fn loop_over(&mut self, tier: &Tier) -> Result<()> {
-        let (ends, turns) = (self.ends, tier.places.end - tier.places.start);
-        self.open_loop(turns, |this, done| {
-            let (turns, first) = (this.graph.int(turns), this.graph.int(tier.places.start));
-            let more = this.graph.less(done, turns);
-            this.keep_only(more);
-            this.leave_when_all_are_done();
-            let place = this.graph.add(done, first);
-            let who = this.read(this.memory.own(Own::Order), place);
-            // Changes nothing, but tells the rest of the compiler who it can be.
-            let [low, high] = [0, tier.fighters.len() - 1].map(|end| this.graph.int(tier.fighters[end]));
-            let who = this.graph.whole(WholeOp::Max, who, low);
-            let who = this.graph.whole(WholeOp::Min, who, high);
-            this.take_turn(who)
+        self.then_always(turns, |this| {
+            this.down.frozen = false;
+            this.update_everyone_standing()
         })?;
-        self.check_ended(ends);
-        self.check_sides(TRUE);
-        Ok(())
+        Ok(self.check_sides(TRUE))
     }
 
-    fn take_turn(&mut self, who: Id) -> Result<()> {
-        let (entry, escapes, ends) = (self.mask, self.escapes, self.ends);
-        let (standing, on_a) = (self.standing(who), self.is_on_side_a(who));
-        let acts = self.graph.and(entry, standing);
-        self.mask = acts;
+    fn turns(&mut self) -> Result<()> {
+        let (everyone, ranks, once) = (self.present(), self.fixed_ranks(), self.initiative_is_rolled_once());
+        let widest_tie = ranks.iter().flatten().flatten().map(|it| it.places[1] - it.places[0] + 1).max();
+        if let (Purpose::Solve { merges }, false, Some(ranks), Some(3..)) =
+            (self.purpose, once, &ranks, widest_tie)
+        {
+            return self.dealt_turns(ranks, merges);
+        } else if !once {
+            self.next_part(Self::draw_order)?;
+        }
+        let is_open_duel = self.roster.fighters() == 2 && widest_tie != Some(1);
+        let first = is_open_duel.then(|| self.ir.load(Own::Order.array(), ONE));
+        self.counted(everyone.size, |this, place, _| {
+            let who = this.at_place(ranks.as_deref(), place, first);
+            let standing = this.standing(who);
+            this.take_turn(who, standing)
+        })
+    }
+
+    fn take_turn(&mut self, who: Value, standing: Value) -> Result<()> {
+        let (on_a, outer, start) = (self.is_on_side_a(who), self.ir.open(), self.ir.next());
         if !self.program.simultaneous {
-            self.note_first_strike(on_a);
+            let (first, two) = (self.own(Own::First), self.ir.int(2));
+            let (is_open, side) = (self.ir.equal(first, ZERO), self.ir.select(on_a, ONE, two));
+            let strikes = self.ir.and(standing, is_open);
+            let first = self.ir.select(strikes, side, first);
+            self.set_own(Own::First, first);
         }
-        self.note(who, Told::Turn, &[], None);
-        self.mask = entry;
-        self.clear_own(Own::Escaped);
-        for handler in &self.program.moments.turn {
-            let escaped = if self.escapes == escapes { FALSE } else { self.own(Own::Escaped) };
-            let mask = self.graph.and_not(if handler.even_if_down { entry } else { acts }, escaped);
-            self.handle(handler, who, mask)?;
+        self.note(who, Told::Turn, &[standing], None);
+        let done = self.handle(&self.program.moments.turn, who, standing);
+        let mut turn = self.ir.close(outer);
+        self.ir.push(Inst::Dispatch { who, body: std::mem::take(&mut turn.block) });
+        self.ir.meet([&turn], start);
+        if !self.program.simultaneous {
+            self.check_sides(on_a);
         }
-        self.check_ended(ends);
-        self.check_sides(on_a);
-        Ok(())
+        done
+    }
+
+    /// Deals each place only when its turn comes, so that the solver never lists whole orders.
+    fn dealt_turns(&mut self, ranks: &[Vec<Ranked>], merges: bool) -> Result<()> {
+        for squad in (0..self.roster.squads.len()).filter(|_| merges) {
+            if self.is_anonymous(squad)? {
+                self.merge_squad(squad)?;
+            }
+        }
+        let squads: Vec<_> =
+            self.merged.iter().map(|merged| self.roster.squads[merged.squad].clone()).collect();
+        let token = |who| squads.iter().find(|squad| squad.contains(&who)).map_or(who, |squad| squad.start);
+        self.line_up_by_rank(ranks, token)?;
+        let everyone = self.present();
+        let done = self.counted(everyone.size, |this, place, _| {
+            let who = this.deal(ranks, place)?;
+            let mut standing = this.standing(who);
+            for merged in this.merged.clone() {
+                standing = this.takes_its_turn(merged, who, standing);
+            }
+            this.take_turn(who, standing)?;
+            this.merged.clone().into_iter().try_for_each(|merged| this.reveal_the_fallen(merged))
+        });
+        self.merged.clear();
+        done
+    }
+
+    /// Whether a squad's turn is the same whichever member takes it, but for the measures that it adds to.
+    fn is_anonymous(&mut self, squad: usize) -> Result<bool> {
+        let (members, handlers) = (self.roster.squads[squad].clone(), &self.program.moments.turn);
+        if members.end - members.start < 2
+            || self.readings_see_measures()
+            || handlers.iter().any(|handler| handler.even_if_down)
+        {
+            return Ok(false);
+        }
+        let who = self.ir.pinned(Ty::Whole, Interval::new(members.start, members.end - 1));
+        let pools = std::mem::take(&mut self.hands);
+        let (done, code) = self.aside(|this| this.handle(handlers, who, TRUE));
+        let mut code = [code];
+        self.fill_holes(&mut code);
+        self.hands = pools;
+        let is_read = self.ir.arrays.iter().map(|array| array.role == Role::State).collect();
+        let mut live = Liveness::new(&self.ir, is_read, false);
+        live.mark(&self.ir, &code);
+        done.map(|()| !live.values[who])
+    }
+
+    fn merge_squad(&mut self, squad: usize) -> Result<()> {
+        let members = self.roster.squads[squad].clone();
+        let (size, standing) = (self.ir.int(members.end - members.start), self.count_standing(squad)?);
+        let [turns, waiting, standing] = [size, standing, standing].map(|start| {
+            let array = self.ir.local(1, Ty::Whole, Interval::new(0, members.end - members.start));
+            self.ir.push(Inst::Declare(array));
+            self.ir.set(array, start);
+            array
+        });
+        Ok(self.merged.push(Merged { squad, turns, waiting, standing }))
+    }
+
+    /// If `who` stands for a merged squad, draws whether this turn is that of a member who is standing.
+    fn takes_its_turn(&mut self, merged: Merged, who: Value, otherwise: Value) -> Value {
+        let is_its = self.ir.is(who, self.roster.squads[merged.squad].start);
+        let (turns, waiting) = (self.ir.get(merged.turns), self.ir.get(merged.waiting));
+        let count = self.ir.select(is_its, turns, ONE);
+        let lot = self.lot(count);
+        let stands = self.ir.less(lot, waiting);
+        let acts = self.ir.and(is_its, stands);
+        for (array, old, spent) in [(merged.turns, turns, is_its), (merged.waiting, waiting, acts)] {
+            let spent = self.ir.when(spent, 1);
+            let left = self.ir.subtract(old, spent);
+            self.ir.set(array, left);
+        }
+        self.ir.select(is_its, stands, otherwise)
+    }
+
+    fn reveal_the_fallen(&mut self, merged: Merged) -> Result<()> {
+        if self.program.simultaneous {
+            return Ok(());
+        }
+        let (before, now) = (self.ir.get(merged.standing), self.count_standing(merged.squad)?);
+        let fallen = self.ir.subtract(before, now);
+        self.counted(fallen, |this, _, _| {
+            let (standing, waiting) = (this.ir.get(merged.standing), this.ir.get(merged.waiting));
+            let lot = this.lot(standing);
+            let was_waiting = this.ir.less(lot, waiting);
+            let lost = this.ir.when(was_waiting, 1);
+            let (standing, waiting) = (this.ir.subtract(standing, ONE), this.ir.subtract(waiting, lost));
+            this.ir.set(merged.standing, standing);
+            Ok(this.ir.set(merged.waiting, waiting))
+        })
+    }
+
+    /// Counts cannot tell whether one who stands up again has had their turn.
+    pub(super) fn forbid_revival(&mut self, who: Value, was_standing: Value, standing: Value) {
+        let mut is_merged = FALSE;
+        for members in
+            self.merged.iter().map(|merged| self.roster.squads[merged.squad].clone()).collect::<Vec<_>>()
+        {
+            let is_member = self.is_among(who, [(0, false), (members.start, true), (members.end, false)]);
+            is_merged = self.ir.or(is_merged, is_member);
+        }
+        if is_merged != FALSE {
+            let rises = self.ir.and_not(standing, was_standing);
+            let when = self.ir.and(is_merged, rises);
+            self.fail_if(when, || Fault::Made(Diagnostic::error(REVIVAL)));
+        }
     }
 }

@@ -1,31 +1,25 @@
 //! What an expression comes to while compiling, and conversions between its kinds.
 
-use std::rc::Rc;
-
-use quintain_dice::{Math, Shape, Term, Value};
+use quintain_dice::{Math, Shape, Term, Value as Constant};
 use quintain_lang::{Diagnostic, Span};
 
-use super::graph::{FALSE, ZERO};
 use super::{Compiler, Result};
-use crate::tape::{Id, Kind, Ty, real};
-
-/// The address of the expression that a pool was named from, which is the same on every try.
-pub(super) type Origin = usize;
+use crate::ir::{Fault, Interval, Kind, Ty, Value, ZERO, real};
 
 #[derive(Clone)]
 pub(super) enum Val {
-    Lane(Lane),
+    Scalar(Scalar),
     /// Dice not thrown yet, so that all that is done to them can go into one table; or a pool's faces.
     Dice(Roll),
-    /// A named pool of which only the sum was drawn, with the places it may have come from.
-    Sum(Id, Rc<[Origin]>),
+    /// A pool that has been rolled: its sum, and its faces. Only what is read of it is drawn.
+    Named(Value, Term),
     List(Vec<Val>),
 }
 
-/// One number, word or fighter in each lane.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Lane {
-    pub id: Id,
+/// One number, word or fighter.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) struct Scalar {
+    pub value: Value,
     pub kind: Kind,
 }
 
@@ -34,32 +28,54 @@ pub(super) struct Roll {
     pub term: Term,
     pub shape: Shape,
     /// Added after the throw. Kept out of the term, it does not multiply the tables needed.
-    pub plus: Id,
+    pub plus: Value,
+    /// Who a trace says is rolling, if not whoever is when they are thrown.
+    pub roller: Option<Value>,
+}
+
+impl Roll {
+    pub(super) fn new(term: Term, shape: Shape) -> Self {
+        Self { term, shape, plus: ZERO, roller: None }
+    }
 }
 
 impl Val {
-    pub(super) fn of(id: Id, kind: Kind) -> Self {
-        Self::Lane(Lane { id, kind })
+    pub(super) fn of(value: Value, kind: Kind) -> Self {
+        Self::Scalar(Scalar { value, kind })
     }
 
-    pub(super) fn whole(id: Id) -> Self {
-        Self::of(id, Kind::Whole)
+    pub(super) fn whole(value: Value) -> Self {
+        Self::of(value, Kind::Whole)
     }
 
-    pub(super) fn truth(id: Id) -> Self {
-        Self::of(id, Kind::Truth)
+    pub(super) fn truth(value: Value) -> Self {
+        Self::of(value, Kind::Truth)
     }
 
-    pub(super) fn fighter(id: Id) -> Self {
-        Self::of(id, Kind::Fighter)
+    pub(super) fn fighter(value: Value) -> Self {
+        Self::of(value, Kind::Fighter)
     }
 
     pub(super) fn dice(term: Term, shape: Shape) -> Self {
-        Self::Dice(Roll { term, shape, plus: ZERO })
+        Self::Dice(Roll::new(term, shape))
     }
 
     pub(super) fn no_dice() -> Self {
         Self::dice(Term::none(), Shape::Pool)
+    }
+
+    /// With a named pool as its sum.
+    pub(super) fn summed(self) -> Self {
+        if let Self::Named(sum, _) = self { Self::whole(sum) } else { self }
+    }
+
+    /// Names the roller of dice that have none yet.
+    pub(super) fn rolled_by(self, who: Option<Value>) -> Self {
+        if let Self::Dice(roll) = self {
+            Self::Dice(Roll { roller: roll.roller.or(who), ..roll })
+        } else {
+            self
+        }
     }
 }
 
@@ -73,7 +89,7 @@ pub(super) fn join(a: Kind, b: Kind) -> Option<Kind> {
     }
 }
 
-pub(super) fn noun(kind: Kind) -> &'static str {
+fn noun(kind: Kind) -> &'static str {
     match kind {
         Kind::Truth | Kind::Whole | Kind::Real => "a number",
         Kind::Word => "a word",
@@ -93,181 +109,133 @@ pub(super) fn wrong_kind(wanted: Kind, found: Kind, at: &Span) -> Diagnostic {
     Diagnostic::error(format!("this is {}, where {} is needed", noun(found), noun(wanted))).at(at).help(help)
 }
 
+fn fraction(at: &Span) -> Diagnostic {
+    let error = Diagnostic::error("this must be a whole number, and it has a fraction").at(at);
+    error.help("round it with `floor`, `ceil` or `round`, or divide with `//`")
+}
+
 impl Compiler<'_> {
-    pub(super) fn literal(&mut self, value: &Value) -> Val {
-        match value {
-            &Value::Int(whole) => Val::whole(self.graph.int(whole)),
-            &Value::Real(real) => Val::of(self.graph.float(real), Kind::Real),
-            Value::Word(word) => {
-                let number = self.words.iter().position(|known| known == word).unwrap_or_else(|| {
-                    self.words.push(word.clone());
-                    self.words.len() - 1
-                });
-                Val::of(self.graph.int(number as i64), Kind::Word)
+    pub(super) fn literal(&mut self, constant: &Constant) -> Val {
+        match constant {
+            &Constant::Int(whole) => Val::whole(self.ir.int(whole)),
+            &Constant::Real(real) => Val::of(self.ir.float(real), Kind::Real),
+            Constant::Word(word) => {
+                let number = self.word(word);
+                Val::of(self.ir.int(number), Kind::Word)
             }
-            Value::Pool(_) => Val::dice(Term::Const(value.clone()), Shape::Pool),
-            Value::List(items) => Val::List(items.iter().map(|item| self.literal(item)).collect()),
+            Constant::Pool(_) => Val::dice(Term::Const(constant.clone()), Shape::Pool),
+            Constant::List(items) => Val::List(items.iter().map(|item| self.literal(item)).collect()),
         }
     }
 
-    pub(super) fn known(&self, lane: Lane) -> Option<Value> {
-        let bits = self.graph.constant(lane.id)?;
-        match lane.kind {
-            Kind::Truth | Kind::Whole => Some(Value::Int(bits)),
-            Kind::Real => Some(Value::Real(real(bits))),
-            Kind::Word => Some(Value::Word(self.words[bits as usize].clone())),
+    fn word(&mut self, word: &std::sync::Arc<str>) -> i64 {
+        self.words.iter().position(|known| known == word).unwrap_or_else(|| {
+            self.words.push(word.clone());
+            self.words.len() - 1
+        }) as i64
+    }
+
+    pub(super) fn known(&self, scalar: Scalar) -> Option<Constant> {
+        let bits = self.ir.constant(scalar.value)?;
+        match scalar.kind {
+            Kind::Truth | Kind::Whole => Some(Constant::Int(bits)),
+            Kind::Real => Some(Constant::Real(real(bits))),
+            Kind::Word => Some(Constant::Word(self.words[bits as usize].clone())),
             Kind::Fighter | Kind::Hand => None,
         }
     }
 
     /// Throws any dice, and takes a pool as its sum.
-    pub(super) fn lane(&mut self, value: Val, at: &Span) -> Result<Lane> {
+    pub(super) fn scalar(&mut self, value: Val, at: &Span) -> Result<Scalar> {
         match value {
-            Val::Lane(lane) => Ok(lane),
-            Val::Sum(id, _) => Ok(Lane { id, kind: Kind::Whole }),
+            Val::Scalar(scalar) => Ok(scalar),
+            Val::Named(value, _) => Ok(Scalar { value, kind: Kind::Whole }),
             Val::Dice(roll) => self.throw(roll, at),
             list @ Val::List(_) => {
                 let term = self.term(list, at)?;
-                self.throw(Roll { term, shape: Shape::List, plus: ZERO }, at)
+                self.throw(Roll::new(term, Shape::List), at)
             }
         }
     }
 
-    /// The lane as `kind`, which must be able to hold it.
-    pub(super) fn widen(&mut self, lane: Lane, kind: Kind) -> Id {
-        match (lane.kind.ty(), kind.ty()) {
-            (Ty::Truth, Ty::Whole) => self.graph.when(lane.id, 1),
+    /// The scalar as `kind`, which must be able to hold it.
+    pub(super) fn widen(&mut self, Scalar { value, kind: from }: Scalar, kind: Kind) -> Value {
+        match (from.ty(), kind.ty()) {
+            (Ty::Truth, Ty::Whole) => self.ir.when(value, 1),
             (Ty::Truth, Ty::Real) => {
-                let (one, zero) = (self.graph.float(1.0), self.graph.float(0.0));
-                self.graph.select(lane.id, one, zero)
+                let (one, zero) = (self.ir.float(1.0), self.ir.float(0.0));
+                self.ir.select(value, one, zero)
             }
-            (Ty::Whole, Ty::Real) => self.graph.real_of(lane.id),
-            (Ty::Whole, Ty::Truth) => self.graph.is_nonzero(lane.id),
-            _ => lane.id,
+            (Ty::Whole, Ty::Real) => self.ir.real_of(value),
+            (Ty::Whole, Ty::Truth) => self.ir.is_nonzero(value),
+            (Ty::Real, Ty::Truth) => {
+                let zero = self.ir.float(0.0);
+                self.ir.real(Math::NotEqual, value, zero)
+            }
+            _ => value,
         }
     }
 
-    /// The kind that holds `lane` beside values of `kind`. `true`, `false` and 0 are plain whole numbers
+    /// The scalar as the kind that inference has found for the place where it is to be kept.
+    pub(super) fn fit(&mut self, scalar: Scalar, kind: Kind, at: &Span) -> Result<Value> {
+        match (self.kind_with(scalar, kind), kind) {
+            (None, _) => Err(wrong_kind(kind, scalar.kind, at)),
+            // An item of a rolled list is held as a real, whatever it is.
+            (Some(Kind::Real), Kind::Whole) => self.as_whole(Val::Scalar(scalar), at),
+            _ => Ok(self.widen(scalar, kind)),
+        }
+    }
+
+    /// The kind that holds `scalar` beside values of `kind`. `true`, `false` and 0 are plain whole numbers
     /// in a program, so they fit in with their neighbours.
-    pub(super) fn kind_with(&self, lane: Lane, kind: Kind) -> Option<Kind> {
-        match (lane.kind, self.graph.bounds(lane.id), kind) {
+    pub(super) fn kind_with(&self, scalar: Scalar, kind: Kind) -> Option<Kind> {
+        let Interval { low, high } = self.ir.range(scalar.value);
+        match (scalar.kind, (low, high), kind) {
             (Kind::Whole, (0 | 1, 0 | 1), Kind::Truth) | (Kind::Whole, (0, 0), _) => Some(kind),
-            _ => join(lane.kind, kind),
+            _ => join(scalar.kind, kind),
         }
     }
 
-    pub(super) fn blank(&mut self, kind: Kind) -> Id {
-        self.graph.literal(kind.ty(), 0)
+    /// The narrowest kind that holds them all.
+    pub(super) fn common_kind(&self, scalars: &[Scalar], at: &Span) -> Result<Kind> {
+        let holds_all =
+            |&kind: &Kind| scalars.iter().all(|&scalar| self.kind_with(scalar, kind) == Some(kind));
+        let kinds = [Kind::Truth, Kind::Whole, Kind::Real, Kind::Word, Kind::Fighter, Kind::Hand].into_iter();
+        kinds.filter(|&kind| scalars.iter().any(|scalar| scalar.kind == kind)).find(holds_all).ok_or_else(
+            || {
+                let other = scalars.iter().find(|other| join(other.kind, scalars[0].kind).is_none());
+                wrong_kind(scalars[0].kind, other.map_or(Kind::Whole, |other| other.kind), at)
+            },
+        )
     }
 
-    pub(super) fn as_number(&mut self, value: Val, at: &Span) -> Result<Lane> {
-        let lane = self.lane(value, at)?;
-        join(lane.kind, Kind::Whole).ok_or_else(|| wrong_kind(Kind::Whole, lane.kind, at))?;
-        Ok(lane)
+    pub(super) fn as_number(&mut self, value: Val, at: &Span) -> Result<Scalar> {
+        let scalar = self.scalar(value, at)?;
+        join(scalar.kind, Kind::Whole).ok_or_else(|| wrong_kind(Kind::Whole, scalar.kind, at))?;
+        Ok(scalar)
     }
 
-    pub(super) fn as_truth(&mut self, value: Val, at: &Span) -> Result<Id> {
-        let lane = self.as_number(value, at)?;
-        if lane.kind == Kind::Real {
-            let zero = self.graph.float(0.0);
-            return Ok(self.graph.real(Math::NotEqual, lane.id, zero));
-        }
-        Ok(self.widen(lane, Kind::Truth))
+    pub(super) fn as_truth(&mut self, value: Val, at: &Span) -> Result<Value> {
+        let scalar = self.as_number(value, at)?;
+        let truth = self.widen(scalar, Kind::Truth);
+        Ok(self.ir.settled(truth))
     }
 
     /// For a count or a position, which may be worked out with `/` as long as nothing is left over.
-    pub(super) fn as_whole(&mut self, value: Val, at: &Span) -> Result<Id> {
-        let lane = self.as_number(value, at)?;
-        if lane.kind != Kind::Real {
-            return Ok(self.widen(lane, Kind::Whole));
+    pub(super) fn as_whole(&mut self, value: Val, at: &Span) -> Result<Value> {
+        let scalar = self.as_number(value, at)?;
+        if scalar.kind != Kind::Real {
+            return Ok(self.widen(scalar, Kind::Whole));
         }
-        let [down, up] = [Math::Floor, Math::Ceil].map(|math| self.graph.real(math, lane.id, lane.id));
-        let fraction = self.graph.real(Math::NotEqual, down, up);
-        self.fail_if(fraction, || {
-            let error = Diagnostic::error("this must be a whole number, and it has a fraction").at(at);
-            error.help("round it with `floor`, `ceil` or `round`, or divide with `//`")
-        })?;
-        self.make_whole(down, at)
+        let [down, up] = [Math::Floor, Math::Ceil].map(|math| self.ir.real(math, scalar.value, scalar.value));
+        let has_fraction = self.ir.real(Math::NotEqual, down, up);
+        self.fail_if(has_fraction, || Fault::At(fraction, at.clone()));
+        Ok(self.make_whole(down, at))
     }
 
-    pub(super) fn as_fighter(&mut self, value: Val, at: &Span) -> Result<Id> {
-        let lane = self.lane(value, at)?;
-        self.kind_with(lane, Kind::Fighter).ok_or_else(|| wrong_kind(Kind::Fighter, lane.kind, at))?;
-        Ok(lane.id)
-    }
-
-    pub(super) fn select(&mut self, test: Id, then: Lane, otherwise: Lane, at: &Span) -> Result<Lane> {
-        let kind = match (self.kind_with(then, otherwise.kind), self.kind_with(otherwise, then.kind)) {
-            (Some(Kind::Truth), _) | (_, Some(Kind::Truth)) => Kind::Truth,
-            (Some(kind), _) | (_, Some(kind)) => kind,
-            _ => return Err(wrong_kind(then.kind, otherwise.kind, at).into()),
-        };
-        let (then, otherwise) = (self.widen(then, kind), self.widen(otherwise, kind));
-        Ok(Lane { id: self.graph.select(test, then, otherwise), kind })
-    }
-
-    /// `then` where `test` holds and `otherwise` elsewhere. Each comes with the lanes it is for.
-    pub(super) fn merge(
-        &mut self,
-        test: Id,
-        then: (Val, Id),
-        otherwise: (Val, Id),
-        at: &Span,
-    ) -> Result<Val> {
-        let ((then, then_mask), (otherwise, otherwise_mask)) = (then, otherwise);
-        let is_pool = |value: &Val| match value {
-            Val::Dice(roll) => {
-                matches!(roll.shape, Shape::Pool | Shape::List) || self.inputs.per_die() || self.splitting
-            }
-            other => matches!(other, Val::List(_)),
-        };
-        let stays_dice = is_pool(&then) || is_pool(&otherwise);
-        Ok(match (then, otherwise) {
-            (Val::List(then), Val::List(otherwise)) if then.len() == otherwise.len() => {
-                let pairs = then.into_iter().zip(otherwise);
-                let items = pairs.map(|(a, b)| self.merge(test, (a, then_mask), (b, otherwise_mask), at));
-                Val::List(items.collect::<Result<_>>()?)
-            }
-            (then @ Val::Dice(_), otherwise @ Val::Dice(_)) => self.choose(test, then, otherwise, at)?,
-            (then, otherwise) if stays_dice => self.choose(test, then, otherwise, at)?,
-            (then, otherwise) => {
-                let mut origins = Vec::new();
-                let mut lane = |value: Val, mask| {
-                    if let Val::Sum(_, from) = &value {
-                        origins.extend(from.iter());
-                    }
-                    self.under(mask, |this| this.lane(value, at))
-                };
-                let (then, otherwise) = (lane(then, then_mask)?, lane(otherwise, otherwise_mask)?);
-                match self.select(test, then, otherwise, at)? {
-                    Lane { id, kind: Kind::Whole } if !origins.is_empty() => Val::Sum(id, origins.into()),
-                    lane => Val::Lane(lane),
-                }
-            }
-        })
-    }
-
-    /// Works out each arm only for the lanes that take it.
-    pub(super) fn branch(
-        &mut self,
-        test: Id,
-        at: &Span,
-        then: impl FnOnce(&mut Self) -> Result<Val>,
-        otherwise: impl FnOnce(&mut Self) -> Result<Val>,
-    ) -> Result<Val> {
-        let (entry, escapes) = (self.mask, self.escapes);
-        let (then_mask, otherwise_mask) = (self.graph.and(entry, test), self.graph.and_not(entry, test));
-        if then_mask == FALSE {
-            return otherwise(self);
-        }
-        if otherwise_mask == FALSE {
-            return then(self);
-        }
-        self.mask = then_mask;
-        let then = (then(self)?, self.mask);
-        self.mask = otherwise_mask;
-        let otherwise = (otherwise(self)?, self.mask);
-        self.mask = if self.escapes == escapes { entry } else { self.graph.or(then.1, otherwise.1) };
-        self.merge(test, then, otherwise, at)
+    pub(super) fn as_fighter(&mut self, value: Val, at: &Span) -> Result<Value> {
+        let scalar = self.scalar(value, at)?;
+        self.kind_with(scalar, Kind::Fighter).ok_or_else(|| wrong_kind(Kind::Fighter, scalar.kind, at))?;
+        Ok(scalar.value)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use quintain_dice::Value;
 use rustc_hash::FxHashMap;
 
-use crate::tape::{Bits, Kind, Plan, bits, real};
+use crate::ir::{Bits, Kind, bits, real};
 
 /// Numbers the words, and the pools and lists that have been rolled. A hand's number is only a handle:
 /// no result depends on it.
@@ -17,8 +17,8 @@ pub(crate) struct Hands {
 }
 
 impl Hands {
-    pub(crate) fn new(plan: &Plan) -> Self {
-        let mut hands = Self { words: plan.words.clone(), ..Self::default() };
+    pub(crate) fn new(words: &[Arc<str>]) -> Self {
+        let mut hands = Self { words: words.to_vec(), ..Self::default() };
         hands.encode(Kind::Hand, &Value::Pool([].into()));
         hands
     }

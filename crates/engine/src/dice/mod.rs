@@ -3,7 +3,9 @@
 mod hands;
 mod luck;
 mod odds;
+mod reach;
 mod site;
+mod sites;
 
 use quintain_dice::{DiceError, Math, Op, PoolOp, Term, Value};
 use quintain_lang::{Diagnostic, Span};
@@ -11,9 +13,10 @@ use rand::SeedableRng;
 use rand_xoshiro::SplitMix64;
 
 pub(crate) use self::hands::Hands;
-pub(crate) use self::luck::{Generator, Luck, Seeder, generator};
+pub(crate) use self::luck::{Keys, Luck, Path, Salt};
 pub(crate) use self::odds::Odds;
 pub(crate) use self::site::{Choices, Site};
+pub(crate) use self::sites::{Sites, Specialised};
 
 pub(crate) fn diagnostic(error: &DiceError, at: &Span) -> Diagnostic {
     Diagnostic::error(error.to_string()).at(at).help(error.help())
@@ -29,6 +32,38 @@ pub(crate) fn has_inputs(term: &Term) -> bool {
             has_inputs(pool) || has_inputs(score) || filter.as_deref().is_some_and(has_inputs)
         }
         Term::Call(_, operands) => operands.iter().any(has_inputs),
+    }
+}
+
+/// Whether it has a value whatever pool is its input, as far as that is plain.
+pub(crate) fn is_total(term: &Term) -> bool {
+    use Math::{Add, Max, Min, Not, Subtract};
+    let is_place = |place: &Term| matches!(place, Term::Const(Value::Int(1..)));
+    match term {
+        Term::Const(_) | Term::Input(_) | Term::Var(_) => true,
+        Term::Let { value, body, .. } => is_total(value) && is_total(body),
+        Term::Choose { index, options } => is_total(index) && options.iter().all(is_total),
+        Term::EachDie { pool, filter, score, .. } => {
+            is_total(pool) && is_total(score) && filter.as_deref().is_none_or(is_total)
+        }
+        Term::Call(op, operands) => {
+            let is_safe = match op {
+                Op::Math(math) => math.is_comparison() || matches!(math, Add | Subtract | Min | Max | Not),
+                Op::Pool(PoolOp::Keep(_) | PoolOp::NthHighest | PoolOp::NthLowest) => is_place(&operands[1]),
+                Op::Item => false,
+                Op::List | Op::Pool(_) => true,
+            };
+            is_safe && operands.iter().all(is_total)
+        }
+    }
+}
+
+/// Whether a list has a word among its items.
+pub(crate) fn has_words(list: &Term) -> bool {
+    match list {
+        Term::Const(Value::List(items)) => items.iter().any(|item| matches!(item, Value::Word(_))),
+        Term::Call(Op::List, items) => items.iter().any(|item| matches!(item, Term::Const(Value::Word(_)))),
+        _ => false,
     }
 }
 

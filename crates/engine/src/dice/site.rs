@@ -6,8 +6,8 @@ use quintain_dice::{Term, Value};
 use quintain_lang::{Diagnostic, Span};
 
 use super::odds::{Odds, odds};
-use super::{Generator, Hands, Luck, diagnostic, work_out};
-use crate::tape::{Bits, Kind};
+use super::{Hands, Luck, diagnostic, reach, work_out};
+use crate::ir::{Bits, Interval, Kind};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Site {
@@ -15,6 +15,8 @@ pub(crate) struct Site {
     pub inputs: Vec<Kind>,
     pub output: Kind,
     pub random: bool,
+    /// Real inputs seldom repeat, so a run makes no tables where the rules have any.
+    pub has_tables: bool,
     /// The first place that needed it.
     pub at: Span,
 }
@@ -30,25 +32,41 @@ pub(crate) enum Choices {
 
 impl Site {
     pub(crate) fn new(term: Term, inputs: Vec<Kind>, output: Kind, at: &Span) -> Self {
-        Self { random: term.is_random(), term, inputs, output, at: at.clone() }
+        Self {
+            random: term.is_random(),
+            has_tables: !inputs.contains(&Kind::Real),
+            term,
+            inputs,
+            output,
+            at: at.clone(),
+        }
     }
 
     pub(crate) fn is_same(&self, other: &Self) -> bool {
-        self.output == other.output && self.inputs == other.inputs && self.term == other.term
+        (self.output, self.has_tables) == (other.output, other.has_tables)
+            && self.inputs == other.inputs
+            && self.term == other.term
     }
 
     pub(crate) fn values(&self, inputs: &[Bits], hands: &Hands) -> Vec<Value> {
         self.inputs.iter().zip(inputs).map(|(&kind, &bits)| hands.decode(kind, bits)).collect()
     }
 
-    /// Real inputs seldom repeat, so a run makes no tables for them.
-    pub(crate) fn has_tables(&self) -> bool {
-        !self.inputs.contains(&Kind::Real)
+    /// What it can give, from what its inputs can be.
+    pub(crate) fn reach(&self, inputs: impl IntoIterator<Item = Interval>) -> Interval {
+        let whole =
+            |(&kind, range)| if matches!(kind, Kind::Truth | Kind::Whole) { range } else { Interval::ALL };
+        match self.output {
+            Kind::Whole if self.has_tables => {
+                reach::reach(&self.term, &self.inputs.iter().zip(inputs).map(whole).collect::<Vec<_>>())
+            }
+            _ => Interval::ALL,
+        }
     }
 
     /// The choices that a run draws from.
     pub(crate) fn choices(&self, inputs: &[Bits], hands: &mut Hands) -> Result<Choices, Diagnostic> {
-        if self.random && !self.has_tables() { Ok(Choices::Dice) } else { self.exact_choices(inputs, hands) }
+        if self.random && !self.has_tables { Ok(Choices::Dice) } else { self.exact_choices(inputs, hands) }
     }
 
     /// A table wherever one fits the budget.
@@ -67,19 +85,19 @@ impl Site {
         }))
     }
 
-    /// The one definition of a draw. The lanes' tables are short cuts to the same answer.
+    /// The one definition of a draw. The back ends' tables are short cuts to the same answer.
     #[inline]
     pub(crate) fn draw(
         &self,
         choices: &Choices,
         inputs: &[Bits],
-        luck: Luck<impl FnOnce() -> Generator>,
+        luck: Luck,
         hands: &mut Hands,
     ) -> Result<Bits, Diagnostic> {
         match choices {
             &Choices::Certain(outcome) => Ok(outcome),
             Choices::Table(outcomes, odds) => {
-                let (least, rest) = (u64::from(luck.word) << 48, u64::MAX >> 16);
+                let (least, rest) = (u64::from(luck.word()) << 48, u64::MAX >> 16);
                 let mut picked = odds.tops.partition_point(|&top| top < least);
                 if odds.tops[picked] < least | rest {
                     let number = least | (luck.more() & rest);

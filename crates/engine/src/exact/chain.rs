@@ -5,18 +5,24 @@ use std::collections::BTreeSet;
 use quintain_lang::Diagnostic;
 use rustc_hash::FxHashMap;
 
+use super::columns::Columns;
 use super::layout::{Layout, Slot};
 use super::odds::Odds;
 use super::states::{Fingerprint, Index, State, States};
-use crate::limits::{MAX_EXACT_STATES, MAX_EXACT_STATES_AT_ONCE, MAX_EXACT_STEPS, MAX_EXACT_WORK};
-use crate::sheet::Sheet;
-use crate::tape::{Bits, Cell, Plan, real};
+use crate::ir::{Bits, Plan, real};
+use crate::limits::{
+    MAX_EXACT_STATES, MAX_EXACT_STATES_AT_ONCE, MAX_EXACT_STEPS, MAX_EXACT_WORK, MAX_LOOP_PASSES,
+};
+use crate::tape::{Cell, Tapes};
 use crate::{Stop, Watch};
 
 /// A state with less probability than this is not followed. It lets loops that roll dice come to an end.
 const NEGLIGIBLE: f64 = 1e-20;
-/// How many values a sheet may hold.
-const SHEET_SIZE: usize = 1 << 20;
+/// Probability that still goes round a tape after so many sweeps is in a loop that a run would stop too.
+const ENDLESS: u32 = 50 * MAX_LOOP_PASSES;
+
+/// How many values the columns may hold.
+const MOST_VALUES: usize = 1 << 20;
 /// How many states are explored between looks at the limits.
 const BATCH: usize = 256;
 /// The exits of a tape: the fight goes on or is over; then the same where it turns out that b struck first.
@@ -27,7 +33,7 @@ const EXITS: usize = 4;
 pub(super) type Mass = [f64; 2];
 
 /// Where fights stand between two tapes.
-pub(super) type Spread = Vec<(State, Mass)>;
+pub(super) type Distribution = Vec<(State, Mass)>;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Branches {
@@ -46,17 +52,18 @@ struct Phase {
 }
 
 /// A tape with what is kept of a fight when it goes on, and when it is over.
-pub(super) struct Leg<'a> {
+pub(super) struct TapeLayout<'a> {
     pub layout: Layout<'a>,
     pub kept: [BTreeSet<Cell>; 2],
 }
 
 pub(super) struct Chain<'a> {
     pub plan: &'a Plan,
+    pub tapes: &'a Tapes,
     watch: &'a Watch<'a>,
     /// The cells that make up a state between tapes.
     pub carried: Vec<Slot>,
-    pub sheet: Sheet,
+    pub columns: Columns,
     pub odds: Odds<'a>,
     pub states: States,
     pub stages: Vec<Index>,
@@ -79,24 +86,25 @@ pub(super) fn too_large(cause: &str) -> Diagnostic {
         .help("leave out `--exact` to sample it, or use fewer fighters, fewer modules or smaller numbers")
 }
 
-pub(super) fn roomy_sheet(plan: &Plan) -> Sheet {
-    let width = plan.cells.len() + plan.tapes().map(|tape| tape.nodes.len()).max().unwrap_or(0);
-    Sheet::new(plan, (SHEET_SIZE / width).clamp(1, 136))
+pub(super) fn roomy_columns(plan: &Tapes) -> Columns {
+    let width = plan.cells.len() + plan.all().map(|tape| tape.nodes.len()).max().unwrap_or(0);
+    Columns::new(plan, (MOST_VALUES / width).clamp(1, 136))
 }
 
 impl<'a> Chain<'a> {
     pub(super) fn new(
-        plan: &'a Plan,
+        (plan, tapes): (&'a Plan, &'a Tapes),
         carried: BTreeSet<Cell>,
         tallied: Vec<Option<usize>>,
         watch: &'a Watch,
     ) -> Self {
         Self {
             plan,
+            tapes,
             watch,
             carried: carried.into_iter().map(Slot::Cell).collect(),
-            sheet: roomy_sheet(plan),
-            odds: Odds::new(plan),
+            columns: roomy_columns(tapes),
+            odds: Odds::new(plan, tapes),
             states: States::default(),
             stages: Vec::new(),
             phases: FxHashMap::default(),
@@ -112,7 +120,7 @@ impl<'a> Chain<'a> {
     }
 
     /// Every fight, before anything has happened.
-    pub(super) fn origin(&mut self) -> Spread {
+    pub(super) fn origin(&mut self) -> Distribution {
         let zeros = self.carried.iter().map(|_| 0);
         vec![(self.states.find(&mut Index::default(), Fingerprint::EMPTY, zeros), [1.0, 0.0])]
     }
@@ -129,46 +137,52 @@ impl<'a> Chain<'a> {
     /// Runs a tape from these states. Gives the fights that go on, then those that do not.
     pub(super) fn push(
         &mut self,
-        leg: &Leg,
-        from: &Spread,
+        laid_out: &TapeLayout,
+        from: &Distribution,
         round: u32,
         encounter: u32,
-    ) -> Result<[Spread; 2], Stop> {
+    ) -> Result<[Distribution; 2], Stop> {
         if from.is_empty() {
             return Ok(Default::default());
         }
-        let layout = &leg.layout;
+        let layout = &laid_out.layout;
         let first_stage = self.enter(layout, from, round, encounter);
         let exits = first_stage + 1 + layout.forks.len();
-        let mut moved = true;
+        let (mut moved, mut sweeps) = (true, 0);
         while std::mem::take(&mut moved) {
+            // A loop that rolls dice and never ends sends its probability round for ever.
+            sweeps += 1;
+            if let Some(fault) = (sweeps > ENDLESS).then(|| layout.last_charge()).flatten() {
+                return Err(self.plan.faults[fault].diagnostic().into());
+            }
             for stage in first_stage..exits {
-                moved |= self.empty(leg, first_stage, stage)?;
+                moved |= self.empty(laid_out, first_stage, stage)?;
             }
             moved &= layout.jumps.iter().any(|&to| to > 0);
         }
-        let mut spreads = [Spread::new(), Spread::new()];
+        let mut distributions = [Distribution::new(), Distribution::new()];
         for exit in 0..EXITS {
             self.work += self.stages[exits + exit].members.len() as u64;
             for &state in &self.stages[exits + exit].members {
                 let [a, b] = std::mem::take(&mut self.masses[state as usize]);
                 if a + b > NEGLIGIBLE {
-                    spreads[exit % 2].push((state, if exit < 2 { [a, b] } else { [0.0, a + b] }));
+                    distributions[exit % 2].push((state, if exit < 2 { [a, b] } else { [0.0, a + b] }));
                 }
             }
         }
-        Ok(spreads)
+        Ok(distributions)
     }
 
     /// Sets the clock, and puts the probability at the entry of the phase that it shows.
-    fn enter(&mut self, layout: &Layout, from: &Spread, round: u32, encounter: u32) -> usize {
-        (self.sheet.round, self.sheet.encounter, self.sheet.rows) = (round, encounter, self.sheet.height);
+    fn enter(&mut self, layout: &Layout, from: &Distribution, round: u32, encounter: u32) -> usize {
+        (self.columns.round, self.columns.encounter, self.columns.rows) =
+            (round, encounter, self.columns.height);
         for &at in &layout.fixed {
             // A pure node cannot fail by itself.
-            let _ = self.sheet.step(layout.tape, &layout.jumps, at);
+            let _ = self.columns.step(layout.tape, &layout.jumps, at);
         }
-        self.work += (from.len() + layout.fixed.len() * self.sheet.height / 8) as u64;
-        let clock = layout.clock.iter().map(|&id| self.sheet.value(id)[0]).collect();
+        self.work += (from.len() + layout.fixed.len() * self.columns.height / 8) as u64;
+        let clock = layout.clock.iter().map(|&id| self.columns.value(id)[0]).collect();
         let phase = self.phases.entry((std::ptr::from_ref(layout.tape).addr(), clock)).or_insert_with(|| {
             let first_stage = self.stages.len();
             self.stages.resize_with(first_stage + 1 + layout.forks.len() + EXITS, Index::default);
@@ -189,7 +203,7 @@ impl<'a> Chain<'a> {
     }
 
     /// Moves on all the probability that waits at a stage, and tells whether there was any.
-    fn empty(&mut self, leg: &Leg, first_stage: usize, stage: usize) -> Result<bool, Stop> {
+    fn empty(&mut self, laid_out: &TapeLayout, first_stage: usize, stage: usize) -> Result<bool, Stop> {
         let (count, mut moved) = (self.stages[stage].members.len(), false);
         let mut fresh = Vec::new();
         for from in (0..count).step_by(BATCH) {
@@ -200,7 +214,7 @@ impl<'a> Chain<'a> {
                 self.branches[state as usize].first == 0 && a + b > NEGLIGIBLE
             }));
             if !fresh.is_empty() {
-                self.explore(leg, first_stage, stage, &fresh)?;
+                self.explore(laid_out, first_stage, stage, &fresh)?;
                 self.masses.resize(self.states.count(), [0.0; 2]);
                 self.branches.resize(self.states.count(), Branches::default());
             }

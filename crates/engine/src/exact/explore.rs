@@ -1,18 +1,19 @@
 //! Finds where states lead, by running the tape on from each outcome of their draw to the next draw.
 
-use super::chain::{Branches, Chain, Leg};
+use super::chain::{Branches, Chain, TapeLayout};
+use super::columns::Columns;
 use super::layout::Slot;
 use super::odds::CERTAIN;
 use super::states::{Fingerprint, State};
 use crate::Stop;
-use crate::sheet::Sheet;
-use crate::tape::{Bits, Draw, Id, Node, Place, Ty, bits, real};
+use crate::ir::{Bits, Ty, bits, real};
+use crate::tape::{Draw, Id, Node, Place};
 
-/// The verdict's codes for who struck first.
-pub(super) const A_FIRST: Bits = 4;
-const B_FIRST: Bits = 8;
+/// How a plan keeps who struck first.
+pub(super) const A_FIRST: Bits = 1;
+const B_FIRST: Bits = 2;
 
-/// The rows of a sheet, each one outcome of one state.
+/// The rows of the columns, each one outcome of one state.
 #[derive(Default)]
 struct Rows {
     /// The state's place in its batch, and the outcome's probability.
@@ -26,12 +27,12 @@ struct Rows {
 impl Chain<'_> {
     pub(super) fn explore(
         &mut self,
-        leg: &Leg,
+        laid_out: &TapeLayout,
         first_stage: usize,
         stage: usize,
         batch: &[State],
     ) -> Result<(), Stop> {
-        let fork = (stage - first_stage).checked_sub(1).map(|fork| &leg.layout.forks[fork]);
+        let fork = (stage - first_stage).checked_sub(1).map(|fork| &laid_out.layout.forks[fork]);
         let key = fork.map_or(&self.carried, |fork| &fork.key).clone();
         let from = fork.map_or(0, |fork| fork.at + 1);
         let mut rows = Rows { gains: vec![0.0; batch.len() * self.gauges], ..Rows::default() };
@@ -39,12 +40,12 @@ impl Chain<'_> {
         for (place, &state) in batch.iter().enumerate() {
             values.clear();
             values.extend(self.states.values(state).take(key.len()));
-            let odds = match fork.map(|fork| &leg.layout.tape.nodes[fork.at]) {
+            let odds = match fork.map(|fork| &laid_out.layout.tape.nodes[fork.at]) {
                 Some(Node::Draw(draw)) => {
-                    // An input that is not in the key is fixed, and so is on the sheet already.
+                    // An input that is not in the key is fixed, and so is in the columns already.
                     let input = |&id: &Id| match key.binary_search(&Slot::Value(id)) {
                         Ok(slot) => values[slot],
-                        Err(_) => self.sheet.value(id)[0],
+                        Err(_) => self.columns.value(id)[0],
                     };
                     self.odds.of(draw.site, draw.inputs.iter().map(input).collect(), &mut self.work)?
                 }
@@ -56,23 +57,23 @@ impl Chain<'_> {
             let mut done = 0;
             while done < self.odds.outcomes(odds).len() {
                 let (outcomes, top) = (&self.odds.outcomes(odds)[done..], rows.sources.len());
-                let outcomes = &outcomes[..outcomes.len().min(self.sheet.height - top)];
+                let outcomes = &outcomes[..outcomes.len().min(self.columns.height - top)];
                 for (&slot, &value) in key.iter().zip(&values) {
-                    slot.of_mut(&mut self.sheet)[top..top + outcomes.len()].fill(value);
+                    slot.of_mut(&mut self.columns)[top..top + outcomes.len()].fill(value);
                 }
                 if let Some(fork) = fork {
-                    let drawn = self.sheet.value_mut(fork.at as Id)[top..].iter_mut();
+                    let drawn = self.columns.value_mut(fork.at as Id)[top..].iter_mut();
                     drawn.zip(outcomes).for_each(|(drawn, &(outcome, _))| *drawn = outcome);
                 }
                 rows.sources.extend(outcomes.iter().map(|&(_, p)| (place, p)));
                 done += outcomes.len();
-                if rows.sources.len() == self.sheet.height {
-                    self.run(leg, first_stage, from, &mut rows)?;
+                if rows.sources.len() == self.columns.height {
+                    self.run(laid_out, first_stage, from, &mut rows)?;
                 }
             }
         }
         if !rows.sources.is_empty() {
-            self.run(leg, first_stage, from, &mut rows)?;
+            self.run(laid_out, first_stage, from, &mut rows)?;
         }
         for (place, &state) in batch.iter().enumerate() {
             values.clear();
@@ -87,10 +88,16 @@ impl Chain<'_> {
     }
 
     /// Runs the rows until each has come to a fork or to the end.
-    fn run(&mut self, leg: &Leg, first_stage: usize, mut at: usize, rows: &mut Rows) -> Result<(), Stop> {
-        let (layout, count) = (&leg.layout, rows.sources.len());
-        self.sheet.rows = count;
-        self.sheet.open.fill(true);
+    fn run(
+        &mut self,
+        laid_out: &TapeLayout,
+        first_stage: usize,
+        mut at: usize,
+        rows: &mut Rows,
+    ) -> Result<(), Stop> {
+        let (layout, count) = (&laid_out.layout, rows.sources.len());
+        (self.columns.rows, self.columns.passes) = (count, 0);
+        self.columns.open.fill(true);
         rows.reached.resize(count, 0);
         let mut open = count;
         while open > 0 && at < layout.tape.nodes.len() {
@@ -100,16 +107,16 @@ impl Chain<'_> {
             }
             self.work += 8 + count as u64 / 2;
             match &layout.tape.nodes[at] {
-                Node::Draw(draw) if draw.word.is_none() => self.look_up(draw, at as Id)?,
+                Node::Draw(draw) if draw.luck.is_none() => self.look_up(draw, at as Id)?,
                 Node::Draw(draw) => {
-                    if self.sheet.any(draw.mask) {
+                    if self.columns.any(draw.mask) {
                         let fork = layout.forks.partition_point(|fork| fork.at < at);
-                        let stage = |sheet: &Sheet, row| {
-                            (sheet.value(draw.mask)[row] != 0).then_some(first_stage + 1 + fork)
+                        let stage = |columns: &Columns, row| {
+                            (columns.value(draw.mask)[row] != 0).then_some(first_stage + 1 + fork)
                         };
                         open -= self.settle(&layout.forks[fork].key, stage, rows)?;
                     }
-                    self.sheet.value_mut(at as Id).fill(0);
+                    self.columns.value_mut(at as Id).fill(0);
                 }
                 &Node::AddAt(place, value) => {
                     self.gain(place, value, layout.tape.types[value as usize], rows)
@@ -118,12 +125,12 @@ impl Chain<'_> {
                 _ => {}
             }
             at = self
-                .sheet
+                .columns
                 .step(layout.tape, &layout.jumps, at)
-                .map_err(|fault| self.plan.faults[fault as usize].clone())?;
+                .map_err(|fault| self.plan.faults[fault].diagnostic())?;
         }
         if open > 0 {
-            self.leave(leg, first_stage + 1 + layout.forks.len(), rows)?;
+            self.leave(laid_out, first_stage + 1 + layout.forks.len(), rows)?;
         }
         self.steps.append(&mut rows.reached);
         rows.sources.clear();
@@ -132,23 +139,24 @@ impl Chain<'_> {
 
     /// Works out a site that has no dice.
     fn look_up(&mut self, draw: &Draw, into: Id) -> Result<(), Stop> {
-        for row in 0..self.sheet.rows {
+        for row in 0..self.columns.rows {
             let mut value = 0;
-            if self.sheet.open[row] && self.sheet.value(draw.mask)[row] != 0 {
-                let inputs = draw.inputs.iter().map(|&id| self.sheet.value(id)[row]).collect();
+            if self.columns.open[row] && self.columns.value(draw.mask)[row] != 0 {
+                let inputs = draw.inputs.iter().map(|&id| self.columns.value(id)[row]).collect();
                 let odds = self.odds.of(draw.site, inputs, &mut self.work)?;
                 value = self.odds.outcomes(odds)[0].0;
             }
-            self.sheet.value_mut(into)[row] = value;
+            self.columns.value_mut(into)[row] = value;
         }
         Ok(())
     }
 
     fn gain(&self, place: Place, value: Id, ty: Ty, rows: &mut Rows) {
-        for (row, (&amount, &(source, p))) in self.sheet.value(value).iter().zip(&rows.sources).enumerate() {
+        for (row, (&amount, &(source, p))) in self.columns.value(value).iter().zip(&rows.sources).enumerate()
+        {
             if amount != 0
-                && self.sheet.open[row]
-                && let Some(gauge) = self.sheet.cell_at(place, row).and_then(|cell| self.tallied[cell])
+                && self.columns.open[row]
+                && let Some(gauge) = self.columns.cell_at(place, row).and_then(|cell| self.tallied[cell])
             {
                 rows.gains[source * self.gauges + gauge] +=
                     p * if ty == Ty::Real { real(amount) } else { amount as f64 };
@@ -157,20 +165,20 @@ impl Chain<'_> {
     }
 
     /// Ends the open rows at the exits, forgetting what nothing will read.
-    fn leave(&mut self, leg: &Leg, first_exit: usize, rows: &mut Rows) -> Result<(), Stop> {
-        let (outputs, key) = (&self.plan.outputs, self.carried.clone());
+    fn leave(&mut self, laid_out: &TapeLayout, first_exit: usize, rows: &mut Rows) -> Result<(), Stop> {
+        let (outputs, key) = (&self.tapes.outputs, self.carried.clone());
         let mut exits: Vec<_> =
-            self.sheet.cell(outputs.going).iter().map(|&going| usize::from(going == 0)).collect();
+            self.columns.cell(outputs.going).iter().map(|&going| usize::from(going == 0)).collect();
         for &slot in &key {
             let kept =
-                leg.kept.each_ref().map(|kept| matches!(slot, Slot::Cell(cell) if kept.contains(&cell)));
+                laid_out.kept.each_ref().map(|kept| matches!(slot, Slot::Cell(cell) if kept.contains(&cell)));
             if kept != [true; 2] {
-                let values = slot.of_mut(&mut self.sheet).iter_mut().zip(&exits);
+                let values = slot.of_mut(&mut self.columns).iter_mut().zip(&exits);
                 values.for_each(|(value, &exit)| *value *= Bits::from(kept[exit]));
             }
         }
         if key.contains(&Slot::Cell(outputs.firsts[0])) {
-            for (first, exit) in self.sheet.cell_mut(outputs.firsts[0]).iter_mut().zip(&mut exits) {
+            for (first, exit) in self.columns.cell_mut(outputs.firsts[0]).iter_mut().zip(&mut exits) {
                 if *first == B_FIRST {
                     (*first, *exit) = (A_FIRST, *exit + 2);
                 }
@@ -183,25 +191,25 @@ impl Chain<'_> {
     fn settle(
         &mut self,
         key: &[Slot],
-        stage: impl Fn(&Sheet, usize) -> Option<usize>,
+        stage: impl Fn(&Columns, usize) -> Option<usize>,
         rows: &mut Rows,
     ) -> Result<usize, Stop> {
         rows.prints.clear();
-        rows.prints.resize(self.sheet.rows, Fingerprint::EMPTY);
+        rows.prints.resize(self.columns.rows, Fingerprint::EMPTY);
         for &slot in key {
-            let values = rows.prints.iter_mut().zip(slot.of(&self.sheet));
+            let values = rows.prints.iter_mut().zip(slot.of(&self.columns));
             values.for_each(|(print, &value)| *print = print.with(value));
         }
         let (mut closed, mut last) = (0, None);
         for (row, &print) in rows.prints.iter().enumerate() {
-            if let Some(stage) = stage(&self.sheet, row).filter(|_| self.sheet.open[row]) {
-                let values = key.iter().map(|&slot| slot.of(&self.sheet)[row]);
+            if let Some(stage) = stage(&self.columns, row).filter(|_| self.columns.open[row]) {
+                let values = key.iter().map(|&slot| slot.of(&self.columns)[row]);
                 rows.reached[row] = self.states.find(&mut self.stages[stage], print, values);
-                self.sheet.open[row] = false;
+                self.columns.open[row] = false;
                 (closed, last) = (closed + 1, Some(stage));
             }
         }
-        self.work += (closed * 8 + key.len() * self.sheet.rows) as u64;
+        self.work += (closed * 8 + key.len() * self.columns.rows) as u64;
         last.map_or(Ok(()), |stage| self.check_limits(stage))?;
         Ok(closed)
     }

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use crate::sheet::{Sheet, jumps};
-use crate::tape::{Bits, Cell, Id, Node, Place, Pure, Tape};
+use super::columns::{Columns, jumps};
+use crate::ir::{Bits, FaultId, Pure};
+use crate::tape::{Cell, Id, Node, Place, Tape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Slot {
@@ -12,17 +13,17 @@ pub(super) enum Slot {
 }
 
 impl Slot {
-    pub(super) fn of(self, sheet: &Sheet) -> &[Bits] {
+    pub(super) fn of(self, columns: &Columns) -> &[Bits] {
         match self {
-            Self::Value(id) => sheet.value(id),
-            Self::Cell(cell) => sheet.cell(cell),
+            Self::Value(id) => columns.value(id),
+            Self::Cell(cell) => columns.cell(cell),
         }
     }
 
-    pub(super) fn of_mut(self, sheet: &mut Sheet) -> &mut [Bits] {
+    pub(super) fn of_mut(self, columns: &mut Columns) -> &mut [Bits] {
         match self {
-            Self::Value(id) => sheet.value_mut(id),
-            Self::Cell(cell) => sheet.cell_mut(cell),
+            Self::Value(id) => columns.value_mut(id),
+            Self::Cell(cell) => columns.cell_mut(cell),
         }
     }
 }
@@ -49,6 +50,15 @@ pub(super) struct Layout<'a> {
 }
 
 impl<'a> Layout<'a> {
+    /// The fault of the last loop whose passes are counted.
+    pub(super) fn last_charge(&self) -> Option<FaultId> {
+        self.tape
+            .nodes
+            .iter()
+            .rev()
+            .find_map(|node| if let &Node::Charge(fault) = node { Some(fault) } else { None })
+    }
+
     /// `kept` are the cells that matter after the tape.
     pub(super) fn new(tape: &'a Tape, kept: &BTreeSet<Cell>) -> Self {
         let (count, jumps) = (tape.nodes.len(), jumps(tape));
@@ -93,7 +103,7 @@ impl<'a> Layout<'a> {
                     }
                     _ => node.for_operands(read),
                 }
-                if matches!(node, Node::Draw(draw) if draw.word.is_some()) {
+                if matches!(node, Node::Draw(draw) if draw.luck.is_some()) {
                     forks.push(Fork { at, key: live.iter().copied().collect() });
                 }
             }
@@ -125,7 +135,8 @@ fn pass_back(node: &Node, at: usize, live: &mut BTreeSet<Slot>) -> bool {
         }
         Node::Store(Place::Cell(cell), _) => live.remove(&Slot::Cell(cell)),
         Node::Store(place, _) => cells(place).any(|cell| live.contains(&cell)),
-        Node::Deal { .. } | Node::Note(_) | Node::Loop => false,
+        Node::Scale { .. } | Node::Loop => false,
+        Node::Refill | Node::Charge(_) => true,
         Node::AddAt(..) | Node::Fail { .. } | Node::Check { .. } | Node::While(_) | Node::Again => true,
     }
 }

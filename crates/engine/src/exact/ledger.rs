@@ -4,15 +4,16 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use super::chain::{Chain, Spread};
+use super::chain::{Chain, Distribution};
 use super::explore::A_FIRST;
-use crate::tape::{Bits, Cell, Id, Node, Place, Plan, Tape, Ty, real, verdict};
+use crate::ir::{Bits, Ty, real};
+use crate::tape::{Cell, Tapes};
 use crate::{Average, Band, Ending, Findings, Gauge, Setup};
 
 /// The work of keeping one more value of a record. It is high so that the limit on work bounds memory too.
 const OUTCOME_WORK: u64 = 2000;
 
-/// A weighted mean and spread, by West's running update.
+/// A weighted mean and distribution, by West's running update.
 #[derive(Clone, Copy, Default)]
 struct Weighed {
     weight: f64,
@@ -36,14 +37,14 @@ impl Weighed {
 }
 
 enum Source {
-    /// Read from the state in which each fight ends.
-    Cells(Weighed),
+    /// Read from the state in which each fight ends, or in which it ends one encounter.
+    Cells(Weighed, Option<u32>),
     /// The sum of these cells of a measure.
     Measure(Vec<Cell>),
 }
 
 pub(super) struct Ledger<'a> {
-    plan: &'a Plan,
+    plan: &'a Tapes,
     cells: Vec<Bits>,
     endings: BTreeMap<Ending, f64>,
     gauges: Vec<Source>,
@@ -53,43 +54,27 @@ pub(super) struct Ledger<'a> {
     records: Vec<Vec<FxHashMap<Bits, f64>>>,
 }
 
-/// The cells that are loaded to work out what the tape stores in `cell`.
-fn summed_into(tape: &Tape, cell: Cell) -> Vec<Cell> {
-    let stored = |node: &Node| match *node {
-        Node::Store(Place::Cell(into), value) if into == cell => Some(value),
-        _ => None,
-    };
-    let (mut parts, mut cells): (Vec<Id>, _) = (tape.nodes.iter().filter_map(stored).collect(), Vec::new());
-    while let Some(part) = parts.pop() {
-        match &tape.nodes[part as usize] {
-            Node::Load(Place::Cell(cell)) => cells.push(*cell),
-            node => node.for_operands(|operand| parts.push(operand)),
-        }
-    }
-    cells
-}
-
 impl<'a> Ledger<'a> {
-    pub(super) fn new(setup: &Setup, plan: &'a Plan) -> Self {
-        let gauges = setup.gauges.iter().zip(&plan.outputs.gauges).map(|(gauge, cells)| match gauge {
-            Gauge::Measure { .. } => Source::Measure(summed_into(&plan.waves[0].close, cells.value)),
-            _ => Source::Cells(Weighed::default()),
+    pub(super) fn new(setup: &Setup, plan: &'a Tapes) -> Self {
+        let gauges = setup.gauges.iter().zip(&plan.outputs.gauges).map(|(gauge, cells)| {
+            match (gauge, &cells.total_of) {
+                (_, Some(measure)) => Source::Measure(measure.clone().collect()),
+                (&Gauge::After(encounter, _), _) => Source::Cells(Weighed::default(), Some(encounter)),
+                _ => Source::Cells(Weighed::default(), None),
+            }
         });
         let (cells, records) = (vec![0; plan.cells.len()], vec![Vec::new(); setup.records.len()]);
-        let readings = setup
-            .gauges
-            .iter()
-            .map(|gauge| matches!(gauge, Gauge::Reading(_)).then(FxHashMap::default))
-            .collect();
+        let readings =
+            setup.gauges.iter().map(|gauge| gauge.reading().map(|_| FxHashMap::default())).collect();
         Self { plan, cells, endings: BTreeMap::new(), gauges: gauges.collect(), readings, records }
     }
 
     /// The cells that it reads of a finished fight.
     pub(super) fn reads(&self) -> impl Iterator<Item = Cell> {
         let gauges = self.gauges.iter().zip(&self.plan.outputs.gauges);
-        let read = gauges.filter(|(source, _)| matches!(source, Source::Cells(_)));
+        let read = gauges.filter(|(source, _)| matches!(source, Source::Cells(..)));
         read.flat_map(|(_, cells)| [cells.value].into_iter().chain(cells.defined))
-            .chain([self.plan.outputs.verdict])
+            .chain([self.plan.outputs.outcome, self.plan.outputs.firsts[0]])
     }
 
     /// For each cell of the plan, which of the chain's totals it counts towards.
@@ -97,7 +82,7 @@ impl<'a> Ledger<'a> {
         let mut tallied = vec![None; self.cells.len()];
         let measures = self.gauges.iter().filter_map(|source| match source {
             Source::Measure(cells) => Some(cells),
-            Source::Cells(_) => None,
+            Source::Cells(..) => None,
         });
         for (total, cells) in measures.enumerate() {
             cells.iter().for_each(|&cell| tallied[cell as usize] = Some(total));
@@ -105,11 +90,11 @@ impl<'a> Ledger<'a> {
         tallied
     }
 
-    pub(super) fn record(&mut self, chain: &mut Chain, spread: &Spread, round: u32) {
+    pub(super) fn record(&mut self, chain: &mut Chain, distribution: &Distribution, round: u32) {
         if self.records.is_empty() {
             return;
         }
-        for &(state, [a, b]) in spread {
+        for &(state, [a, b]) in distribution {
             chain.read(state, &mut self.cells);
             for (rounds, &cell) in self.records.iter_mut().zip(&self.plan.outputs.records) {
                 rounds.resize_with(rounds.len().max(round as usize + 1), FxHashMap::default);
@@ -121,16 +106,30 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    pub(super) fn finish(&mut self, chain: &Chain, spread: &Spread, rounds: u32) {
-        for &(state, [a, b]) in spread {
+    /// Takes fights that have ended an encounter, with their rounds in all if that is the end of them.
+    pub(super) fn close(
+        &mut self,
+        chain: &Chain,
+        distribution: &Distribution,
+        encounter: u32,
+        rounds: Option<u32>,
+    ) {
+        let is_due = |after: Option<u32>| after.map_or(rounds.is_some(), |after| after == encounter);
+        for &(state, [a, b]) in distribution {
             chain.read(state, &mut self.cells);
-            let code = self.cells[self.plan.outputs.verdict as usize];
-            for (code, mass) in [(code, a), (code + A_FIRST, b)].into_iter().filter(|&(_, mass)| mass > 0.0) {
-                *self.endings.entry(verdict(code as usize, rounds)).or_default() += mass;
+            let [outcome, first] = [self.plan.outputs.outcome, self.plan.outputs.firsts[0]]
+                .map(|cell| self.cells[cell as usize]);
+            for (first, mass) in
+                [(first, a), (first + A_FIRST, b)].into_iter().filter(|&(_, mass)| mass > 0.0)
+            {
+                rounds.into_iter().for_each(|rounds| {
+                    *self.endings.entry(Ending::stored(outcome, first, rounds)).or_default() += mass
+                });
             }
             let gauges = self.gauges.iter_mut().zip(&mut self.readings);
             for ((source, values), cells) in gauges.zip(&self.plan.outputs.gauges) {
-                if let Source::Cells(weighed) = source
+                if let Source::Cells(weighed, after) = source
+                    && is_due(*after)
                     && cells.defined.is_none_or(|defined| self.cells[defined as usize] != 0)
                 {
                     let (value, ty) =
@@ -146,7 +145,7 @@ impl<'a> Ledger<'a> {
     pub(super) fn findings(self, totals: &[f64]) -> Findings {
         let (whole, tallied) = (self.endings.values().sum::<f64>(), self.tallied());
         let average = |source: &Source| match source {
-            Source::Cells(weighed) => (weighed.weight > 0.0).then(|| weighed.average(whole)),
+            Source::Cells(weighed, _) => (weighed.weight > 0.0).then(|| weighed.average(whole)),
             Source::Measure(cells) => {
                 let total = cells.first().and_then(|&cell| tallied[cell as usize]);
                 Some(Average { share: 1.0, mean: total.map_or(0.0, |total| totals[total] / whole), sd: 0.0 })

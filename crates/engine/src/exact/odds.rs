@@ -5,8 +5,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::chain::too_large;
-use crate::dice::{Choices, Hands};
-use crate::tape::{Bits, Plan};
+use crate::dice::{Choices, Hands, Sites};
+use crate::ir::{Bits, Plan, SiteId};
+use crate::tape::Tapes;
 
 /// The list with one outcome, for a step that draws nothing.
 pub(super) const CERTAIN: u32 = 0;
@@ -17,27 +18,32 @@ const OUTCOME_WORK: u64 = 4000;
 type Inputs = SmallVec<[Bits; 4]>;
 
 pub(super) struct Odds<'a> {
-    plan: &'a Plan,
+    sites: &'a Sites,
     hands: Hands,
-    numbers: FxHashMap<(u32, Inputs), u32>,
+    numbers: FxHashMap<(SiteId, Inputs), u32>,
     lists: Vec<Box<[(Bits, f64)]>>,
 }
 
 impl<'a> Odds<'a> {
-    pub(super) fn new(plan: &'a Plan) -> Self {
-        Self { plan, hands: Hands::new(plan), numbers: FxHashMap::default(), lists: vec![[(0, 1.0)].into()] }
+    pub(super) fn new(plan: &Plan, tapes: &'a Tapes) -> Self {
+        Self {
+            sites: &tapes.sites,
+            hands: Hands::new(&plan.words),
+            numbers: FxHashMap::default(),
+            lists: vec![[(0, 1.0)].into()],
+        }
     }
 
     pub(super) fn outcomes(&self, list: u32) -> &[(Bits, f64)] {
         &self.lists[list as usize]
     }
 
-    pub(super) fn of(&mut self, site: u32, inputs: Inputs, work: &mut u64) -> Result<u32, Diagnostic> {
+    pub(super) fn of(&mut self, site: SiteId, inputs: Inputs, work: &mut u64) -> Result<u32, Diagnostic> {
         let key = (site, inputs);
         if let Some(&list) = self.numbers.get(&key) {
             return Ok(list);
         }
-        let site = &self.plan.sites[site as usize];
+        let site = &self.sites[site];
         let list: Box<[_]> = match site.exact_choices(&key.1, &mut self.hands)? {
             Choices::Certain(outcome) => [(outcome, 1.0)].into(),
             Choices::Table(outcomes, odds) => {

@@ -7,13 +7,13 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
-use super::chain::{roomy_sheet, too_large};
+use super::chain::{roomy_columns, too_large};
+use super::columns::Columns;
 use super::layout::{Layout, Slot};
 use super::odds::Odds;
 use super::states::Fingerprint;
 use crate::limits::{MAX_EXACT_STATES, MAX_EXACT_STATES_AT_ONCE};
-use crate::sheet::Sheet;
-use crate::tape::{Draw, Id, Node, Plan};
+use crate::tape::{Draw, Id, Node, Tapes};
 use crate::{Stop, Watch};
 
 /// The states of one fight are alike, so fewer fights than this are too few to judge by.
@@ -50,9 +50,10 @@ impl Sightings {
 }
 
 struct Scout<'a, 'o> {
-    plan: &'a Plan,
+    plan: &'a Tapes,
+    max_rounds: u32,
     odds: &'o mut Odds<'a>,
-    sheet: Sheet,
+    columns: Columns,
     rng: Xoshiro256PlusPlus,
     /// For each fork of a round.
     sightings: Vec<Sightings>,
@@ -61,17 +62,17 @@ struct Scout<'a, 'o> {
 
 /// Looks at the rounds of the first encounter. Faults in the rules are left for the solver to report.
 pub(super) fn scout<'a>(
-    plan: &'a Plan,
+    (plan, max_rounds): (&'a Tapes, u32),
     [start, round]: [&Layout; 2],
     odds: &mut Odds<'a>,
     watch: &Watch,
 ) -> Result<(), Stop> {
     let sightings = round.forks.iter().map(|_| Sightings::default()).collect();
-    let (sheet, rng) = (roomy_sheet(plan), Xoshiro256PlusPlus::seed_from_u64(0));
-    let mut scout = Scout { plan, odds, sheet, rng, sightings, work: 0 };
+    let (columns, rng) = (roomy_columns(plan), Xoshiro256PlusPlus::seed_from_u64(0));
+    let mut scout = Scout { plan, max_rounds, odds, columns, rng, sightings, work: 0 };
     let mut fights = 0;
     while scout.fights(start, round).is_some() {
-        fights += scout.sheet.height;
+        fights += scout.columns.height;
         let states = || scout.sightings.iter().map(Sightings::states);
         let (most, all) = (states().fold(0.0, f64::max), states().sum::<f64>());
         if fights >= FEWEST_FIGHTS
@@ -90,12 +91,12 @@ pub(super) fn scout<'a>(
 }
 
 impl Scout<'_, '_> {
-    /// Plays a sheet of fights. `None` at a fault, or when the work is spent.
+    /// Plays a batch of fights. `None` at a fault, or when the work is spent.
     fn fights(&mut self, start: &Layout, round: &Layout) -> Option<()> {
-        self.sheet = roomy_sheet(self.plan);
+        self.columns = roomy_columns(self.plan);
         self.run(start, false)?;
-        while self.sheet.round < self.plan.max_rounds && self.sheet.open.contains(&true) {
-            self.sheet.round += 1;
+        while self.columns.round < self.max_rounds && self.columns.open.contains(&true) {
+            self.columns.round += 1;
             self.run(round, true)?;
         }
         Some(())
@@ -104,7 +105,7 @@ impl Scout<'_, '_> {
     fn run(&mut self, layout: &Layout, is_watched: bool) -> Option<()> {
         let mut at = 0;
         while let Some(node) = layout.tape.nodes.get(at) {
-            self.work += 8 + self.sheet.height as u64 / 2;
+            self.work += 8 + self.columns.height as u64 / 2;
             if self.work > WORK {
                 return None;
             } else if !layout.needed[at] && !matches!(node, Node::Pure(_)) {
@@ -114,10 +115,10 @@ impl Scout<'_, '_> {
                 let fork = layout.forks.binary_search_by_key(&at, |fork| fork.at).ok().filter(|_| is_watched);
                 self.draw(draw, at as Id, fork.map(|fork| (fork, &layout.forks[fork].key[..])))?;
             }
-            at = self.sheet.step(layout.tape, &layout.jumps, at).ok()?;
+            at = self.columns.step(layout.tape, &layout.jumps, at).ok()?;
         }
-        for row in 0..self.sheet.height {
-            self.sheet.open[row] &= self.sheet.cell(self.plan.outputs.going)[row] != 0;
+        for row in 0..self.columns.height {
+            self.columns.open[row] &= self.columns.cell(self.plan.outputs.going)[row] != 0;
         }
         Some(())
     }
@@ -125,15 +126,15 @@ impl Scout<'_, '_> {
     fn draw(&mut self, draw: &Draw, into: Id, fork: Option<(usize, &[Slot])>) -> Option<()> {
         // The chain keeps who struck first out of its states.
         let first = Slot::Cell(self.plan.outputs.firsts[0]);
-        for row in 0..self.sheet.height {
+        for row in 0..self.columns.height {
             let mut drawn = 0;
-            if self.sheet.open[row] && self.sheet.value(draw.mask)[row] != 0 {
+            if self.columns.open[row] && self.columns.value(draw.mask)[row] != 0 {
                 if let Some((fork, key)) = fork {
                     let values =
-                        key.iter().filter(|&&slot| slot != first).map(|slot| slot.of(&self.sheet)[row]);
+                        key.iter().filter(|&&slot| slot != first).map(|slot| slot.of(&self.columns)[row]);
                     self.sightings[fork].add(values.fold(Fingerprint::EMPTY, Fingerprint::with));
                 }
-                let inputs = draw.inputs.iter().map(|&id| self.sheet.value(id)[row]).collect();
+                let inputs = draw.inputs.iter().map(|&id| self.columns.value(id)[row]).collect();
                 let list = self.odds.of(draw.site, inputs, &mut self.work).ok()?;
                 let (outcomes, mut left) = (self.odds.outcomes(list), self.rng.random::<f64>());
                 let place = outcomes.iter().position(|(_, chance)| {
@@ -143,7 +144,7 @@ impl Scout<'_, '_> {
                 drawn = outcomes[place.unwrap_or(0)].0;
                 self.work += VISIT_WORK + place.unwrap_or(0) as u64;
             }
-            self.sheet.value_mut(into)[row] = drawn;
+            self.columns.value_mut(into)[row] = drawn;
             (self.work <= WORK).then_some(())?;
         }
         Some(())

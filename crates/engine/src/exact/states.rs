@@ -4,7 +4,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use crate::tape::Bits;
+use crate::ir::Bits;
 
 pub(super) type State = u32;
 

@@ -1,16 +1,14 @@
 //! Runs a tape's instructions over the fights of a cohort, a few hundred at a time.
 
-use super::cells::Picks;
-use super::code::{Cells, Change, Code, Instruction, Op, Row};
-use super::cohort::Cohort;
-use super::draws::Draws;
-use super::int::Int;
-use super::kernels::{Pass, Picked};
-use super::rows::{File, Register, Rows};
-use super::series::Batch;
-use super::{Cut, LANES, wholes};
+use super::codegen::{Change, Code, Instruction, Op};
+use super::cohort::{Cohort, NUMBER};
+use super::kernels::indexed::{Cells, Picks};
+use super::kernels::{File, Int, LANES, Pass, Picked, Row, Rows, Stretch, wholes};
+use super::sampling::Draws;
 use crate::Stop;
-use crate::tape::WholeOp;
+use crate::backend::{Batch, Cut};
+use crate::dice::{Keys, Salt};
+use crate::limits::MAX_LOOP_PASSES;
 
 /// Instructions between two looks at whether to stop: some milliseconds.
 const PATIENCE: usize = 200_000;
@@ -29,17 +27,12 @@ pub(super) struct Machine<T: Int> {
 
 #[derive(Default)]
 pub(super) struct Clock {
+    /// The salt of each level of loops, and the passes counted since the last refill.
+    scales: Vec<Salt>,
+    passes: u32,
     pub round: u32,
     pub encounter: u32,
     effort: usize,
-}
-
-/// The fights under the instructions. Lanes past the last are idle, and must raise no fault.
-pub(super) struct Stretch<'a, T> {
-    pub wholes: File<'a, T>,
-    pub reals: File<'a, f64>,
-    pub fights: usize,
-    pub pass: Pass,
 }
 
 impl<T: Int> Machine<T> {
@@ -59,6 +52,9 @@ impl<T: Int> Machine<T> {
         batch: &Batch,
     ) -> Result<(), Cut> {
         cohort.fill_idle_lanes();
+        self.clock.scales.resize(usize::from(u8::MAX) + 1, Salt::NONE);
+        let keys = Keys::new(batch.seed, batch.fights.start, self.clock.encounter, self.clock.round);
+        let has_dice = code.iter().any(|instruction| matches!(instruction.op, Op::Draw(_)));
         let mut stretch = Stretch {
             wholes: File::new(self.cells[0], self.wholes.stretch_mut(0)),
             reals: File::new(self.cells[1], self.reals.stretch_mut(0)),
@@ -67,14 +63,16 @@ impl<T: Int> Machine<T> {
         };
         let cells = cohort.wholes.stretches_mut().zip(cohort.reals.stretches_mut());
         let firsts = (0..cohort.fights).step_by(LANES);
-        for ((first, (wholes, reals)), books) in firsts.zip(cells).zip(cohort.books.stretches_mut()) {
+        for ((first, (wholes, reals)), metadata) in firsts.zip(cells).zip(cohort.metadata.stretches_mut()) {
             stretch.wholes.turn_to(&mut wholes[..self.cells[0]]);
             stretch.reals.turn_to(&mut reals[..self.cells[1]]);
             stretch.fights = LANES.min(cohort.fights - first);
             stretch.pass = Pass::new(batch.isa, stretch.fights);
-            let state = books.first_chunk_mut().expect("the books start with the generator's state");
+            if has_dice {
+                self.draws.find_keys(&metadata[NUMBER as usize], keys, stretch.pass);
+            }
             self.clock.spend(code.len(), batch)?;
-            stretch.execute(code, state, &mut self.draws, &mut self.clock, batch)?;
+            stretch.execute(code, &mut self.draws, &mut self.clock, batch)?;
         }
         Ok(())
     }
@@ -95,7 +93,6 @@ impl<T: Int> Stretch<'_, T> {
     fn execute(
         &mut self,
         code: &[Instruction],
-        state: &mut [Register<u32>; 4],
         draws: &mut Draws<T>,
         clock: &mut Clock,
         batch: &Batch,
@@ -103,10 +100,10 @@ impl<T: Int> Stretch<'_, T> {
         let (pass, mut next) = (self.pass, 0);
         while let Some(instruction @ &Instruction { ref op, into, from: [a, b, c] }) = code.get(next) {
             next += 1;
-            let mut outgrown = false;
+            let mut is_unfit = false;
             match *op {
                 Op::Whole(kernel) => {
-                    outgrown = self.wholes.write(
+                    is_unfit = self.wholes.write(
                         into,
                         #[inline(always)]
                         |into, file| wholes::run(kernel, pass, into, (file.get(a), file.get(b), file.get(c))),
@@ -114,30 +111,29 @@ impl<T: Int> Stretch<'_, T> {
                 }
                 Op::Round | Op::Encounter => {
                     let count = if let Op::Round = op { clock.round } else { clock.encounter };
-                    let count = T::try_from(count.into()).map_err(|_| Cut::Outgrown)?;
+                    let count = T::try_from(count.into()).map_err(|_| Cut::Unfit)?;
                     self.wholes.write(into, |into, _| pass.fill(into, count));
                 }
                 Op::SelectReal | Op::Real(_) | Op::CompareReal(_) | Op::ToReal | Op::ToWhole => {
-                    outgrown = self.on_reals(instruction, pass);
+                    is_unfit = self.on_reals(instruction, pass);
                 }
                 Op::Load(ref cells) => self.load(cells, into, a, pass),
-                Op::Change(change, ref cells) => outgrown = self.change(change, cells, [a, b], pass),
-                Op::Deal { masked: false } => pass.deal(state, draws.words(), |_| u32::MAX),
-                Op::Deal { masked: true } => {
-                    let mask = self.wholes.get(a);
-                    pass.deal(state, draws.words(), move |lane| mask[lane].into() as u32);
+                Op::Change(change, ref cells) => is_unfit = self.change(change, cells, [a, b], pass),
+                Op::Scale { level, from, by } => {
+                    clock.scales[usize::from(level)] = clock.scales[usize::from(from)] * by
                 }
                 Op::Draw(ref draw) => {
-                    clock.spend(SLOW_DRAW * draws.draw(draw, [into, a], self, state, batch)?, batch)?
+                    let salt =
+                        draw.luck.map_or(Salt::NONE, |(level, salt)| clock.scales[usize::from(level)] * salt);
+                    clock.spend(
+                        SLOW_DRAW * draws.draw(draw, salt, [into, a], self).ok_or(Cut::Unfit)?,
+                        batch,
+                    )?;
                 }
-                Op::Fail(fault)
-                | Op::CheckReal(fault)
-                | Op::CheckToWhole(fault)
-                | Op::CheckWhole(_, fault) => {
-                    if self.fails(instruction, pass) {
-                        return Err(batch.plan.faults[fault as usize].clone().into());
-                    }
-                }
+                Op::Refill => clock.passes = 0,
+                Op::Charge => (clock.passes, is_unfit) = (clock.passes + 1, clock.passes >= MAX_LOOP_PASSES),
+                Op::Fail => is_unfit = self.any(a),
+                Op::CheckReal => is_unfit = !self.are_finite(a, b),
                 Op::While(exit) if !self.any(a) => next = exit as usize,
                 Op::While(_) => {}
                 Op::Jump(start) => {
@@ -145,8 +141,8 @@ impl<T: Int> Stretch<'_, T> {
                     next = start as usize;
                 }
             }
-            if outgrown {
-                return Err(Cut::Outgrown);
+            if is_unfit {
+                return Err(Cut::Unfit);
             }
         }
         Ok(())
@@ -201,7 +197,7 @@ impl<T: Int> Stretch<'_, T> {
     fn change(&mut self, change: Change, cells: &Cells, operands: [Row; 2], pass: Pass) -> bool {
         match (change, cells.real) {
             (Change::Store, false) => self.change_wholes(cells, operands, pass, |_, new| (new, T::ZERO)),
-            (Change::Add, false) => self.change_wholes(cells, operands, pass, T::accumulate),
+            (Change::Add, false) => self.change_wholes(cells, operands, pass, T::add),
             (Change::Store, true) => self.change_reals(cells, operands, pass, |_, new| (new, T::ZERO)),
             (Change::Add, true) => {
                 self.change_reals(cells, operands, pass, |old, more| (old + more, T::ZERO))
@@ -239,38 +235,15 @@ impl<T: Int> Stretch<'_, T> {
     }
 
     #[inline(never)]
-    fn fails(&self, &Instruction { ref op, from: [a, b, c], .. }: &Instruction, pass: Pass) -> bool {
-        let limit = match *op {
-            Op::CheckReal(_) => f64::INFINITY,
-            Op::CheckToWhole(_) => i64::MAX as f64,
-            Op::CheckWhole(op, _) => return self.overflows(op, [a, b, c], pass),
-            _ => return self.any(a),
-        };
-        let (values, masks) = (self.reals.get(a), &self.wholes.get(b)[..self.fights]);
+    fn are_finite(&self, values: Row, mask: Row) -> bool {
+        let (values, masks) = (self.reals.get(values), &self.wholes.get(mask)[..self.fights]);
         // Written so that what is not a number is unsound.
-        let is_sound = move |(value, &mask): (&f64, &T)| (value.abs() < limit) | (mask == T::ZERO);
-        !pass.isa.run(
+        let is_sound = move |(value, &mask): (&f64, &T)| (value.abs() < f64::INFINITY) | (mask == T::ZERO);
+        self.pass.isa.run(
             &mut (),
             #[inline(always)]
             |()| values.iter().zip(masks).fold(true, |sound, lane| sound & is_sound(lane)),
         )
-    }
-
-    fn overflows(&self, op: WholeOp, operands: [Row; 3], pass: Pass) -> bool {
-        let [a, b, masks] = operands.map(|row| self.wholes.get(row));
-        let operands = || a[..self.fights].iter().zip(b).map(|(&a, &b)| (a.into(), b.into()));
-        // Operands under 2^31 cannot overflow, and finding that is one vector pass.
-        let size = pass.isa.run(
-            &mut (),
-            #[inline(always)]
-            |()| {
-                operands().fold(0, |size, (a, b): (i64, i64)| {
-                    size | a.wrapping_add(1 << 31) | b.wrapping_add(1 << 31)
-                })
-            },
-        );
-        let mut lanes = operands().zip(&masks[..self.fights]);
-        size >> 32 != 0 && lanes.any(|((a, b), &mask)| mask != T::ZERO && op.apply(a, b).is_none())
     }
 }
 

@@ -1,88 +1,109 @@
 //! Takes cohorts through their rounds and encounters, until every fight that started has finished.
 
+use std::cell::Cell;
 use std::ops::Range;
+use std::sync::Arc;
+use std::thread::LocalKey;
 
-use super::code::Code;
-use super::cohort::{Cohort, Luggage, PLACE, ROUNDS, STATE};
-use super::int::Int;
+use super::codegen::Code;
+use super::cohort::{Cohort, LiveRows, NUMBER, ROUNDS};
+use super::kernels::compact::Compaction;
+use super::kernels::{Int, LANES};
 use super::machine::Machine;
-use super::sift::Sieve;
-use super::sink::{Finished, Sink};
-use super::{Cut, Isa, LANES};
-use crate::Watch;
-use crate::tape::Plan;
+use super::results::Finished;
+use crate::backend::{Backend, Batch, Cut, Results};
+use crate::ir::Plan;
+use crate::tape::Tapes;
 
 /// A cohort's cells should fit the second-level cache, but a small cohort spends long on its last fights.
 const COHORT_BYTES: usize = 400_000;
 const COHORT_FIGHTS: Range<usize> = LANES..16_384;
 
-/// Some fights to play on one thread.
-pub(crate) struct Batch<'a> {
-    pub plan: &'a Plan,
-    /// Which gauges are tallied as whole numbers of a fixed fraction.
-    pub scaled: &'a [bool],
-    pub isa: Isa,
-    pub seed: u64,
-    pub fights: Range<u64>,
-    pub watch: &'a Watch<'a>,
+/// The back end for one width of lane.
+pub(crate) struct Lanes<T> {
+    tapes: Arc<Tapes>,
+    code: Code<T>,
 }
+
+/// A width of lane, with a place in each thread for its workspace.
+pub(crate) trait Width: Int {
+    fn workspace() -> &'static LocalKey<Cell<Option<Box<Workspace<Self>>>>>;
+}
+
+macro_rules! widths {
+    ($($int:ty)*) => {$(
+        impl Width for $int {
+            fn workspace() -> &'static LocalKey<Cell<Option<Box<Workspace<Self>>>>> {
+                thread_local!(static WORKSPACE: Cell<Option<Box<Workspace<$int>>>> = const { Cell::new(None) });
+                &WORKSPACE
+            }
+        }
+    )*};
+}
+
+widths!(i8 i16);
 
 /// A thread's working memory, kept from one batch and one cell to the next.
 #[derive(Default)]
-pub(crate) struct Bench<T: Int> {
+pub(crate) struct Workspace<T: Int> {
     /// The code that it is set up for.
     code: u64,
     machine: Machine<T>,
     playing: Cohort<T>,
     over: Cohort<T>,
-    sieve: Sieve,
+    compaction: Compaction,
 }
 
-pub(crate) fn play<T: Int, S: Sink>(code: &Code<T>, batch: &Batch, mut sink: S) -> Result<S, Cut> {
-    let mut bench = T::bench().take().unwrap_or_default();
-    let bytes = code.to_play.wholes.len() * size_of::<T>() + code.to_play.reals.len() * 8 + 16;
-    let (fights, most) = (
-        batch.fights.end - batch.fights.start,
-        (COHORT_BYTES / bytes).clamp(COHORT_FIGHTS.start, COHORT_FIGHTS.end),
-    );
-    let size = fights.div_ceil(fights.div_ceil(most as u64)) as usize;
-    bench.set_up(code, batch.plan, size);
-    // After a fault the bench is dropped, with whatever is half done in it.
-    for first in batch.fights.clone().step_by(size) {
-        bench.machine.draws.drop_hands_if_many(batch.plan);
-        bench.playing.start(batch.seed, first, size.min((batch.fights.end - first) as usize), batch.isa);
-        bench.play_series(code, batch, first, &mut sink)?;
+impl<T: Int> Lanes<T> {
+    /// `None` if a constant or a fighter's number does not fit the lanes.
+    pub(crate) fn new(plan: &Plan, tapes: &Arc<Tapes>) -> Option<Self> {
+        Some(Self { code: Code::new(tapes, plan.roster.fighters(), plan.encounters)?, tapes: tapes.clone() })
     }
-    T::bench().set(Some(bench));
-    Ok(sink)
 }
 
-impl<T: Int> Bench<T> {
-    fn set_up(&mut self, code: &Code<T>, plan: &Plan, capacity: usize) {
-        if std::mem::replace(&mut self.code, code.id) != code.id {
-            self.machine.set_up(code);
-            self.machine.draws.set_up(plan);
+impl<T: Width> Backend for Lanes<T> {
+    fn play(&self, batch: &Batch, results: &mut Results) -> Result<(), Cut> {
+        let (Self { tapes, code }, mut workspace) = (self, T::workspace().take().unwrap_or_default());
+        let bytes = code.to_play.wholes.len() * size_of::<T>() + code.to_play.reals.len() * 8 + 8;
+        let (fights, most) = (
+            batch.fights.end - batch.fights.start,
+            (COHORT_BYTES / bytes).clamp(COHORT_FIGHTS.start, COHORT_FIGHTS.end),
+        );
+        let size = fights.div_ceil(fights.div_ceil(most as u64)) as usize;
+        if std::mem::replace(&mut workspace.code, code.id) != code.id {
+            workspace.machine.set_up(code);
+            workspace.machine.draws.set_up(&tapes.sites, &batch.plan.words);
         }
-        self.playing.set_up(code, capacity);
-        self.over.set_up(code, capacity);
+        workspace.playing.set_up(code, size);
+        workspace.over.set_up(code, size);
+        // After a cut the workspace is dropped, with whatever is half done in it.
+        for first in batch.fights.clone().step_by(size) {
+            workspace.machine.draws.drop_hands_if_many(&tapes.sites, &batch.plan.words);
+            workspace.playing.start(first, (size as u64).min(batch.fights.end - first) as usize);
+            workspace.play_series(self, batch, results)?;
+        }
+        T::workspace().set(Some(workspace));
+        Ok(())
     }
+}
 
-    fn play_series<S: Sink>(
+impl<T: Int> Workspace<T> {
+    fn play_series(
         &mut self,
-        code: &Code<T>,
+        Lanes { tapes, code }: &Lanes<T>,
         batch: &Batch,
-        first: u64,
-        sink: &mut S,
+        results: &mut Results,
     ) -> Result<(), Cut> {
-        let (plan, going) = (batch.plan, code.rows[batch.plan.outputs.going as usize]);
+        let (plan, going) = (batch.plan, code.rows[tapes.outputs.going as usize]);
         let is_series = plan.encounters > 1;
-        let labels: Vec<_> = [(ROUNDS, is_series), (PLACE, S::IN_ORDER)]
-            .into_iter()
-            .filter_map(|(row, kept)| kept.then_some(row))
-            .collect();
-        let books = [&STATE[..], &labels].concat();
-        let to_play = Luggage { cells: &code.to_play, books: &books };
-        let to_close = if is_series { to_play } else { Luggage { cells: &code.to_close, books: &labels } };
+        let kept = |number: bool| {
+            [(NUMBER, number), (ROUNDS, is_series)].into_iter().filter_map(|(row, kept)| kept.then_some(row))
+        };
+        let (metadata, labels): (Vec<_>, Vec<_>) =
+            (kept(true).collect(), kept(matches!(results, Results::Each(_))).collect());
+        let to_play = LiveRows { cells: &code.to_play, metadata: &metadata };
+        let to_close =
+            if is_series { to_play } else { LiveRows { cells: &code.to_close, metadata: &labels } };
         for (encounter, wave) in (1..=plan.encounters).zip(code.waves.iter().cycle()) {
             (self.machine.clock.round, self.machine.clock.encounter, self.over.fights) = (0, encounter, 0);
             self.machine.run(
@@ -94,13 +115,19 @@ impl<T: Int> Bench<T> {
             while self.playing.fights > 0 {
                 let (played, before) = (self.machine.clock.round, self.over.fights);
                 if played > 0 || encounter == 1 {
-                    sink.record(&Finished { cohort: &self.playing, code, batch, first }, played);
+                    Finished { cohort: &self.playing, code, tapes, batch }.record(results, played);
                 }
                 if played == plan.max_rounds {
                     self.playing.wholes.write(going, 0..self.playing.fights, |lanes, _| lanes.fill(T::ZERO));
                 }
-                self.playing.sift(going, [to_play, to_close], &mut self.over, &mut self.sieve, batch.isa);
-                self.over.books.write(ROUNDS, before..self.over.fights, |rounds, _| {
+                self.playing.compact(
+                    going,
+                    [to_play, to_close],
+                    &mut self.over,
+                    &mut self.compaction,
+                    batch.isa,
+                );
+                self.over.metadata.write(ROUNDS, before..self.over.fights, |rounds, _| {
                     rounds
                         .iter_mut()
                         .for_each(|sum| *sum = if is_series { sum.saturating_add(played) } else { played });
@@ -118,11 +145,17 @@ impl<T: Int> Bench<T> {
                 break;
             }
             self.over.fights = 0;
-            let to_report = Luggage { cells: &code.to_report, books: &labels };
-            self.playing.sift(going, [to_play, to_report], &mut self.over, &mut self.sieve, batch.isa);
-            sink.take(&Finished { cohort: &self.over, code, batch, first });
+            let to_report = LiveRows { cells: &code.to_report, metadata: &labels };
+            self.playing.compact(
+                going,
+                [to_play, to_report],
+                &mut self.over,
+                &mut self.compaction,
+                batch.isa,
+            );
+            Finished { cohort: &self.over, code, tapes, batch }.report(results);
         }
-        sink.take(&Finished { cohort: &self.playing, code, batch, first });
+        Finished { cohort: &self.playing, code, tapes, batch }.report(results);
         Ok(())
     }
 }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use self::histogram::{Buckets, Histogram};
 use self::moments::Moments;
-use crate::{Average, Ending, FightResult, Findings, Gauge, Setup};
+use crate::{Average, Ending, Findings, Gauge, Setup};
 
 /// [`Gauge::Left`] is tallied in whole numbers, of which this many make a full vitality.
 pub(crate) const LEFT_SCALE: f64 = 30_000.0;
@@ -29,15 +29,11 @@ pub struct Tally {
 
 impl Tally {
     pub(crate) fn new(setup: &Setup) -> Self {
-        let scale = |gauge: &Gauge| if matches!(gauge, Gauge::Left(_)) { LEFT_SCALE } else { 1.0 };
+        let scale = |gauge: &Gauge| if matches!(gauge.inner(), Gauge::Left(_)) { LEFT_SCALE } else { 1.0 };
         Self {
             endings: Vec::new(),
             gauges: setup.gauges.iter().map(|gauge| (Moments::default(), scale(gauge))).collect(),
-            readings: setup
-                .gauges
-                .iter()
-                .map(|gauge| matches!(gauge, Gauge::Reading(_)).then(Buckets::default))
-                .collect(),
+            readings: setup.gauges.iter().map(|gauge| gauge.reading().map(|_| Buckets::default())).collect(),
             records: vec![Vec::new(); setup.records.len()],
         }
     }
@@ -50,6 +46,11 @@ impl Tally {
             Err(place) if count > 0 => self.endings.insert(place, (ending, count)),
             Err(_) => {}
         }
+    }
+
+    /// Whether a gauge is tallied in whole numbers, of which [`LEFT_SCALE`] make 1.
+    pub(crate) fn is_scaled(&self, gauge: usize) -> bool {
+        self.gauges[gauge].1 != 1.0
     }
 
     /// Whether a gauge must be given value by value, to [`Self::add_gauge`], and not as sums.
@@ -76,16 +77,6 @@ impl Tally {
             rounds.resize_with(round as usize + 1, Histogram::default);
         }
         &mut rounds[round as usize]
-    }
-
-    pub(crate) fn add_fight(&mut self, fight: &FightResult) {
-        self.add_endings(fight.ending, 1);
-        for (gauge, value) in fight.gauges.iter().enumerate() {
-            if let Some(value) = *value {
-                let scale = self.gauges[gauge].1;
-                self.add_gauge(gauge, if scale == 1.0 { value } else { (value * scale).round() }, 1);
-            }
-        }
     }
 
     /// Adds other fights of the same setup.

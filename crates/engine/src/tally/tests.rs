@@ -15,7 +15,8 @@ fn tally_of(values: &[f64]) -> Tally {
     };
     for &value in values {
         let ending = Ending { outcome: Outcome::Draw, first: None, rounds: value.to_bits() as u32 % 5 };
-        tally.add_fight(&FightResult { ending, gauges: vec![Some(value)] });
+        tally.add_endings(ending, 1);
+        tally.add_gauge(0, value, 1);
         tally.record(0, 0).add(value, 1);
     }
     tally

@@ -4,8 +4,8 @@ use quintain_dice::{Term, Throw, Value, roll, roll_showing};
 use rand::SeedableRng;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
-use crate::dice::{Choices, Generator, Luck, Site};
-use crate::tape::Kind;
+use crate::dice::{Choices, Luck, Site};
+use crate::ir::Kind;
 
 /// How often one roll is tried, and all those of a fight. An outcome too rare to meet is told without faces.
 const TRIES: u32 = 200_000;
@@ -38,7 +38,7 @@ impl Faces {
         choices: &Choices,
         inputs: &[Value],
         result: Value,
-        luck: Luck<impl FnOnce() -> Generator>,
+        luck: Luck,
     ) -> Rolled {
         let term = site.term.with_inputs(inputs);
         let dice = if matches!(choices, Choices::Dice) {

@@ -1,12 +1,15 @@
-//! Turns the notes of a tape into sentences.
+//! Turns the notes of a plan into sentences.
 
 use quintain_dice::{Math, Op, PoolOp, Term, Value};
 use quintain_lang::program::Owner;
 
-use super::faces::Rolled;
+use super::faces::{Faces, Rolled};
 use super::{Line, LineKind};
+use crate::compile::POOL;
+use crate::dice::{Choices, Hands, Luck, Site};
+use crate::ir::{Bits, Kind, NoteId, Plan, Told, real};
 use crate::limits::MAX_TRACE_LINES;
-use crate::tape::{Bits, Kind, Note, Plan, Told, real};
+use crate::scalar::Observer;
 use crate::{FightResult, Outcome, Play, Setup, Side};
 
 pub(super) struct Teller<'a> {
@@ -14,6 +17,7 @@ pub(super) struct Teller<'a> {
     plan: &'a Plan,
     /// By fighter's number, with nobody first.
     fighters: Vec<(String, Side)>,
+    faces: Faces,
     lines: Vec<Line>,
     /// A heading that is told only if something happens under it.
     waiting: Option<Line>,
@@ -29,13 +33,14 @@ fn letter(side: Side) -> char {
 /// Fighters who share a name are numbered, and those who share it across the sides get their side's letter.
 fn fighters(setup: &Setup) -> Vec<(String, Side)> {
     let all: Vec<_> = setup.squads.iter().flat_map(|squad| std::iter::repeat_n(squad, squad.count)).collect();
-    let named = all.iter().enumerate().map(|(place, squad)| {
-        let fellows = |end| {
-            all[..end].iter().filter(|other| (&other.name, other.side) == (&squad.name, squad.side)).count()
-        };
-        let mirrored = setup.squads.iter().any(|other| other.name == squad.name && other.side != squad.side);
+    let mut counts = rustc_hash::FxHashMap::<_, [usize; 2]>::default();
+    all.iter().for_each(|squad| counts.entry((&squad.name, squad.side)).or_default()[0] += 1);
+    let named = all.iter().map(|squad| {
+        let mirrored = [Side::A, Side::B].iter().all(|&side| counts.contains_key(&(&squad.name, side)));
         let side = if mirrored { letter(squad.side).to_string() } else { String::new() };
-        let number = if fellows(all.len()) > 1 { fellows(place + 1).to_string() } else { String::new() };
+        let [fellows, so_far] = counts.entry((&squad.name, squad.side)).or_default();
+        *so_far += 1;
+        let number = if *fellows > 1 { so_far.to_string() } else { String::new() };
         (format!("{} {side}{number}", squad.name).trim_end().to_owned(), squad.side)
     });
     [("nobody".to_owned(), Side::A)].into_iter().chain(named).collect()
@@ -64,12 +69,22 @@ fn tidy(term: &Term) -> Term {
 }
 
 impl<'a> Teller<'a> {
-    pub(super) fn new(setup: &'a Setup, plan: &'a Plan) -> Self {
+    pub(super) fn new(setup: &'a Setup, plan: &'a Plan, seed: u64, fight: u64) -> Self {
         let (fighters, lines) = (fighters(setup), Vec::new());
-        Self { setup, plan, fighters, lines, waiting: None, depth: 0, encounter: 1, ending: None }
+        Self {
+            setup,
+            plan,
+            fighters,
+            faces: Faces::new(seed, fight),
+            lines,
+            waiting: None,
+            depth: 0,
+            encounter: 1,
+            ending: None,
+        }
     }
 
-    pub(super) fn is_full(&self) -> bool {
+    fn is_full(&self) -> bool {
         self.lines.len() >= MAX_TRACE_LINES
     }
 
@@ -78,17 +93,18 @@ impl<'a> Teller<'a> {
     }
 
     fn heading(&mut self, kind: LineKind, text: String, always: bool) {
-        let depth = usize::from(kind == LineKind::Turn);
-        let line = Line { kind, depth, text, source: String::new() };
-        (self.depth, self.waiting) = (depth + 1, None);
+        let line = Line { kind, depth: usize::from(kind == LineKind::Turn), text, source: String::new() };
+        (self.depth, self.waiting) = (line.depth + 1, None);
         if !always {
             self.waiting = Some(line);
         } else if !self.is_full() {
             self.lines.push(line);
         }
     }
+}
 
-    pub(super) fn encounter(&mut self, encounter: u32) {
+impl Observer for Teller<'_> {
+    fn encounter(&mut self, encounter: u32) {
         self.encounter = encounter;
         if self.plan.encounters > 1 {
             self.heading(
@@ -101,7 +117,7 @@ impl<'a> Teller<'a> {
         }
     }
 
-    pub(super) fn round(&mut self, round: u32) {
+    fn round(&mut self, round: u32) {
         self.heading(
             LineKind::Round,
             format!("{} {round}", if self.is_timeline() { "Step" } else { "Round" }),
@@ -109,20 +125,44 @@ impl<'a> Teller<'a> {
         );
     }
 
-    pub(super) fn note(&mut self, note: &Note, who: Bits, values: &[Bits], rolled: Option<Rolled>) {
+    fn note(&mut self, note: NoteId, who: Bits, values: &[Bits]) {
+        self.tell(note, who, values, None);
+    }
+
+    fn roll(
+        &mut self,
+        (note, who): (NoteId, Bits),
+        (site, choices): (&Site, &Choices),
+        draw: (&[Bits], Luck, Bits),
+        hands: &Hands,
+    ) {
+        if !self.is_full() {
+            let (inputs, result) = (site.values(draw.0, hands), hands.decode(site.output, draw.2));
+            let rolled = self.faces.behind(site, choices, &inputs, result, draw.1);
+            self.tell(note, who, &[], Some(rolled));
+        }
+    }
+}
+
+impl Teller<'_> {
+    fn tell(&mut self, note: NoteId, who: Bits, values: &[Bits], rolled: Option<Rolled>) {
+        let note = &self.plan.notes[note];
         let (program, (name, side)) = (&self.setup.program, &self.fighters[who as usize]);
-        let text = match (note.what, values, rolled) {
-            (Told::End(ending), ..) => {
+        let text = match (&note.what, values, rolled) {
+            (&Told::End(ending), ..) => {
                 self.ending = ending;
                 "the fight is ended".into()
             }
             _ if self.is_full() => return,
+            (Told::Turn, [0], _) => {
+                return self.heading(LineKind::Turn, format!("{name}'s turn, while down"), false);
+            }
             (Told::Turn, ..) => return self.heading(LineKind::Turn, format!("{name}'s turn"), true),
             (Told::RoundEnd, ..) => return self.heading(LineKind::Turn, "end of the round".into(), false),
             (Told::Roll, _, Some(rolled)) if !rolled.term.is_random() => return,
-            (Told::Roll, _, Some(rolled)) if who == 0 => format!("roll {}", self.roll(&rolled)),
-            (Told::Roll, _, Some(rolled)) => format!("{name} rolls {}", self.roll(&rolled)),
-            (Told::Track(track, kind), &[old, new], _) if old != new => {
+            (Told::Roll, _, Some(rolled)) if who == 0 => format!("roll {}", self.rolled(&rolled)),
+            (Told::Roll, _, Some(rolled)) => format!("{name} rolls {}", self.rolled(&rolled)),
+            (&Told::Track(track, kind), &[old, new], _) if old != new => {
                 let holder = match program.tracks[track].owner {
                     Owner::Fight => String::new(),
                     _ if who == 0 => return,
@@ -155,12 +195,16 @@ impl<'a> Teller<'a> {
         }]));
     }
 
-    fn roll(&self, Rolled { term, throws, result, kind }: &Rolled) -> String {
+    fn rolled(&self, Rolled { term, throws, result, kind }: &Rolled) -> String {
         let handfuls = throws.iter().map(|throw| {
             format!("[{}] ", throw.faces.iter().map(i64::to_string).collect::<Vec<_>>().join(" "))
         });
         let (term, result) = match (kind, term, result) {
             (Kind::Truth, ..) => (term, if result.truth() { "yes" } else { "no" }.to_owned()),
+            // Several readings of one pool are drawn together, but the reader wrote only the pool.
+            (_, Term::Let { var: POOL, value, .. }, _) => {
+                return format!("{}: {}", tidy(value), handfuls.collect::<String>().trim_end());
+            }
             // `hp -= 2d6` is drawn as `0 - 2d6`, but the reader wrote the dice.
             (_, Term::Call(Op::Math(Math::Subtract), parts), Value::Int(less))
                 if parts[0] == Term::whole(0) =>
@@ -186,7 +230,7 @@ impl<'a> Teller<'a> {
 
     /// Who is on a side in the current encounter.
     fn line_up(&self, side: Side) -> String {
-        let wave = if side == Side::A { 0 } else { (self.encounter as usize - 1) % self.plan.waves.len() };
+        let wave = if side == Side::A { 0 } else { (self.encounter as usize - 1) % self.plan.roster.waves() };
         let squads = self.setup.squads.iter().filter(|squad| (squad.side, squad.wave) == (side, wave));
         let names = squads.map(|squad| match squad.count {
             1 => squad.name.clone(),

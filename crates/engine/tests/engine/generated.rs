@@ -1,9 +1,10 @@
-//! Programs written at random, on which every way of running must agree with the plain one.
+//! Programs written at random, on which every way of running must agree with the reference evaluator.
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 use crate::game::{Game, HEALTH, program};
+use crate::ways::Coverage;
 
 const DECLARATIONS: &str = "stat id = 0\nstat might = 2\nstat weapon: dice = 1\nstat tactic = 0
 track x = id\ntrack y = might - 3\ntrack r = 0.5\ntrack mark = nobody
@@ -13,6 +14,8 @@ const RULES: usize = 2;
 struct Writer {
     rng: Xoshiro256PlusPlus,
     dice: bool,
+    /// The most fighters on a side, if it is to be a crowd.
+    crowd: Option<usize>,
     /// The whole numbers and the fighters that have names here.
     numbers: Vec<String>,
     fighters: Vec<String>,
@@ -232,9 +235,9 @@ impl Writer {
         )
     }
 
-    fn new(seed: u64, dice: bool) -> Self {
+    fn new(seed: u64, dice: bool, crowd: Option<usize>) -> Self {
         let (rng, numbers, fighters) = (Xoshiro256PlusPlus::seed_from_u64(seed), Vec::new(), Vec::new());
-        Self { rng, dice, numbers, fighters, rules: 0, emits: false, names: 0 }
+        Self { rng, dice, crowd, numbers, fighters, rules: 0, emits: false, names: 0 }
     }
 
     /// Fields fighters under the rules, and says who they are.
@@ -242,9 +245,16 @@ impl Writer {
         let (mut game, mut cast) = (Game::new(&format!("{rules}\n{HEALTH}{DECLARATIONS}")), String::new());
         let waves = 1 + self.below(4) / 3;
         for line in 0..=waves {
-            for _ in 0..1 + self.below(2) {
+            let squads = 1 + self.below(2);
+            for _ in 0..squads {
                 let stats = self.stats(game.setup.squads.len() + 1);
-                let count = if self.dice { 1 + self.below(4) / 3 } else { 1 };
+                let count = if let Some(crowd) = self.crowd {
+                    crowd / squads
+                } else if self.dice {
+                    1 + self.below(4) / 3
+                } else {
+                    1
+                };
                 cast += &format!("line-up {line}: {count} with {stats}\n");
                 game = if line == 0 { game.a(count, &stats) } else { game.wave(line - 1, count, &stats) };
             }
@@ -278,26 +288,45 @@ fn cut_down(rules: &str, fails: impl Fn(&str) -> bool) -> String {
 }
 
 /// `QUINTAIN_PROGRAMS=100..5000` tries other seeds.
-fn check_programs(usually: u64, dice: bool, plain_fights: u64) {
+fn check_programs(
+    usually: u64,
+    dice: bool,
+    crowd: impl Fn(u64) -> Option<usize>,
+    reference_fights: u64,
+) -> Coverage {
     let wanted = std::env::var("QUINTAIN_PROGRAMS").unwrap_or(format!("0..{usually}"));
-    let (first, end) = wanted.split_once("..").unwrap();
+    let ((first, end), mut coverage) = (wanted.split_once("..").unwrap(), Coverage::default());
     for seed in first.parse().unwrap()..end.parse::<u64>().unwrap() {
-        let game = |rules: &str| Writer::new(!seed, dice).game(rules);
-        let difference = |rules: &str| game(rules).0.agreement(plain_fights).err();
-        let rules = Writer::new(seed, dice).rules();
-        if difference(&rules).is_some() {
+        let game = |rules: &str| Writer::new(!seed, dice, crowd(seed)).game(rules);
+        let difference =
+            |rules: &str| game(rules).0.agreement(reference_fights, &mut Coverage::default()).err();
+        let rules = Writer::new(seed, dice, crowd(seed)).rules();
+        if game(&rules).0.agreement(reference_fights, &mut coverage).is_err() {
             let rules = cut_down(&rules, |rules| difference(rules).is_some());
             panic!("seed {seed}: {}\n{rules}\n{}", difference(&rules).unwrap_or_default(), game(&rules).1);
         }
     }
+    println!("{coverage:?}");
+    coverage
 }
 
 #[test]
 fn programs_without_dice_agree_exactly() {
-    check_programs(150, false, 1);
+    let Coverage { ways: [narrow, wide, native, interpreted], solved } =
+        check_programs(120, false, |_| None, 1);
+    assert!(narrow >= 10 && wide >= 100 && native.min(interpreted) >= 120 && solved >= 110);
 }
 
 #[test]
 fn programs_with_dice_agree_within_sampling_error() {
-    check_programs(20, true, 500);
+    let Coverage { ways: [narrow, wide, native, interpreted], solved } =
+        check_programs(20, true, |_| None, 500);
+    assert!(narrow >= 1 && wide >= 15 && native.min(interpreted) >= 20 && solved >= 2);
+}
+
+#[test]
+fn programs_for_crowds_agree_within_sampling_error() {
+    let Coverage { ways: [.., native, interpreted], .. } =
+        check_programs(9, true, |seed| Some([10, 66, 100][seed as usize % 3]), 2);
+    assert!(native.min(interpreted) >= 9);
 }

@@ -1,4 +1,4 @@
-//! One suite for every way of running a program: die by die, in lanes, exactly, and as a trace.
+//! One suite for every way of running a program: die by die, on every back end, exactly, and as a trace.
 
 mod expressions;
 mod faults;
@@ -7,7 +7,9 @@ mod game;
 mod gauges;
 mod generated;
 mod groups;
+mod plans;
 mod promises;
+mod reference;
 mod solving;
 mod statements;
 mod stats;

@@ -69,7 +69,8 @@ fn the_solution_agrees_with_the_sampler_under_every_health_module() {
             .b(1, &format!("weapon = 2d10 | armor = 2d8 | {stats}"))
             .rounds(100)
             .watching(&["round"]);
-        compare(&game, &game.in_lanes(100_000).unwrap(), &game.solved().unwrap()).unwrap();
+        compare(&game, &game.sampled(100_000, &mut Default::default()).unwrap(), &game.solved().unwrap())
+            .unwrap();
     }
 }
 

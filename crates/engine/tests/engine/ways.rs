@@ -2,17 +2,25 @@
 
 use std::sync::atomic::{AtomicU32, Ordering};
 
-use quintain_engine::{Average, Compiled, Ending, Findings, Gauge, Isa, Outcome, Stop, plain, solve, trace};
+use quintain_engine::{Average, Compiled, Ending, Findings, Gauge, Isa, Outcome, Stop, Way, solve, trace};
 
 use crate::game::Game;
+use crate::reference;
 
 const SEED: u64 = 11;
-const PLAIN_FIGHTS: u64 = 5000;
-const LANE_FIGHTS: u64 = 40_000;
+const REFERENCE_FIGHTS: u64 = 5000;
+const SAMPLED_FIGHTS: u64 = 40_000;
 /// More than one instruction works on, so that fights move between stretches.
 const COMPARED_FIGHTS: u64 = 1300;
 /// How many standard errors a sampled figure may be out.
 const TOLERANCE: f64 = 5.0;
+
+/// How many games each way has played to the end, and how many were solved.
+#[derive(Debug, Default)]
+pub(crate) struct Coverage {
+    pub ways: [u64; Way::ALL.len()],
+    pub solved: u64,
+}
 
 fn fault(stop: Stop) -> String {
     match stop {
@@ -66,22 +74,27 @@ fn figures(found: &Findings) -> Vec<(String, Option<Average>)> {
 }
 
 impl Game {
-    /// Plays it in lanes of each width on each instruction set, and traces a few fights. All must be the same.
-    pub(crate) fn in_lanes(&self, fights: u64) -> Result<Findings, String> {
+    /// Plays it in every way and on each instruction set, and traces a few fights. All must be the same.
+    pub(crate) fn sampled(&self, fights: u64, coverage: &mut Coverage) -> Result<Findings, String> {
         let compiled = || Compiled::new(&self.setup).map_err(|fault| fault.to_string());
-        let tally = compiled()?.run(SEED, 0..fights, &|_| true).map_err(fault)?;
-        let some = compiled()?.each(SEED, 0..fights.min(COMPARED_FIGHTS)).map_err(fault)?;
-        for isa in Isa::available() {
-            for width in [8, 16, 64] {
-                if compiled()?
-                    .with_lanes_of(width)
-                    .with_isa(isa)
-                    .each(SEED, 0..fights.min(COMPARED_FIGHTS))
-                    .map_err(fault)?
-                    != some
-                {
-                    return Err(format!("{width}-bit lanes differ on {}", isa.name()));
+        let (chosen, compared) = (compiled()?, 0..fights.min(COMPARED_FIGHTS));
+        let tally = chosen.run(SEED, 0..fights, &|_| true).map_err(fault)?;
+        let some = chosen.each(SEED, compared.clone()).map_err(fault)?;
+        let tallied = chosen.run(SEED, compared.clone(), &|_| true).map_err(fault)?;
+        for way in Way::ALL {
+            let is_lanes = matches!(way, Way::Lanes8 | Way::Lanes16);
+            for (number, isa) in
+                Isa::available().into_iter().take(if is_lanes { usize::MAX } else { 1 }).enumerate()
+            {
+                let forced = compiled()?.with_way(way).with_isa(isa);
+                if forced.each(SEED, compared.clone()).map_err(fault)? != some {
+                    return Err(format!("{way:?} differs on {}", isa.name()));
+                } else if forced.run(SEED, compared.clone(), &|_| true).map_err(fault)? != tallied {
+                    return Err(format!("{way:?} tallies differently on {}", isa.name()));
+                } else if !forced.has_played(way) {
+                    break;
                 }
+                coverage.ways[way as usize] += u64::from(number == 0);
             }
         }
         for (fight, result) in (0..6).zip(&some) {
@@ -94,9 +107,7 @@ impl Game {
     }
 
     fn die_by_die(&self, fights: u64) -> Result<Findings, String> {
-        plain::run(&self.setup, SEED, 0..fights)
-            .map(|tally| tally.findings())
-            .map_err(|fault| fault.to_string())
+        reference::run(&self.setup, SEED, fights).map_err(|fault| fault.to_string())
     }
 
     pub(crate) fn solved(&self) -> Result<Findings, String> {
@@ -105,8 +116,8 @@ impl Game {
 
     fn results(&self) -> [(&'static str, Result<Findings, String>); 3] {
         [
-            ("plain", self.die_by_die(PLAIN_FIGHTS)),
-            ("lanes", self.in_lanes(LANE_FIGHTS)),
+            ("reference", self.die_by_die(REFERENCE_FIGHTS)),
+            ("sampled", self.sampled(SAMPLED_FIGHTS, &mut Coverage::default())),
             ("exact", self.solved()),
         ]
     }
@@ -125,7 +136,7 @@ impl Game {
     /// The same, for a game too large to solve, in which every fight gives that value.
     pub(crate) fn sampled_gives(&self, formula: &str, value: f64) {
         let game = self.clone().gauge(Gauge::Reading(self.reading(0, formula)));
-        for found in [game.die_by_die(3), game.in_lanes(3)] {
+        for found in [game.die_by_die(3), game.sampled(3, &mut Coverage::default())] {
             assert_eq!(found.unwrap().gauges, [Some(Average { share: 1.0, mean: value, sd: 0.0 })]);
         }
     }
@@ -169,17 +180,22 @@ impl Game {
         }
     }
 
-    pub(crate) fn agrees(&self, plain_fights: u64) {
-        self.agreement(plain_fights).unwrap_or_else(|difference| panic!("{difference}\n{}", self.rules));
+    pub(crate) fn agrees(&self, reference_fights: u64) {
+        self.agreement(reference_fights, &mut Coverage::default())
+            .unwrap_or_else(|difference| panic!("{difference}\n{}", self.rules));
     }
 
-    /// Holds the lanes against plain fights, and against the solution if it is quickly found.
-    pub(crate) fn agreement(&self, plain_fights: u64) -> Result<(), String> {
-        let lanes = self.in_lanes(plain_fights * 8)?;
-        compare(self, &lanes, &self.die_by_die(plain_fights).map_err(|fault| format!("plain: {fault}"))?)?;
+    /// Holds the engine's fights against the reference's, and against the solution if it is quickly found.
+    pub(crate) fn agreement(&self, reference_fights: u64, coverage: &mut Coverage) -> Result<(), String> {
+        let sampled = self.sampled(reference_fights * 8, coverage)?;
+        compare(
+            self,
+            &sampled,
+            &self.die_by_die(reference_fights).map_err(|fault| format!("reference: {fault}"))?,
+        )?;
         let patience = AtomicU32::new(0);
         match solve(&self.setup, &|_| patience.fetch_add(1, Ordering::Relaxed) < 600) {
-            Ok(exact) => compare(self, &lanes, &exact),
+            Ok(exact) => compare(self, &sampled, &exact).map(|()| coverage.solved += 1),
             Err(Stop::Fault(fault)) if !fault.message().contains("solve exactly") => {
                 Err(format!("exact: {fault}"))
             }
@@ -188,24 +204,24 @@ impl Game {
     }
 }
 
-/// Whether every figure of the lanes is within sampling error of another way's.
-pub(crate) fn compare(game: &Game, lanes: &Findings, other: &Findings) -> Result<(), String> {
-    let played = other.fights.or(lanes.fights).unwrap() as f64;
+/// Whether every sampled figure is within sampling error of another way's.
+pub(crate) fn compare(game: &Game, sampled: &Findings, other: &Findings) -> Result<(), String> {
+    let played = other.fights.or(sampled.fights).unwrap() as f64;
     // A few fights either way are allowed for too, as rare events are far from normal.
     let slack = if Compiled::new(&game.setup).unwrap().is_random() { 12.0 / played } else { 0.0 };
     let agree = |ours: f64, theirs: f64, sd: f64, share: f64| {
         let error = TOLERANCE * sd / (played * share).sqrt() + slack / share * (1.0 + sd + ours.abs());
-        // What the winner has left is tallied to a 30,000th, but solved in full.
-        (ours - theirs).abs() <= error + if other.fights.is_none() { 2e-5 } else { 0.0 }
+        // What the winner has left is tallied to a 30,000th, but the other ways keep it in full.
+        (ours - theirs).abs() <= error + 2e-5
     };
-    for ((name, ours), (_, theirs)) in figures(lanes).into_iter().zip(figures(other)) {
+    for ((name, ours), (_, theirs)) in figures(sampled).into_iter().zip(figures(other)) {
         let [share, their_share] = [ours, theirs].map(|figure| figure.map_or(0.0, |figure| figure.share));
         let means = ours.zip(theirs).is_none_or(|(ours, theirs)| {
             agree(ours.mean, theirs.mean, ours.sd.max(theirs.sd), share.min(their_share))
         });
         if !means || !agree(share, their_share, (share * (1.0 - share)).sqrt(), 1.0) {
-            let way = if other.fights.is_none() { "exact" } else { "plain" };
-            return Err(format!("{name}: lanes {ours:?}, {way} {theirs:?}"));
+            let way = if other.fights.is_none() { "exact" } else { "reference" };
+            return Err(format!("{name}: sampled {ours:?}, {way} {theirs:?}"));
         }
     }
     Ok(())

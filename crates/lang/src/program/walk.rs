@@ -179,7 +179,7 @@ impl Program {
 
 impl Stmt {
     /// The expressions in this statement itself, and not in its blocks.
-    pub(crate) fn expressions(&self) -> Vec<&Expr> {
+    pub fn expressions(&self) -> Vec<&Expr> {
         use StmtKind as Kind;
         match &self.kind {
             Kind::Let(_, a) | Kind::SetLocal(_, a) | Kind::If(a, ..) | Kind::As(a, _) | Kind::Do(a) => {
@@ -196,7 +196,7 @@ impl Stmt {
     }
 
     /// The statements directly inside it.
-    pub(crate) fn children(&self) -> impl Iterator<Item = &Stmt> {
+    pub fn children(&self) -> impl Iterator<Item = &Stmt> {
         let (first, second): (&[Stmt], &[Stmt]) = match &self.kind {
             StmtKind::If(_, yes, no) => (yes, no),
             StmtKind::Repeat { body, .. } | StmtKind::For(_, body) | StmtKind::As(_, body) => (body, &[]),

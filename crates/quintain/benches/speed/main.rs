@@ -8,7 +8,7 @@ mod timed;
 
 use std::process::ExitCode;
 
-use peers::{d20, era};
+use peers::{d20, day, era, warband};
 use rows::Row;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -16,13 +16,18 @@ type Measure = fn() -> Result<Vec<Row>>;
 
 const MILLION: u64 = 1_000_000;
 
-const ROWS: [(&str, Measure); 13] = [
+const ROWS: [(&str, Measure); 18] = [
     ("duel", || rows::beside_rust("duel", MILLION, era::duel)),
     ("long-duel", || rows::beside_rust("duel", 10 * MILLION, era::duel)),
     ("d20", || rows::beside_rust("d20", MILLION, d20::levels)),
     ("giant", || rows::beside_rust("giant", MILLION, era::giant)),
     ("party", || rows::beside_rust("party", MILLION, era::party)),
     ("melee", || rows::beside_rust("melee", MILLION, era::melee)),
+    ("day", || rows::beside_rust("day/day", MILLION / 2, day::day)),
+    ("orcs", || rows::beside_rust("day/orcs", 2 * MILLION, day::orcs)),
+    ("crowd-20", || rows::beside_rust("crowd-20", MILLION, d20::crowd::<40>)),
+    ("crowd-100", || rows::beside_rust("crowd-100", MILLION / 5, d20::crowd::<200>)),
+    ("warband", || rows::beside_rust("warband", MILLION, warband::skirmish)),
     ("numba", || rows::beside_python("Numba", "duel_numba.py", MILLION)),
     ("python", || rows::beside_python("plain Python", "duel_python.py", MILLION / 20)),
     ("icepool", rows::beside_icepool),

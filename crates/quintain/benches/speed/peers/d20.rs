@@ -1,6 +1,7 @@
-//! The `d20` and `hit-points` modules, for a duel.
+//! The `d20` and `hit-points` modules, for a duel and for crowds.
 
 use rand::RngExt;
+use rand::seq::SliceRandom;
 
 use super::{Answer, Dice, MAX_ROUNDS, Rng, die, play};
 
@@ -46,6 +47,38 @@ fn fight(stats: &[Stats; 2], rng: &mut Rng) -> (bool, u32) {
             hp[1 - me] -= attack(&stats[me], &stats[1 - me], rng);
             if hp[1 - me] <= 0 {
                 return (me == 0, round);
+            }
+        }
+    }
+    (false, MAX_ROUNDS)
+}
+
+/// `crowd-20.toml` and `crowd-100.toml`, with twice as many in all as on a side.
+pub(crate) fn crowd<const ALL: usize>(fights: u64) -> Vec<Answer> {
+    let guard = Stats { hit_points: 16, weapon: Dice(1, 8), bonus: 2, skill: 4, ac: 16, initiative: 1 };
+    let orc = Stats { hit_points: 15, weapon: Dice(1, 12), bonus: 3, skill: 5, ac: 13, initiative: 1 };
+    vec![play(fights, [guard, orc], melee::<ALL>)]
+}
+
+/// Everyone strikes the first enemy standing, so a side falls in order and a round costs one step a fighter.
+fn melee<const ALL: usize>(stats: &[Stats; 2], rng: &mut Rng) -> (bool, u32) {
+    let side = |who: usize| usize::from(who >= ALL / 2);
+    let mut order: [(i32, usize); ALL] = std::array::from_fn(|who| (-die(rng, 20) - stats[side(who)].initiative, who));
+    order.shuffle(rng);
+    order.sort_by_key(|turn| turn.0);
+    let (mut front, mut hp) = ([0, ALL / 2], [stats[0].hit_points, stats[1].hit_points]);
+    for round in 1..=MAX_ROUNDS {
+        for &(_, who) in &order {
+            let (own, other) = (side(who), 1 - side(who));
+            if who < front[own] {
+                continue;
+            }
+            hp[other] -= attack(&stats[own], &stats[other], rng);
+            if hp[other] <= 0 {
+                (front[other], hp[other]) = (front[other] + 1, stats[other].hit_points);
+                if front[other] == (other + 1) * ALL / 2 {
+                    return (own == 0, round);
+                }
             }
         }
     }

@@ -1,7 +1,9 @@
 //! The benchmark's scenarios written by hand: every die is rolled, and nothing is allocated.
 
 pub(crate) mod d20;
+pub(crate) mod day;
 pub(crate) mod era;
+pub(crate) mod warband;
 
 use std::hint::black_box;
 

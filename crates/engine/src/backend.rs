@@ -1,0 +1,35 @@
+//! What every way of playing fights offers.
+
+use std::ops::Range;
+
+use crate::ir::Plan;
+use crate::{FightResult, Isa, Stop, Tally, Watch};
+
+/// Some fights to play on one thread. Their numbers share their upper 32 bits.
+pub(crate) struct Batch<'a> {
+    pub plan: &'a Plan,
+    pub isa: Isa,
+    pub seed: u64,
+    pub fights: Range<u64>,
+    pub watch: &'a Watch<'a>,
+}
+
+/// Where finished fights go.
+#[derive(Clone)]
+pub(crate) enum Results {
+    Tally(Tally),
+    /// Each with its number, in any order.
+    Each(Vec<(u64, FightResult)>),
+}
+
+/// Why a batch was not played to its end.
+pub(crate) enum Cut {
+    /// A number has outgrown this back end, or a rule has failed. The interpreter plays anything, and tells why.
+    Unfit,
+    Stop(Stop),
+}
+
+pub(crate) trait Backend: Send + Sync {
+    /// After a cut, `results` may hold some of the batch.
+    fn play(&self, batch: &Batch, results: &mut Results) -> Result<(), Cut>;
+}

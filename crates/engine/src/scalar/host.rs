@@ -1,0 +1,210 @@
+//! What scalar code leaves to Rust: the draws that tables do not settle, sorting, rare arithmetic and notes.
+
+use std::cmp::Reverse;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
+
+use super::Program;
+use crate::dice::{Choices, Hands, Luck, Site};
+use crate::ir::{Bits, FaultId, Kind, NoteId, Own, Plan, Request, SiteId, bits, real};
+use crate::{Stop, Watch};
+
+/// Past so many outcomes and hands, they are thrown away between fights, so that memory does not grow with a run.
+const MAX_OUTCOMES: usize = 1 << 20;
+const MAX_HANDS: usize = 200_000;
+
+/// Instructions between two looks at whether to stop: some tens of milliseconds at most.
+const PATIENCE: u64 = 20_000_000;
+
+/// What a request counts for, and one that may throw or solve thousands of dice.
+const REQUEST: u64 = 200;
+const HEAVY_REQUEST: u64 = 1_000_000;
+
+/// How a function ends. It passes through generated code as a number.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) struct Status(pub u32);
+
+impl Status {
+    pub(crate) const DONE: Self = Self(0);
+    /// The host knows why.
+    const STOPPED: Self = Self(1);
+
+    pub(crate) fn of(fault: FaultId) -> Self {
+        Self(fault.index() as u32 + 2)
+    }
+}
+
+/// Follows one fight, for a trace.
+pub(crate) trait Observer {
+    fn encounter(&mut self, encounter: u32);
+    fn round(&mut self, round: u32);
+    fn note(&mut self, note: NoteId, who: Bits, values: &[Bits]);
+    fn roll(
+        &mut self,
+        told: (NoteId, Bits),
+        site: (&Site, &Choices),
+        draw: (&[Bits], Luck, Bits),
+        hands: &Hands,
+    );
+}
+
+type Inputs = SmallVec<[Bits; 4]>;
+
+/// A thread's working memory, kept from one batch to the next.
+#[derive(Default)]
+pub(super) struct Workspace {
+    /// The program that it is set up for.
+    program: u64,
+    memory: Vec<Bits>,
+    registers: Vec<Bits>,
+    hands: Hands,
+    choices: FxHashMap<(SiteId, Inputs), Choices>,
+    outcomes: usize,
+    /// The rows of the draw tables that have been filled.
+    filled: FxHashSet<(u32, u32)>,
+    ranked: Vec<(Reverse<i64>, u32, u32)>,
+}
+
+pub(crate) struct Host<'a> {
+    pub(super) plan: &'a Plan,
+    pub program: &'a Program,
+    pub(super) space: Box<Workspace>,
+    pub(super) observer: Option<&'a mut dyn Observer>,
+    watch: &'a Watch<'a>,
+    effort: u64,
+    stop: Option<Stop>,
+}
+
+impl<'a> Host<'a> {
+    pub(super) fn new(
+        plan: &'a Plan,
+        program: &'a Program,
+        space: Box<Workspace>,
+        watch: &'a Watch<'a>,
+    ) -> Self {
+        Self { plan, program, space, observer: None, watch, effort: 0, stop: None }
+    }
+
+    #[inline]
+    pub(crate) fn memory(&mut self) -> &mut [Bits] {
+        &mut self.space.memory
+    }
+
+    pub(super) fn registers(&mut self) -> &mut Vec<Bits> {
+        &mut self.space.registers
+    }
+
+    pub(super) fn begin_fight(&mut self) {
+        let space = &mut *self.space;
+        if space.program != self.program.id || space.outcomes > MAX_OUTCOMES || space.hands.len() > MAX_HANDS
+        {
+            let (memory, hands) = (self.program.blank_memory(), Hands::new(&self.plan.words));
+            *space = Workspace { program: self.program.id, memory, hands, ..Workspace::default() };
+        }
+        space.memory[..self.program.state].fill(0);
+    }
+
+    /// Counts work done, and now and then looks whether to stop.
+    #[inline]
+    pub(super) fn spend(&mut self, effort: u64) -> Result<(), Stop> {
+        self.effort = self.effort.saturating_add(effort);
+        if self.effort < PATIENCE {
+            return Ok(());
+        }
+        self.effort = 0;
+        if (self.watch)(0) { Ok(()) } else { Err(Stop::Interrupted) }
+    }
+
+    /// Why a function did not run to its end.
+    pub(super) fn cause(&mut self, status: Status) -> Stop {
+        self.stop
+            .take()
+            .unwrap_or_else(|| self.plan.faults[FaultId::new(status.0 as usize - 2)].diagnostic().into())
+    }
+
+    /// Answers one of the program's requests, whose arguments are in memory.
+    pub(crate) fn answer(&mut self, number: u32) -> Status {
+        let ((request, count), first) = (self.program.requests[number as usize], self.program.arguments);
+        let arguments: SmallVec<[Bits; 8]> = self.space.memory[first..first + count].into();
+        match self.spend(REQUEST).and_then(|()| self.result_of(request, &arguments)) {
+            Ok(result) => (self.space.memory[first] = result, Status::DONE).1,
+            Err(stop) => (self.stop = Some(stop), Status::STOPPED).1,
+        }
+    }
+
+    fn result_of(&mut self, request: Request, arguments: &[Bits]) -> Result<Bits, Stop> {
+        match request {
+            Request::Draw { site, table, told } => return self.draw(site, table, told, arguments),
+            Request::Math(math) => return Ok(bits(math.real(real(arguments[0]), real(arguments[1])))),
+            Request::Sort => self.sort(arguments[0]),
+            Request::Note(note) => {
+                self.observer.iter_mut().for_each(|it| it.note(note, arguments[0], &arguments[1..]))
+            }
+            Request::Poll => self.spend(PATIENCE / 16)?,
+        }
+        Ok(0)
+    }
+
+    fn draw(
+        &mut self,
+        number: SiteId,
+        table: Option<u32>,
+        told: Option<NoteId>,
+        arguments: &[Bits],
+    ) -> Result<Bits, Stop> {
+        let (site, space) = (&self.program.code.sites[number], &mut *self.space);
+        let (luck, who, inputs) =
+            (Luck([arguments[0] as u32, arguments[1] as u32]), arguments[2], &arguments[3..]);
+        let (key, mut is_heavy, mut unkept) = ((number, Inputs::from(inputs)), false, None);
+        let choices = match space.choices.get(&key) {
+            Some(known) => known,
+            None if !site.has_tables => unkept.insert(site.choices(inputs, &mut space.hands)?),
+            None => {
+                let choices = site.choices(inputs, &mut space.hands)?;
+                space.outcomes +=
+                    4 + if let Choices::Table(outcomes, _) = &choices { outcomes.len() } else { 0 };
+                is_heavy = true;
+                space.choices.entry(key).or_insert(choices)
+            }
+        };
+        if let Some((number, table)) =
+            table.map(|number| (number, &self.program.draw_tables[number as usize]))
+            && space.filled.insert((number, table.row(inputs)))
+        {
+            let (row, entries) = (table.row(inputs), &mut space.memory[self.program.entries..]);
+            for (place, entry) in (table.first + (row << table.guide_bits)..).zip(table.entries(choices)) {
+                entries[place as usize / 2] |= Bits::from(entry) << (place % 2 * 32);
+            }
+            for (&tags, &input) in table.tags.iter().zip(inputs) {
+                space.memory[self.program.arrays[tags].at(row.into())] = input;
+            }
+        }
+        let outcome = site.draw(choices, inputs, luck, &mut space.hands)?;
+        if let Some((observer, note)) = self.observer.as_mut().zip(told) {
+            observer.roll((note, who), (site, choices), (inputs, luck, outcome), &space.hands);
+        }
+        if is_heavy || matches!(choices, Choices::Dice) {
+            self.spend(HEAVY_REQUEST)?;
+        }
+        Ok(outcome)
+    }
+
+    fn sort(&mut self, count: Bits) {
+        let ([order, scores], space) =
+            ([Own::Order, Own::Score].map(|own| self.program.arrays[own.array()]), &mut *self.space);
+        let is_real = self.program.code.arrays[Own::Score.array()].kind == Kind::Real;
+        space.ranked.clear();
+        space.ranked.extend((1..=count).map(|place| {
+            let who = space.memory[order.at(place)];
+            let score = space.memory[scores.at(who)];
+            // With its sign apart, a real's bits are in the order of its size.
+            let score = if is_real && score < 0 { -(score & i64::MAX) } else { score };
+            (Reverse(score), place as u32, who as u32)
+        }));
+        space.ranked.sort_unstable();
+        for (place, &(.., who)) in (1..).zip(&space.ranked) {
+            space.memory[order.at(place)] = who.into();
+        }
+    }
+}
