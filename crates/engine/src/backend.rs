@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use crate::ir::Plan;
-use crate::{FightResult, Isa, Stop, Tally, Watch};
+use crate::{FightResult, Stop, Tally, Watch};
 
 /// Some fights to play on one thread. Their numbers share their upper 32 bits.
 pub(crate) struct Batch<'a> {
     pub plan: &'a Plan,
-    pub isa: Isa,
     pub seed: u64,
     pub fights: Range<u64>,
     pub watch: &'a Watch<'a>,

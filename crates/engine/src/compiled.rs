@@ -57,7 +57,7 @@ impl Way {
 
 /// A back end that is made when it is first needed.
 #[derive(Default)]
-struct Slot {
+struct OnDemand {
     backend: OnceLock<Option<Box<dyn Backend>>>,
     /// It has failed to play a batch, so it is not tried again.
     is_unfit: AtomicBool,
@@ -66,7 +66,7 @@ struct Slot {
 pub struct Compiled {
     plan: Plan,
     tapes: OnceLock<Option<Arc<Tapes>>>,
-    slots: [Slot; Way::ALL.len()],
+    ways: [OnDemand; Way::ALL.len()],
     isa: Isa,
     way: Option<Way>,
     /// The rounds that a fight lasts, once some have been played to see, and how many fights have been asked for.
@@ -77,11 +77,11 @@ pub struct Compiled {
 
 impl Compiled {
     pub fn new(setup: &Setup) -> Result<Self, Diagnostic> {
-        let (plan, (tapes, slots, rounds, asked)) = (compile(setup, Purpose::Run)?, Default::default());
+        let (plan, (tapes, ways, rounds, asked)) = (compile(setup, Purpose::Run)?, Default::default());
         Ok(Self {
             plan,
             tapes,
-            slots,
+            ways,
             isa: Isa::chosen(),
             way: Way::wanted(),
             rounds,
@@ -102,8 +102,8 @@ impl Compiled {
 
     /// Whether a way has been tried, and has played all that it was given.
     pub fn has_played(&self, way: Way) -> bool {
-        let slot = &self.slots[way as usize];
-        matches!(slot.backend.get(), Some(Some(_))) && !slot.is_unfit.load(Ordering::Relaxed)
+        let made = &self.ways[way as usize];
+        matches!(made.backend.get(), Some(Some(_))) && !made.is_unfit.load(Ordering::Relaxed)
     }
 
     /// Whether any two fights can differ.
@@ -186,13 +186,13 @@ impl Compiled {
         empty: &Results,
     ) -> Result<Results, Stop> {
         let count = fights.end - fights.start;
-        let batch = Batch { plan: &self.plan, isa: self.isa, seed, fights, watch };
+        let batch = Batch { plan: &self.plan, seed, fights, watch };
         loop {
             let (way, mut results) = (self.choose(seed, asked, watch)?.0, empty.clone());
             match self.backend(way).ok_or(Cut::Unfit).and_then(|backend| backend.play(&batch, &mut results)) {
                 Ok(()) => return if watch(count) { Ok(results) } else { Err(Stop::Interrupted) },
                 Err(Cut::Stop(stop)) => return Err(stop),
-                Err(Cut::Unfit) => self.slots[way as usize].is_unfit.store(true, Ordering::Relaxed),
+                Err(Cut::Unfit) => self.ways[way as usize].is_unfit.store(true, Ordering::Relaxed),
             }
         }
     }
@@ -204,13 +204,13 @@ impl Compiled {
     fn backend(&self, way: Way) -> Option<&dyn Backend> {
         let make = || -> Option<Box<dyn Backend>> {
             Some(match way {
-                Way::Lanes8 => Box::new(Lanes::<i8>::new(&self.plan, self.tapes()?)?),
-                Way::Lanes16 => Box::new(Lanes::<i16>::new(&self.plan, self.tapes()?)?),
+                Way::Lanes8 => Box::new(Lanes::<i8>::new(&self.plan, self.tapes()?, self.isa)?),
+                Way::Lanes16 => Box::new(Lanes::<i16>::new(&self.plan, self.tapes()?, self.isa)?),
                 Way::Native => Box::new(Native::new(&self.plan)?),
                 Way::Interpreter => Box::new(Interpreter::new(&self.plan, Effort::Quick)),
             })
         };
-        self.slots[way as usize].backend.get_or_init(make).as_deref()
+        self.ways[way as usize].backend.get_or_init(make).as_deref()
     }
 
     /// The way that would play so many fights soonest, and how long it takes for each.
@@ -218,7 +218,7 @@ impl Compiled {
         let plan = &self.plan;
         let steps = |stage| expected_steps(&plan.code.graph, plan.function(stage));
         let (once, round) = (steps(Stage::Start) + steps(Stage::Report), steps(Stage::Round) + 20.0);
-        let is_fit = |way: Way| !self.slots[way as usize].is_unfit.load(Ordering::Relaxed);
+        let is_fit = |way: Way| !self.ways[way as usize].is_unfit.load(Ordering::Relaxed);
         let time = |way: Way, rounds: f64| {
             let lanes = |width: f64| {
                 let Tapes { start, waves, .. } = &**self.tapes()?;
@@ -255,7 +255,7 @@ impl Compiled {
         if let lanes @ (Way::Lanes8 | Way::Lanes16, _) = best(usual, 0.0) {
             return Ok(lanes);
         }
-        let is_made = self.slots[Way::Native as usize].backend.get().is_some();
+        let is_made = self.ways[Way::Native as usize].backend.get().is_some();
         let instructions: usize = plan.code.functions.iter().map(|function| size(function)).sum();
         let compiling = if is_made { 0.0 } else { COMPILING[0] + COMPILING[1] * instructions as f64 };
         Ok(best(self.pilot(seed, fights, watch)?.unwrap_or(usual), compiling))
@@ -268,10 +268,8 @@ impl Compiled {
         else {
             return Ok(self.rounds.get().copied());
         };
-        let (batch, mut results) = (
-            Batch { plan: &self.plan, isa: self.isa, seed, fights: 0..count, watch },
-            Results::Each(Vec::new()),
-        );
+        let (batch, mut results) =
+            (Batch { plan: &self.plan, seed, fights: 0..count, watch }, Results::Each(Vec::new()));
         match (interpreter.play(&batch, &mut results), results) {
             (Err(Cut::Stop(Stop::Interrupted)), _) => Err(Stop::Interrupted),
             (Ok(()), Results::Each(each)) => {

@@ -14,6 +14,7 @@ mod native;
 mod outcome;
 mod scalar;
 mod setup;
+mod ssa;
 mod tally;
 mod tape;
 mod trace;

@@ -13,7 +13,7 @@ impl Compiler<'_> {
     pub(super) fn plan(mut self) -> Result<Plan> {
         let (Play::Fight { max_rounds, .. } | Play::Timeline { steps: max_rounds }) = self.setup.play;
         let (encounters, records, mut gauges) = (self.encounters(), self.record_arrays(), Vec::new());
-        self.survey_down()?;
+        self.analyse_down()?;
         let mut loners = Vec::new();
         let start = self.function(Stage::Start, |this| {
             loners = this.start()?;

@@ -6,7 +6,7 @@ use quintain_lang::program::{ExprKind, MeasureId};
 use super::value::{Scalar, join};
 use super::{Compiler, Purpose, Result};
 use crate::ir::{
-    Array, ArrayId, FALSE, GaugeSlots, Inst, Interval, Kind, ONE, Own, Pure, Question, Role, TRUE, Value,
+    Array, ArrayId, FALSE, GaugeArrays, Inst, Interval, Kind, ONE, Own, Pure, Question, Role, TRUE, Value,
     WholeOp, ZERO,
 };
 use crate::{Gauge, Outcome, Reading};
@@ -15,7 +15,7 @@ use crate::{Gauge, Outcome, Reading};
 pub(crate) const CROWD: i64 = 6;
 
 /// Those of `report` are compiled after those of `close`, so some are missing for a while.
-type Slots = Vec<Option<GaugeSlots>>;
+type Taken = Vec<Option<GaugeArrays>>;
 
 impl Compiler<'_> {
     fn output(&mut self, name: String, kind: Kind, role: Role) -> ArrayId {
@@ -160,7 +160,7 @@ impl Compiler<'_> {
     }
 
     /// Judges the encounter, and takes the gauges that are wanted after it.
-    pub(super) fn close(&mut self, slots: &mut Slots) -> Result<()> {
+    pub(super) fn close(&mut self, taken: &mut Taken) -> Result<()> {
         let [a, b] =
             [TRUE, FALSE].map(|on_a| if self.is_fight() { self.ask(Question::Any, on_a) } else { TRUE });
         let (with_a, without) =
@@ -181,7 +181,7 @@ impl Compiler<'_> {
         self.set_own(Own::Outcome, outcome);
         self.set_own(Own::Won, won);
         self.put(Own::Going.array(), wins);
-        slots.resize(self.setup.gauges.len(), None);
+        taken.resize(self.setup.gauges.len(), None);
         let after = |(number, gauge): (usize, &'_ Gauge)| {
             if let &Gauge::After(encounter, _) = gauge { Some((encounter, number)) } else { None }
         };
@@ -196,7 +196,7 @@ impl Compiler<'_> {
                 self.ir.is(now, encounter.into())
             };
             let outer = self.ir.open();
-            let done = alike.iter().try_for_each(|&(_, number)| self.take_gauge(number, true, slots));
+            let done = alike.iter().try_for_each(|&(_, number)| self.take_gauge(number, true, taken));
             let then = self.ir.close(outer).block;
             self.ir.push(Inst::If { test: is_due, then, otherwise: Vec::new() });
             done?;
@@ -204,13 +204,13 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    pub(super) fn report(&mut self, slots: &mut Slots) -> Result<()> {
-        (0..slots.len()).try_for_each(|number| {
-            if slots[number].is_none() { self.take_gauge(number, false, slots) } else { Ok(()) }
+    pub(super) fn report(&mut self, taken: &mut Taken) -> Result<()> {
+        (0..taken.len()).try_for_each(|number| {
+            if taken[number].is_none() { self.take_gauge(number, false, taken) } else { Ok(()) }
         })
     }
 
-    fn take_gauge(&mut self, number: usize, is_early: bool, slots: &mut Slots) -> Result<()> {
+    fn take_gauge(&mut self, number: usize, is_early: bool, taken: &mut Taken) -> Result<()> {
         let gauge = &self.setup.gauges[number];
         let (value, defined) = self.gauge(gauge.inner())?;
         let role = if is_early { Role::State } else { Role::Local };
@@ -227,7 +227,7 @@ impl Compiler<'_> {
             }
             _ => None,
         };
-        Ok(slots[number] = Some(GaugeSlots { value: array, defined, total_of }))
+        Ok(taken[number] = Some(GaugeArrays { value: array, defined, total_of }))
     }
 
     /// A gauge's value, and where it is defined if not everywhere.

@@ -19,15 +19,15 @@ const ROOMY: u32 = 60_000;
 pub(super) type Carried = Vec<(ArrayId, Value)>;
 
 /// The locals that a block changes, other than its own.
-fn survey(block: &[Stmt], changed: &mut Vec<LocalId>) {
+fn find_changed(block: &[Stmt], changed: &mut Vec<LocalId>) {
     for stmt in block {
         match &stmt.kind {
             StmtKind::SetLocal(local, _) if !changed.contains(local) => changed.push(*local),
             StmtKind::If(_, then, otherwise) => {
-                [then, otherwise].into_iter().for_each(|arm| survey(arm, changed))
+                [then, otherwise].into_iter().for_each(|arm| find_changed(arm, changed))
             }
             StmtKind::Repeat { body, .. } | StmtKind::For(_, body) | StmtKind::As(_, body) => {
-                survey(body, changed)
+                find_changed(body, changed)
             }
             _ => {}
         }
@@ -156,7 +156,7 @@ impl Compiler<'_> {
         body: impl FnOnce(&mut Self, Value) -> Result<()>,
     ) -> Result<()> {
         let (mut locals, mut carried, mut kinds) = (Vec::new(), Carried::new(), Vec::new());
-        survey(block, &mut locals);
+        find_changed(block, &mut locals);
         for &local in &locals {
             let start = self.scalar(self.frame.locals[local].clone(), at)?;
             let kind = self.kind_in_loop(local, start);

@@ -16,8 +16,8 @@ pub(super) struct Down {
     pub updates: u32,
     /// One fighter's fall may follow from what happens to another, or from the passing of rounds.
     pub shared: bool,
-    /// The fighter whose conditions are being surveyed.
-    surveying: Option<Value>,
+    /// The fighter whose conditions are being analysed.
+    analysing: Option<Value>,
     /// While blows are simultaneous.
     pub frozen: bool,
     /// Whether `on start` may change who is standing.
@@ -26,7 +26,7 @@ pub(super) struct Down {
 
 impl Down {
     pub(super) fn saw_more_than_own_tracks(&mut self) {
-        self.shared |= self.surveying.is_some();
+        self.shared |= self.analysing.is_some();
     }
 }
 
@@ -43,8 +43,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn track(&mut self, track: TrackId, row: Value) -> Val {
-        if let Some(surveyed) = self.down.surveying {
-            let is_own = self.ir.underlying(row) == surveyed || self.roster.fighters() == 1;
+        if let Some(analysed) = self.down.analysing {
+            let is_own = self.ir.underlying(row) == analysed || self.roster.fighters() == 1;
             self.down.shared |= !is_own || self.program.tracks[track].owner != Owner::Fighter;
             self.down.tracks.push(track);
         }
@@ -136,11 +136,11 @@ impl Compiler<'_> {
     }
 
     /// Finds what `down when` reads.
-    pub(super) fn survey_down(&mut self) -> Result<()> {
+    pub(super) fn analyse_down(&mut self) -> Result<()> {
         let who = self.ir.pinned(Ty::Whole, Interval::new(1, self.roster.fighters()));
-        self.down.surveying = Some(who);
+        self.down.analysing = Some(who);
         let found = self.aside(|this| this.is_down(who)).0;
-        self.down.surveying = None;
+        self.down.analysing = None;
         self.down.tracks.sort_unstable();
         self.down.tracks.dedup();
         found.map(drop)

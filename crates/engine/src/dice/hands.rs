@@ -5,7 +5,7 @@ use std::sync::Arc;
 use quintain_dice::Value;
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Bits, Kind, bits, real};
+use crate::ssa::{Bits, Kind, bits, real};
 
 /// Numbers the words, and the pools and lists that have been rolled. A hand's number is only a handle:
 /// no result depends on it.

@@ -2,7 +2,7 @@
 
 use quintain_dice::{Math, Op, PoolOp, Rank, Score, Term, Value};
 
-use crate::ir::{Interval, WholeOp};
+use crate::ssa::{Interval, WholeOp};
 
 /// A roll throws at most a million dice, and no face is past a thousand million.
 const ANY_POOL: Interval = Interval::new(-1_000_000_000_000_000, 1_000_000_000_000_000);

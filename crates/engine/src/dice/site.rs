@@ -7,7 +7,7 @@ use quintain_lang::{Diagnostic, Span};
 
 use super::odds::{Odds, odds};
 use super::{Hands, Luck, diagnostic, reach, work_out};
-use crate::ir::{Bits, Interval, Kind};
+use crate::ssa::{Bits, Interval, Kind};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Site {

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Hands, Site, constant};
-use crate::ir::{Graph, Kind, SiteId, Value};
+use crate::ssa::{Graph, Kind, SiteId, Value};
 
 #[derive(Debug, Default)]
 pub(crate) struct Sites {

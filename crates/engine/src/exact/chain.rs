@@ -6,14 +6,14 @@ use quintain_lang::Diagnostic;
 use rustc_hash::FxHashMap;
 
 use super::columns::Columns;
-use super::layout::{Layout, Slot};
+use super::layout::{Field, Layout};
 use super::odds::Odds;
 use super::states::{Fingerprint, Index, State, States};
 use crate::ir::{Bits, Plan, real};
 use crate::limits::{
     MAX_EXACT_STATES, MAX_EXACT_STATES_AT_ONCE, MAX_EXACT_STEPS, MAX_EXACT_WORK, MAX_LOOP_PASSES,
 };
-use crate::tape::{Cell, Tapes};
+use crate::tape::{Slot, Tapes};
 use crate::{Stop, Watch};
 
 /// A state with less probability than this is not followed. It lets loops that roll dice come to an end.
@@ -54,15 +54,15 @@ struct Phase {
 /// A tape with what is kept of a fight when it goes on, and when it is over.
 pub(super) struct TapeLayout<'a> {
     pub layout: Layout<'a>,
-    pub kept: [BTreeSet<Cell>; 2],
+    pub kept: [BTreeSet<Slot>; 2],
 }
 
 pub(super) struct Chain<'a> {
     pub plan: &'a Plan,
     pub tapes: &'a Tapes,
     watch: &'a Watch<'a>,
-    /// The cells that make up a state between tapes.
-    pub carried: Vec<Slot>,
+    /// The slots that make up a state between tapes.
+    pub carried: Vec<Field>,
     pub columns: Columns,
     pub odds: Odds<'a>,
     pub states: States,
@@ -71,7 +71,7 @@ pub(super) struct Chain<'a> {
     pub branches: Vec<Branches>,
     pub steps: Vec<State>,
     masses: Vec<Mass>,
-    /// The measure gauge that each cell counts towards.
+    /// The measure gauge that each slot counts towards.
     pub tallied: Vec<Option<usize>>,
     pub gauges: usize,
     /// Each different list of gains by gauge, with its number; and how often each has been earned.
@@ -87,14 +87,14 @@ pub(super) fn too_large(cause: &str) -> Diagnostic {
 }
 
 pub(super) fn roomy_columns(plan: &Tapes) -> Columns {
-    let width = plan.cells.len() + plan.all().map(|tape| tape.nodes.len()).max().unwrap_or(0);
+    let width = plan.slots.len() + plan.all().map(|tape| tape.nodes.len()).max().unwrap_or(0);
     Columns::new(plan, (MOST_VALUES / width).clamp(1, 136))
 }
 
 impl<'a> Chain<'a> {
     pub(super) fn new(
         (plan, tapes): (&'a Plan, &'a Tapes),
-        carried: BTreeSet<Cell>,
+        carried: BTreeSet<Slot>,
         tallied: Vec<Option<usize>>,
         watch: &'a Watch,
     ) -> Self {
@@ -102,7 +102,7 @@ impl<'a> Chain<'a> {
             plan,
             tapes,
             watch,
-            carried: carried.into_iter().map(Slot::Cell).collect(),
+            carried: carried.into_iter().map(Field::Slot).collect(),
             columns: roomy_columns(tapes),
             odds: Odds::new(plan, tapes),
             states: States::default(),
@@ -125,11 +125,11 @@ impl<'a> Chain<'a> {
         vec![(self.states.find(&mut Index::default(), Fingerprint::EMPTY, zeros), [1.0, 0.0])]
     }
 
-    /// The values of the plan's cells in a state between tapes. Those not carried are left alone.
-    pub(super) fn read(&self, state: State, cells: &mut [Bits]) {
-        for (slot, value) in self.carried.iter().zip(self.states.values(state)) {
-            if let Slot::Cell(cell) = slot {
-                cells[*cell as usize] = value;
+    /// The values of the plan's slots in a state between tapes. Those not carried are left alone.
+    pub(super) fn read(&self, state: State, slots: &mut [Bits]) {
+        for (field, value) in self.carried.iter().zip(self.states.values(state)) {
+            if let Field::Slot(slot) = field {
+                slots[*slot as usize] = value;
             }
         }
     }

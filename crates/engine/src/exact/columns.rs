@@ -2,15 +2,15 @@
 
 use crate::ir::{Bits, FaultId, Pure, Ty, WholeOp, bits, real};
 use crate::limits::MAX_LOOP_PASSES;
-use crate::tape::{Cell, Id, Node, Place, Tape, Tapes};
+use crate::tape::{Id, Node, Place, Slot, Tape, Tapes};
 
-/// A column for each node of a tape and each cell of a plan.
+/// A column for each node of a tape and each slot of a plan.
 pub(super) struct Columns {
     /// How many rows there is room for, and how many are in use.
     pub height: usize,
     pub rows: usize,
     values: Vec<Bits>,
-    cells: Vec<Bits>,
+    slots: Vec<Bits>,
     /// The rows that can fail, or keep a loop going.
     pub open: Vec<bool>,
     pub round: u32,
@@ -40,12 +40,12 @@ pub(super) fn jumps(tape: &Tape) -> Vec<usize> {
 impl Columns {
     pub(super) fn new(plan: &Tapes, height: usize) -> Self {
         let columns = plan.all().map(|tape| tape.nodes.len()).max().unwrap_or(0);
-        let (values, cells) = (vec![0; columns * height], vec![0; plan.cells.len() * height]);
+        let (values, slots) = (vec![0; columns * height], vec![0; plan.slots.len() * height]);
         Self {
             height,
             rows: height,
             values,
-            cells,
+            slots,
             open: vec![true; height],
             round: 0,
             encounter: 1,
@@ -61,17 +61,17 @@ impl Columns {
         &mut self.values[id as usize * self.height..][..self.height]
     }
 
-    pub(super) fn cell(&self, cell: Cell) -> &[Bits] {
-        &self.cells[cell as usize * self.height..][..self.rows]
+    pub(super) fn slot(&self, slot: Slot) -> &[Bits] {
+        &self.slots[slot as usize * self.height..][..self.rows]
     }
 
-    pub(super) fn cell_mut(&mut self, cell: Cell) -> &mut [Bits] {
-        &mut self.cells[cell as usize * self.height..][..self.height]
+    pub(super) fn slot_mut(&mut self, slot: Slot) -> &mut [Bits] {
+        &mut self.slots[slot as usize * self.height..][..self.height]
     }
 
-    pub(super) fn cell_at(&self, place: Place, row: usize) -> Option<usize> {
+    pub(super) fn slot_at(&self, place: Place, row: usize) -> Option<usize> {
         match place {
-            Place::Cell(cell) => Some(cell as usize),
+            Place::Slot(slot) => Some(slot as usize),
             Place::Indexed { first, low, high, index } => {
                 let offset = self.values[index as usize * self.height + row].wrapping_sub(low.into()) as u64;
                 (offset <= u64::from(high - low)).then(|| first as usize + offset as usize)
@@ -89,18 +89,18 @@ impl Columns {
         let (height, rows) = (self.height, self.rows);
         match tape.nodes[at] {
             Node::Pure(pure) => self.compute(pure, at, |result| result.unwrap_or(0)),
-            Node::Load(Place::Cell(cell)) => {
+            Node::Load(Place::Slot(slot)) => {
                 self.values[at * height..][..rows]
-                    .copy_from_slice(&self.cells[cell as usize * height..][..rows]);
+                    .copy_from_slice(&self.slots[slot as usize * height..][..rows]);
             }
-            Node::Store(Place::Cell(cell), value) => {
-                self.cells[cell as usize * height..][..rows]
+            Node::Store(Place::Slot(slot), value) => {
+                self.slots[slot as usize * height..][..rows]
                     .copy_from_slice(&self.values[value as usize * height..][..rows]);
             }
             Node::Load(place) => {
                 for row in 0..rows {
-                    let cell = self.cell_at(place, row);
-                    self.values[at * height + row] = cell.map_or(0, |cell| self.cells[cell * height + row]);
+                    let slot = self.slot_at(place, row);
+                    self.values[at * height + row] = slot.map_or(0, |slot| self.slots[slot * height + row]);
                 }
             }
             Node::Store(place, value) => self.update(place, value, |_, new| new),
@@ -132,9 +132,9 @@ impl Columns {
 
     fn update(&mut self, place: Place, value: Id, change: impl Fn(Bits, Bits) -> Bits) {
         for row in 0..self.rows {
-            if let Some(cell) = self.cell_at(place, row) {
-                let at = cell * self.height + row;
-                self.cells[at] = change(self.cells[at], self.value(value)[row]);
+            if let Some(slot) = self.slot_at(place, row) {
+                let at = slot * self.height + row;
+                self.slots[at] = change(self.slots[at], self.value(value)[row]);
             }
         }
     }

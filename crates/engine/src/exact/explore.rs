@@ -2,7 +2,7 @@
 
 use super::chain::{Branches, Chain, TapeLayout};
 use super::columns::Columns;
-use super::layout::Slot;
+use super::layout::Field;
 use super::odds::CERTAIN;
 use super::states::{Fingerprint, State};
 use crate::Stop;
@@ -43,8 +43,8 @@ impl Chain<'_> {
             let odds = match fork.map(|fork| &laid_out.layout.tape.nodes[fork.at]) {
                 Some(Node::Draw(draw)) => {
                     // An input that is not in the key is fixed, and so is in the columns already.
-                    let input = |&id: &Id| match key.binary_search(&Slot::Value(id)) {
-                        Ok(slot) => values[slot],
+                    let input = |&id: &Id| match key.binary_search(&Field::Value(id)) {
+                        Ok(field) => values[field],
                         Err(_) => self.columns.value(id)[0],
                     };
                     self.odds.of(draw.site, draw.inputs.iter().map(input).collect(), &mut self.work)?
@@ -58,8 +58,8 @@ impl Chain<'_> {
             while done < self.odds.outcomes(odds).len() {
                 let (outcomes, top) = (&self.odds.outcomes(odds)[done..], rows.sources.len());
                 let outcomes = &outcomes[..outcomes.len().min(self.columns.height - top)];
-                for (&slot, &value) in key.iter().zip(&values) {
-                    slot.of_mut(&mut self.columns)[top..top + outcomes.len()].fill(value);
+                for (&field, &value) in key.iter().zip(&values) {
+                    field.of_mut(&mut self.columns)[top..top + outcomes.len()].fill(value);
                 }
                 if let Some(fork) = fork {
                     let drawn = self.columns.value_mut(fork.at as Id)[top..].iter_mut();
@@ -156,7 +156,7 @@ impl Chain<'_> {
         {
             if amount != 0
                 && self.columns.open[row]
-                && let Some(gauge) = self.columns.cell_at(place, row).and_then(|cell| self.tallied[cell])
+                && let Some(gauge) = self.columns.slot_at(place, row).and_then(|slot| self.tallied[slot])
             {
                 rows.gains[source * self.gauges + gauge] +=
                     p * if ty == Ty::Real { real(amount) } else { amount as f64 };
@@ -168,17 +168,19 @@ impl Chain<'_> {
     fn leave(&mut self, laid_out: &TapeLayout, first_exit: usize, rows: &mut Rows) -> Result<(), Stop> {
         let (outputs, key) = (&self.tapes.outputs, self.carried.clone());
         let mut exits: Vec<_> =
-            self.columns.cell(outputs.going).iter().map(|&going| usize::from(going == 0)).collect();
-        for &slot in &key {
-            let kept =
-                laid_out.kept.each_ref().map(|kept| matches!(slot, Slot::Cell(cell) if kept.contains(&cell)));
+            self.columns.slot(outputs.going).iter().map(|&going| usize::from(going == 0)).collect();
+        for &field in &key {
+            let kept = laid_out
+                .kept
+                .each_ref()
+                .map(|kept| matches!(field, Field::Slot(slot) if kept.contains(&slot)));
             if kept != [true; 2] {
-                let values = slot.of_mut(&mut self.columns).iter_mut().zip(&exits);
+                let values = field.of_mut(&mut self.columns).iter_mut().zip(&exits);
                 values.for_each(|(value, &exit)| *value *= Bits::from(kept[exit]));
             }
         }
-        if key.contains(&Slot::Cell(outputs.firsts[0])) {
-            for (first, exit) in self.columns.cell_mut(outputs.firsts[0]).iter_mut().zip(&mut exits) {
+        if key.contains(&Field::Slot(outputs.firsts[0])) {
+            for (first, exit) in self.columns.slot_mut(outputs.firsts[0]).iter_mut().zip(&mut exits) {
                 if *first == B_FIRST {
                     (*first, *exit) = (A_FIRST, *exit + 2);
                 }
@@ -190,20 +192,20 @@ impl Chain<'_> {
     /// Closes each open row that has a stage, noting the state it has reached. Tells how many there were.
     fn settle(
         &mut self,
-        key: &[Slot],
+        key: &[Field],
         stage: impl Fn(&Columns, usize) -> Option<usize>,
         rows: &mut Rows,
     ) -> Result<usize, Stop> {
         rows.prints.clear();
         rows.prints.resize(self.columns.rows, Fingerprint::EMPTY);
-        for &slot in key {
-            let values = rows.prints.iter_mut().zip(slot.of(&self.columns));
+        for &field in key {
+            let values = rows.prints.iter_mut().zip(field.of(&self.columns));
             values.for_each(|(print, &value)| *print = print.with(value));
         }
         let (mut closed, mut last) = (0, None);
         for (row, &print) in rows.prints.iter().enumerate() {
             if let Some(stage) = stage(&self.columns, row).filter(|_| self.columns.open[row]) {
-                let values = key.iter().map(|&slot| slot.of(&self.columns)[row]);
+                let values = key.iter().map(|&field| field.of(&self.columns)[row]);
                 rows.reached[row] = self.states.find(&mut self.stages[stage], print, values);
                 self.columns.open[row] = false;
                 (closed, last) = (closed + 1, Some(stage));

@@ -4,26 +4,26 @@ use std::collections::BTreeSet;
 
 use super::columns::{Columns, jumps};
 use crate::ir::{Bits, FaultId, Pure};
-use crate::tape::{Cell, Id, Node, Place, Tape};
+use crate::tape::{Id, Node, Place, Slot, Tape};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Slot {
+pub(super) enum Field {
     Value(Id),
-    Cell(Cell),
+    Slot(Slot),
 }
 
-impl Slot {
+impl Field {
     pub(super) fn of(self, columns: &Columns) -> &[Bits] {
         match self {
             Self::Value(id) => columns.value(id),
-            Self::Cell(cell) => columns.cell(cell),
+            Self::Slot(slot) => columns.slot(slot),
         }
     }
 
     pub(super) fn of_mut(self, columns: &mut Columns) -> &mut [Bits] {
         match self {
             Self::Value(id) => columns.value_mut(id),
-            Self::Cell(cell) => columns.cell_mut(cell),
+            Self::Slot(slot) => columns.slot_mut(slot),
         }
     }
 }
@@ -32,7 +32,7 @@ impl Slot {
 pub(super) struct Fork {
     pub at: usize,
     /// Its inputs, and all that is read after it.
-    pub key: Vec<Slot>,
+    pub key: Vec<Field>,
 }
 
 pub(super) struct Layout<'a> {
@@ -45,8 +45,8 @@ pub(super) struct Layout<'a> {
     pub fixed: Vec<usize>,
     /// Those of them that change with time and that other nodes read. Rounds which agree on them are alike.
     pub clock: Vec<Id>,
-    /// The cells read before they are written.
-    pub reads: BTreeSet<Cell>,
+    /// The slots read before they are written.
+    pub reads: BTreeSet<Slot>,
 }
 
 impl<'a> Layout<'a> {
@@ -59,8 +59,8 @@ impl<'a> Layout<'a> {
             .find_map(|node| if let &Node::Charge(fault) = node { Some(fault) } else { None })
     }
 
-    /// `kept` are the cells that matter after the tape.
-    pub(super) fn new(tape: &'a Tape, kept: &BTreeSet<Cell>) -> Self {
+    /// `kept` are the slots that matter after the tape.
+    pub(super) fn new(tape: &'a Tape, kept: &BTreeSet<Slot>) -> Self {
         let (count, jumps) = (tape.nodes.len(), jumps(tape));
         let (mut is_fixed, mut ticks) = (vec![false; count], vec![false; count]);
         for (at, node) in tape.nodes.iter().enumerate() {
@@ -73,10 +73,10 @@ impl<'a> Layout<'a> {
         }
 
         // What is live where jumps land. Sweeps go on until it stops growing.
-        let mut landings: Vec<Option<BTreeSet<Slot>>> = vec![None; count + 1];
+        let mut landings: Vec<Option<BTreeSet<Field>>> = vec![None; count + 1];
         jumps.iter().for_each(|&to| landings[to] = Some(BTreeSet::new()));
         loop {
-            let mut live: BTreeSet<_> = kept.iter().map(|&cell| Slot::Cell(cell)).collect();
+            let mut live: BTreeSet<_> = kept.iter().map(|&slot| Field::Slot(slot)).collect();
             let (mut forks, mut needed, mut clock) = (Vec::new(), vec![false; count], BTreeSet::new());
             let mut grew = false;
             for (at, node) in tape.nodes.iter().enumerate().rev() {
@@ -92,7 +92,7 @@ impl<'a> Layout<'a> {
                     continue;
                 }
                 let mut read = |id: Id| match (is_fixed[id as usize], ticks[id as usize]) {
-                    (false, _) => drop(live.insert(Slot::Value(id))),
+                    (false, _) => drop(live.insert(Field::Value(id))),
                     (true, true) => drop(clock.insert(id)),
                     (true, false) => {}
                 };
@@ -114,27 +114,27 @@ impl<'a> Layout<'a> {
             if !grew {
                 forks.reverse();
                 let fixed = (0..count).filter(|&at| is_fixed[at]).collect();
-                let cell = |slot| if let Slot::Cell(cell) = slot { Some(cell) } else { None };
+                let slot = |field| if let Field::Slot(slot) = field { Some(slot) } else { None };
                 let (reads, clock) =
-                    (live.into_iter().filter_map(cell).collect(), clock.into_iter().collect());
+                    (live.into_iter().filter_map(slot).collect(), clock.into_iter().collect());
                 return Self { tape, jumps, forks, needed, fixed, clock, reads };
             }
         }
     }
 }
 
-/// Takes out what the node sets and puts in the cells that it loads. Tells whether it is needed.
-fn pass_back(node: &Node, at: usize, live: &mut BTreeSet<Slot>) -> bool {
-    let cells = |place: Place| place.cells().map(|cell| Slot::Cell(cell as Cell));
+/// Takes out what the node sets and puts in the slots that it loads. Tells whether it is needed.
+fn pass_back(node: &Node, at: usize, live: &mut BTreeSet<Field>) -> bool {
+    let slots = |place: Place| place.slots().map(|slot| Field::Slot(slot as Slot));
     match *node {
-        Node::Pure(_) | Node::Draw(_) => live.remove(&Slot::Value(at as Id)),
+        Node::Pure(_) | Node::Draw(_) => live.remove(&Field::Value(at as Id)),
         Node::Load(place) => {
-            let needed = live.remove(&Slot::Value(at as Id));
-            live.extend(cells(place).filter(|_| needed));
+            let needed = live.remove(&Field::Value(at as Id));
+            live.extend(slots(place).filter(|_| needed));
             needed
         }
-        Node::Store(Place::Cell(cell), _) => live.remove(&Slot::Cell(cell)),
-        Node::Store(place, _) => cells(place).any(|cell| live.contains(&cell)),
+        Node::Store(Place::Slot(slot), _) => live.remove(&Field::Slot(slot)),
+        Node::Store(place, _) => slots(place).any(|slot| live.contains(&slot)),
         Node::Scale { .. } | Node::Loop => false,
         Node::Refill | Node::Charge(_) => true,
         Node::AddAt(..) | Node::Fail { .. } | Node::Check { .. } | Node::While(_) | Node::Again => true,

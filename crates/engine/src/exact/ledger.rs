@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 use super::chain::{Chain, Distribution};
 use super::explore::A_FIRST;
 use crate::ir::{Bits, Ty, real};
-use crate::tape::{Cell, Tapes};
+use crate::tape::{Slot, Tapes};
 use crate::{Average, Band, Ending, Findings, Gauge, Setup};
 
 /// The work of keeping one more value of a record. It is high so that the limit on work bounds memory too.
@@ -38,14 +38,14 @@ impl Weighed {
 
 enum Source {
     /// Read from the state in which each fight ends, or in which it ends one encounter.
-    Cells(Weighed, Option<u32>),
-    /// The sum of these cells of a measure.
-    Measure(Vec<Cell>),
+    Slots(Weighed, Option<u32>),
+    /// The sum of these slots of a measure.
+    Measure(Vec<Slot>),
 }
 
 pub(super) struct Ledger<'a> {
     plan: &'a Tapes,
-    cells: Vec<Bits>,
+    slots: Vec<Bits>,
     endings: BTreeMap<Ending, f64>,
     gauges: Vec<Source>,
     /// For each gauge that is a reading, by value.
@@ -56,36 +56,36 @@ pub(super) struct Ledger<'a> {
 
 impl<'a> Ledger<'a> {
     pub(super) fn new(setup: &Setup, plan: &'a Tapes) -> Self {
-        let gauges = setup.gauges.iter().zip(&plan.outputs.gauges).map(|(gauge, cells)| {
-            match (gauge, &cells.total_of) {
+        let gauges = setup.gauges.iter().zip(&plan.outputs.gauges).map(|(gauge, slots)| {
+            match (gauge, &slots.total_of) {
                 (_, Some(measure)) => Source::Measure(measure.clone().collect()),
-                (&Gauge::After(encounter, _), _) => Source::Cells(Weighed::default(), Some(encounter)),
-                _ => Source::Cells(Weighed::default(), None),
+                (&Gauge::After(encounter, _), _) => Source::Slots(Weighed::default(), Some(encounter)),
+                _ => Source::Slots(Weighed::default(), None),
             }
         });
-        let (cells, records) = (vec![0; plan.cells.len()], vec![Vec::new(); setup.records.len()]);
+        let (slots, records) = (vec![0; plan.slots.len()], vec![Vec::new(); setup.records.len()]);
         let readings =
             setup.gauges.iter().map(|gauge| gauge.reading().map(|_| FxHashMap::default())).collect();
-        Self { plan, cells, endings: BTreeMap::new(), gauges: gauges.collect(), readings, records }
+        Self { plan, slots, endings: BTreeMap::new(), gauges: gauges.collect(), readings, records }
     }
 
-    /// The cells that it reads of a finished fight.
-    pub(super) fn reads(&self) -> impl Iterator<Item = Cell> {
+    /// The slots that it reads of a finished fight.
+    pub(super) fn reads(&self) -> impl Iterator<Item = Slot> {
         let gauges = self.gauges.iter().zip(&self.plan.outputs.gauges);
-        let read = gauges.filter(|(source, _)| matches!(source, Source::Cells(..)));
-        read.flat_map(|(_, cells)| [cells.value].into_iter().chain(cells.defined))
+        let read = gauges.filter(|(source, _)| matches!(source, Source::Slots(..)));
+        read.flat_map(|(_, slots)| [slots.value].into_iter().chain(slots.defined))
             .chain([self.plan.outputs.outcome, self.plan.outputs.firsts[0]])
     }
 
-    /// For each cell of the plan, which of the chain's totals it counts towards.
+    /// For each slot of the plan, which of the chain's totals it counts towards.
     pub(super) fn tallied(&self) -> Vec<Option<usize>> {
-        let mut tallied = vec![None; self.cells.len()];
+        let mut tallied = vec![None; self.slots.len()];
         let measures = self.gauges.iter().filter_map(|source| match source {
-            Source::Measure(cells) => Some(cells),
-            Source::Cells(..) => None,
+            Source::Measure(slots) => Some(slots),
+            Source::Slots(..) => None,
         });
-        for (total, cells) in measures.enumerate() {
-            cells.iter().for_each(|&cell| tallied[cell as usize] = Some(total));
+        for (total, slots) in measures.enumerate() {
+            slots.iter().for_each(|&slot| tallied[slot as usize] = Some(total));
         }
         tallied
     }
@@ -95,10 +95,10 @@ impl<'a> Ledger<'a> {
             return;
         }
         for &(state, [a, b]) in distribution {
-            chain.read(state, &mut self.cells);
-            for (rounds, &cell) in self.records.iter_mut().zip(&self.plan.outputs.records) {
+            chain.read(state, &mut self.slots);
+            for (rounds, &slot) in self.records.iter_mut().zip(&self.plan.outputs.records) {
                 rounds.resize_with(rounds.len().max(round as usize + 1), FxHashMap::default);
-                *rounds[round as usize].entry(self.cells[cell as usize]).or_insert_with(|| {
+                *rounds[round as usize].entry(self.slots[slot as usize]).or_insert_with(|| {
                     chain.work += OUTCOME_WORK;
                     0.0
                 }) += a + b;
@@ -116,9 +116,9 @@ impl<'a> Ledger<'a> {
     ) {
         let is_due = |after: Option<u32>| after.map_or(rounds.is_some(), |after| after == encounter);
         for &(state, [a, b]) in distribution {
-            chain.read(state, &mut self.cells);
+            chain.read(state, &mut self.slots);
             let [outcome, first] = [self.plan.outputs.outcome, self.plan.outputs.firsts[0]]
-                .map(|cell| self.cells[cell as usize]);
+                .map(|slot| self.slots[slot as usize]);
             for (first, mass) in
                 [(first, a), (first + A_FIRST, b)].into_iter().filter(|&(_, mass)| mass > 0.0)
             {
@@ -127,13 +127,13 @@ impl<'a> Ledger<'a> {
                 });
             }
             let gauges = self.gauges.iter_mut().zip(&mut self.readings);
-            for ((source, values), cells) in gauges.zip(&self.plan.outputs.gauges) {
-                if let Source::Cells(weighed, after) = source
+            for ((source, values), slots) in gauges.zip(&self.plan.outputs.gauges) {
+                if let Source::Slots(weighed, after) = source
                     && is_due(*after)
-                    && cells.defined.is_none_or(|defined| self.cells[defined as usize] != 0)
+                    && slots.defined.is_none_or(|defined| self.slots[defined as usize] != 0)
                 {
                     let (value, ty) =
-                        (self.cells[cells.value as usize], self.plan.cells[cells.value as usize].ty);
+                        (self.slots[slots.value as usize], self.plan.slots[slots.value as usize].ty);
                     let value = if ty == Ty::Real { real(value) + 0.0 } else { value as f64 };
                     weighed.add(value, a + b);
                     values.iter_mut().for_each(|values| *values.entry(value.to_bits()).or_default() += a + b);
@@ -145,9 +145,9 @@ impl<'a> Ledger<'a> {
     pub(super) fn findings(self, totals: &[f64]) -> Findings {
         let (whole, tallied) = (self.endings.values().sum::<f64>(), self.tallied());
         let average = |source: &Source| match source {
-            Source::Cells(weighed, _) => (weighed.weight > 0.0).then(|| weighed.average(whole)),
-            Source::Measure(cells) => {
-                let total = cells.first().and_then(|&cell| tallied[cell as usize]);
+            Source::Slots(weighed, _) => (weighed.weight > 0.0).then(|| weighed.average(whole)),
+            Source::Measure(slots) => {
+                let total = slots.first().and_then(|&slot| tallied[slot as usize]);
                 Some(Average { share: 1.0, mean: total.map_or(0.0, |total| totals[total] / whole), sd: 0.0 })
             }
         };

@@ -22,7 +22,7 @@ use self::odds::Odds;
 use self::scout::scout;
 use crate::compile::{Purpose, compile, is_revival};
 use crate::ir::Plan;
-use crate::tape::{Cell, Tape, Tapes, Use, convert};
+use crate::tape::{Slot, Tape, Tapes, Use, convert};
 use crate::{Findings, Setup, Stop, Watch};
 
 /// Once the fights still going are this unlikely, they are left out.
@@ -104,13 +104,13 @@ pub fn check_solvable(setup: &Setup) -> Result<(), Stop> {
 }
 
 impl<'a> Layouts<'a> {
-    /// Also gives every cell that some tape passes on. `judged` are those read once a fight is over.
-    fn new(plan: &'a Tapes, encounters: u32, judged: BTreeSet<Cell>) -> (Self, BTreeSet<Cell>) {
+    /// Also gives every slot that some tape passes on. `judged` are those read once a fight is over.
+    fn new(plan: &'a Tapes, encounters: u32, judged: BTreeSet<Slot>) -> (Self, BTreeSet<Slot>) {
         let records: BTreeSet<_> = plan.outputs.records.iter().copied().collect();
         // What the tapes of each kind read. One's needs are another's, so this goes round until they settle.
-        let mut reads: [BTreeSet<Cell>; 3] = Default::default();
+        let mut reads: [BTreeSet<Slot>; 3] = Default::default();
         loop {
-            let lay_out = |tape: &'a Tape, goes_on: BTreeSet<Cell>, over: BTreeSet<Cell>| {
+            let lay_out = |tape: &'a Tape, goes_on: BTreeSet<Slot>, over: BTreeSet<Slot>| {
                 let all = goes_on.iter().chain(&over).chain([&plan.outputs.going]).copied().collect();
                 TapeLayout { layout: Layout::new(tape, &all), kept: [goes_on, over] }
             };
@@ -130,7 +130,7 @@ impl<'a> Layouts<'a> {
             let read = |kind: usize| {
                 layouts.waves.iter().flat_map(|wave| &wave[kind].layout.reads).copied().collect()
             };
-            let mut found: [BTreeSet<Cell>; 3] = [0, 1, 2].map(read);
+            let mut found: [BTreeSet<Slot>; 3] = [0, 1, 2].map(read);
             if encounters == 1 {
                 found[0].clear();
             }

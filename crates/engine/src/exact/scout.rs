@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::chain::{roomy_columns, too_large};
 use super::columns::Columns;
-use super::layout::{Layout, Slot};
+use super::layout::{Field, Layout};
 use super::odds::Odds;
 use super::states::Fingerprint;
 use crate::limits::{MAX_EXACT_STATES, MAX_EXACT_STATES_AT_ONCE};
@@ -118,20 +118,20 @@ impl Scout<'_, '_> {
             at = self.columns.step(layout.tape, &layout.jumps, at).ok()?;
         }
         for row in 0..self.columns.height {
-            self.columns.open[row] &= self.columns.cell(self.plan.outputs.going)[row] != 0;
+            self.columns.open[row] &= self.columns.slot(self.plan.outputs.going)[row] != 0;
         }
         Some(())
     }
 
-    fn draw(&mut self, draw: &Draw, into: Id, fork: Option<(usize, &[Slot])>) -> Option<()> {
+    fn draw(&mut self, draw: &Draw, into: Id, fork: Option<(usize, &[Field])>) -> Option<()> {
         // The chain keeps who struck first out of its states.
-        let first = Slot::Cell(self.plan.outputs.firsts[0]);
+        let first = Field::Slot(self.plan.outputs.firsts[0]);
         for row in 0..self.columns.height {
             let mut drawn = 0;
             if self.columns.open[row] && self.columns.value(draw.mask)[row] != 0 {
                 if let Some((fork, key)) = fork {
                     let values =
-                        key.iter().filter(|&&slot| slot != first).map(|slot| slot.of(&self.columns)[row]);
+                        key.iter().filter(|&&field| field != first).map(|field| field.of(&self.columns)[row]);
                     self.sightings[fork].add(values.fold(Fingerprint::EMPTY, Fingerprint::with));
                 }
                 let inputs = draw.inputs.iter().map(|&id| self.columns.value(id)[row]).collect();

@@ -3,11 +3,11 @@
 use std::ops::{Deref, DerefMut};
 use std::sync::{Arc, LazyLock};
 
-use super::graph::{FALSE, ONE, TRUE, ZERO};
 use super::{
     Array, ArrayId, Block, Code, Graph, HoleId, Inst, Interval, Kind, Label, Loop, Own, Question, Role, Ty,
     Value,
 };
+use super::{FALSE, ONE, TRUE, ZERO};
 use crate::dice::{Salt, Sites};
 
 /// How many values are remembered. Older ones are loaded again, which is no slower than keeping them.

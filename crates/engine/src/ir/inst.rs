@@ -223,7 +223,7 @@ pub(crate) fn walk<'a>(block: &'a [Inst], visit: &mut impl FnMut(&'a Inst)) {
 
 impl Loop {
     /// How many instructions a pass has, and whether any of them passes a test.
-    pub(crate) fn survey(&self, test: impl Fn(&Inst) -> bool) -> (usize, bool) {
+    pub(crate) fn size_and_any(&self, test: impl Fn(&Inst) -> bool) -> (usize, bool) {
         let (mut size, mut found) = (0, false);
         for block in [&self.head, &self.body] {
             walk(block, &mut |inst| (size, found) = (size + 1, found || test(inst)));

@@ -26,7 +26,7 @@ pub(crate) struct Plan {
     pub roster: Roster,
     /// Set by `start` and `round`.
     pub records: Vec<ArrayId>,
-    pub gauges: Vec<GaugeSlots>,
+    pub gauges: Vec<GaugeArrays>,
     /// Rounds of an encounter, or steps of a timeline.
     pub max_rounds: u32,
     pub encounters: u32,
@@ -151,7 +151,7 @@ impl Own {
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct GaugeSlots {
+pub(crate) struct GaugeArrays {
     pub value: ArrayId,
     /// Without one, it is defined in every fight.
     pub defined: Option<ArrayId>,

@@ -19,15 +19,15 @@ pub(super) struct Cohort<T: Int> {
 /// The rows that must go with a fight when it changes lane, in order.
 #[derive(Clone, Copy)]
 pub(super) struct LiveRows<'a> {
-    pub cells: &'a RowSet,
+    pub slots: &'a RowSet,
     pub metadata: &'a [Row],
 }
 
 impl<T: Int> Cohort<T> {
     pub(super) fn set_up(&mut self, code: &Code<T>, capacity: usize) {
         let stretches = capacity.div_ceil(LANES);
-        self.wholes.reshape(code.registers.cells[0], stretches);
-        self.reals.reshape(code.registers.cells[1], stretches);
+        self.wholes.reshape(code.registers.slots[0], stretches);
+        self.reals.reshape(code.registers.slots[1], stretches);
         self.metadata.reshape(2, stretches);
     }
 
@@ -58,8 +58,8 @@ impl<T: Int> Cohort<T> {
 
     pub(super) fn has_no_zero(&self, row: Row) -> bool {
         self.stretches().all(|(stretch, fights)| {
-            let cells = &self.wholes.stretch(stretch)[row as usize][..fights];
-            cells.iter().fold(true, |none, &cell| none & (cell != T::ZERO))
+            let slots = &self.wholes.stretch(stretch)[row as usize][..fights];
+            slots.iter().fold(true, |none, &slot| none & (slot != T::ZERO))
         })
     }
 
@@ -88,16 +88,16 @@ impl<T: Int> Cohort<T> {
         compaction
             .fillers
             .extend(self.stretches().skip(left / LANES).map(|stretch| picked(true, stretch, left)));
-        let (cells, first) = ([staying.cells, leaving.cells], out.fights);
+        let (slots, first) = ([staying.slots, leaving.slots], out.fights);
         compaction.compact(
             &mut self.wholes,
-            cells.map(|cells| &cells.wholes[..]),
+            slots.map(|slots| &slots.wholes[..]),
             (&mut out.wholes, first),
             isa,
         );
         compaction.compact(
             &mut self.reals,
-            cells.map(|cells| &cells.reals[..]),
+            slots.map(|slots| &slots.reals[..]),
             (&mut out.reals, first),
             isa,
         );

@@ -2,8 +2,8 @@
 
 use super::codegen::{Change, Code, Instruction, Op};
 use super::cohort::{Cohort, NUMBER};
-use super::kernels::indexed::{Cells, Picks};
-use super::kernels::{File, Int, LANES, Pass, Picked, Row, Rows, Stretch, wholes};
+use super::kernels::indexed::{Picks, Slots};
+use super::kernels::{File, Int, Isa, LANES, Pass, Picked, Row, Rows, Stretch, wholes};
 use super::sampling::Draws;
 use crate::Stop;
 use crate::backend::{Batch, Cut};
@@ -20,7 +20,7 @@ pub(super) struct Machine<T: Int> {
     wholes: Rows<T>,
     reals: Rows<f64>,
     /// The rows that a stretch of the cohort has in each file.
-    cells: [usize; 2],
+    slots: [usize; 2],
     pub draws: Draws<T>,
     pub clock: Clock,
 }
@@ -38,9 +38,9 @@ pub(super) struct Clock {
 impl<T: Int> Machine<T> {
     pub(super) fn set_up(&mut self, code: &Code<T>) {
         let registers = &code.registers;
-        self.cells = registers.cells;
-        self.wholes.reshape(registers.counts[0] - self.cells[0], 1);
-        self.reals.reshape(registers.counts[1] - self.cells[1], 1);
+        self.slots = registers.slots;
+        self.wholes.reshape(registers.counts[0] - self.slots[0], 1);
+        self.reals.reshape(registers.counts[1] - self.slots[1], 1);
         self.wholes.stretch_mut(0).iter_mut().zip(&registers.wholes).for_each(|(row, &x)| row.fill(x));
         self.reals.stretch_mut(0).iter_mut().zip(&registers.reals).for_each(|(row, &x)| row.fill(x));
     }
@@ -49,25 +49,25 @@ impl<T: Int> Machine<T> {
         &mut self,
         code: &[Instruction],
         cohort: &mut Cohort<T>,
-        batch: &Batch,
+        (batch, isa): (&Batch, Isa),
     ) -> Result<(), Cut> {
         cohort.fill_idle_lanes();
         self.clock.scales.resize(usize::from(u8::MAX) + 1, Salt::NONE);
         let keys = Keys::new(batch.seed, batch.fights.start, self.clock.encounter, self.clock.round);
         let has_dice = code.iter().any(|instruction| matches!(instruction.op, Op::Draw(_)));
         let mut stretch = Stretch {
-            wholes: File::new(self.cells[0], self.wholes.stretch_mut(0)),
-            reals: File::new(self.cells[1], self.reals.stretch_mut(0)),
+            wholes: File::new(self.slots[0], self.wholes.stretch_mut(0)),
+            reals: File::new(self.slots[1], self.reals.stretch_mut(0)),
             fights: 0,
-            pass: Pass::new(batch.isa, LANES),
+            pass: Pass::new(isa, LANES),
         };
-        let cells = cohort.wholes.stretches_mut().zip(cohort.reals.stretches_mut());
+        let slots = cohort.wholes.stretches_mut().zip(cohort.reals.stretches_mut());
         let firsts = (0..cohort.fights).step_by(LANES);
-        for ((first, (wholes, reals)), metadata) in firsts.zip(cells).zip(cohort.metadata.stretches_mut()) {
-            stretch.wholes.turn_to(&mut wholes[..self.cells[0]]);
-            stretch.reals.turn_to(&mut reals[..self.cells[1]]);
+        for ((first, (wholes, reals)), metadata) in firsts.zip(slots).zip(cohort.metadata.stretches_mut()) {
+            stretch.wholes.turn_to(&mut wholes[..self.slots[0]]);
+            stretch.reals.turn_to(&mut reals[..self.slots[1]]);
             stretch.fights = LANES.min(cohort.fights - first);
-            stretch.pass = Pass::new(batch.isa, stretch.fights);
+            stretch.pass = Pass::new(isa, stretch.fights);
             if has_dice {
                 self.draws.find_keys(&metadata[NUMBER as usize], keys, stretch.pass);
             }
@@ -117,8 +117,8 @@ impl<T: Int> Stretch<'_, T> {
                 Op::SelectReal | Op::Real(_) | Op::CompareReal(_) | Op::ToReal | Op::ToWhole => {
                     is_unfit = self.on_reals(instruction, pass);
                 }
-                Op::Load(ref cells) => self.load(cells, into, a, pass),
-                Op::Change(change, ref cells) => is_unfit = self.change(change, cells, [a, b], pass),
+                Op::Load(ref slots) => self.load(slots, into, a, pass),
+                Op::Change(change, ref slots) => is_unfit = self.change(change, slots, [a, b], pass),
                 Op::Scale { level, from, by } => {
                     clock.scales[usize::from(level)] = clock.scales[usize::from(from)] * by
                 }
@@ -176,61 +176,61 @@ impl<T: Int> Stretch<'_, T> {
         false
     }
 
-    fn load(&mut self, cells: &Cells, into: Row, index: Row, pass: Pass) {
+    fn load(&mut self, slots: &Slots, into: Row, index: Row, pass: Pass) {
         let Self { wholes, reals, .. } = self;
-        match (cells.indices.is_empty(), cells.real) {
-            (true, true) => reals.write(into, |into, reals| pass.map1(into, reals.get(cells.first), |x| x)),
+        match (slots.indices.is_empty(), slots.real) {
+            (true, true) => reals.write(into, |into, reals| pass.map1(into, reals.get(slots.first), |x| x)),
             (true, false) => {
-                wholes.write(into, |into, wholes| pass.map1(into, wholes.get(cells.first), |x| x))
+                wholes.write(into, |into, wholes| pass.map1(into, wholes.get(slots.first), |x| x))
             }
             (false, true) => {
-                reals.write(into, |into, reals| Picks::new(cells, wholes.get(index), pass).load(reals, into));
+                reals.write(into, |into, reals| Picks::new(slots, wholes.get(index), pass).load(reals, into));
             }
             (false, false) => {
                 wholes.write(into, |into, wholes| {
-                    Picks::new(cells, wholes.get(index), pass).load(wholes, into)
+                    Picks::new(slots, wholes.get(index), pass).load(wholes, into)
                 });
             }
         }
     }
 
-    fn change(&mut self, change: Change, cells: &Cells, operands: [Row; 2], pass: Pass) -> bool {
-        match (change, cells.real) {
-            (Change::Store, false) => self.change_wholes(cells, operands, pass, |_, new| (new, T::ZERO)),
-            (Change::Add, false) => self.change_wholes(cells, operands, pass, T::add),
-            (Change::Store, true) => self.change_reals(cells, operands, pass, |_, new| (new, T::ZERO)),
+    fn change(&mut self, change: Change, slots: &Slots, operands: [Row; 2], pass: Pass) -> bool {
+        match (change, slots.real) {
+            (Change::Store, false) => self.change_wholes(slots, operands, pass, |_, new| (new, T::ZERO)),
+            (Change::Add, false) => self.change_wholes(slots, operands, pass, T::add),
+            (Change::Store, true) => self.change_reals(slots, operands, pass, |_, new| (new, T::ZERO)),
             (Change::Add, true) => {
-                self.change_reals(cells, operands, pass, |old, more| (old + more, T::ZERO))
+                self.change_reals(slots, operands, pass, |old, more| (old + more, T::ZERO))
             }
         }
     }
 
     fn change_wholes(
         &mut self,
-        cells: &Cells,
+        slots: &Slots,
         [index, values]: [Row; 2],
         pass: Pass,
         change: impl Fn(T, T) -> (T, T) + Copy,
     ) -> bool {
-        if cells.indices.is_empty() {
-            return change_row(&mut self.wholes, cells.first, values, pass, change);
+        if slots.indices.is_empty() {
+            return change_row(&mut self.wholes, slots.first, values, pass, change);
         }
         self.wholes.apart([index, values], |file, [index, values]| {
-            Picks::new(cells, index, pass).update(file, values, change)
+            Picks::new(slots, index, pass).update(file, values, change)
         })
     }
 
     fn change_reals(
         &mut self,
-        cells: &Cells,
+        slots: &Slots,
         [index, values]: [Row; 2],
         pass: Pass,
         change: impl Fn(f64, f64) -> (f64, T) + Copy,
     ) -> bool {
-        if cells.indices.is_empty() {
-            return change_row(&mut self.reals, cells.first, values, pass, change);
+        if slots.indices.is_empty() {
+            return change_row(&mut self.reals, slots.first, values, pass, change);
         }
-        let picks = Picks::new(cells, self.wholes.get(index), pass);
+        let picks = Picks::new(slots, self.wholes.get(index), pass);
         self.reals.apart([values; 2], |file, [values, _]| picks.update(file, values, change))
     }
 
@@ -249,13 +249,13 @@ impl<T: Int> Stretch<'_, T> {
 
 fn change_row<V: Copy, T: Int>(
     file: &mut File<V>,
-    cells: Row,
+    slots: Row,
     values: Row,
     pass: Pass,
     change: impl Fn(V, V) -> (V, T),
 ) -> bool {
-    file.write(cells, |cells, file| {
+    file.write(slots, |slots, file| {
         let values = file.get(values);
-        pass.updating(cells, (values, values), move |cell, value, _| change(cell, value))
+        pass.updating(slots, (values, values), move |slot, value, _| change(slot, value))
     })
 }

@@ -2,11 +2,11 @@
 
 use super::codegen::Code;
 use super::cohort::{Cohort, NUMBER, ROUNDS};
-use super::kernels::{Int, Row, low_bits};
+use super::kernels::{Int, Isa, Row, low_bits};
 use crate::backend::{Batch, Results};
 use crate::ir::Ty;
 use crate::tally::LEFT_SCALE;
-use crate::tape::{Cell, GaugeCells, Tapes};
+use crate::tape::{GaugeSlots, Slot, Tapes};
 use crate::{Ending, FightResult, Tally};
 
 /// The outputs of a cohort's fights.
@@ -15,6 +15,7 @@ pub(super) struct Finished<'a, T: Int> {
     pub code: &'a Code<T>,
     pub tapes: &'a Tapes,
     pub batch: &'a Batch<'a>,
+    pub isa: Isa,
 }
 
 /// One stretch of them.
@@ -31,13 +32,13 @@ impl<T: Int> Finished<'_, T> {
 }
 
 impl<T: Int> Stretch<'_, T> {
-    fn wholes(&self, cell: Cell) -> &[T] {
-        &self.all.cohort.wholes.stretch(self.stretch)[self.all.code.rows[cell as usize] as usize]
+    fn wholes(&self, slot: Slot) -> &[T] {
+        &self.all.cohort.wholes.stretch(self.stretch)[self.all.code.rows[slot as usize] as usize]
             [..self.fights]
     }
 
-    fn reals(&self, cell: Cell) -> &[f64] {
-        &self.all.cohort.reals.stretch(self.stretch)[self.all.code.rows[cell as usize] as usize]
+    fn reals(&self, slot: Slot) -> &[f64] {
+        &self.all.cohort.reals.stretch(self.stretch)[self.all.code.rows[slot as usize] as usize]
             [..self.fights]
     }
 
@@ -45,11 +46,11 @@ impl<T: Int> Stretch<'_, T> {
         &self.all.cohort.metadata.stretch(self.stretch)[row as usize][..self.fights]
     }
 
-    fn ty(&self, cell: Cell) -> Ty {
-        self.all.tapes.cells[cell as usize].ty
+    fn ty(&self, slot: Slot) -> Ty {
+        self.all.tapes.slots[slot as usize].ty
     }
 
-    fn gauge(&self, &GaugeCells { value, defined, .. }: &GaugeCells, lane: usize) -> Option<f64> {
+    fn gauge(&self, &GaugeSlots { value, defined, .. }: &GaugeSlots, lane: usize) -> Option<f64> {
         defined.is_none_or(|defined| self.wholes(defined)[lane] != T::ZERO).then(|| match self.ty(value) {
             Ty::Truth => f64::from(self.wholes(value)[lane] != T::ZERO),
             Ty::Whole => self.wholes(value)[lane].to_real(),
@@ -62,14 +63,14 @@ impl<T: Int> Stretch<'_, T> {
     fn sums<V: Copy>(
         &self,
         values: &[V],
-        defined: Option<Cell>,
+        defined: Option<Slot>,
         whole: impl Fn(V) -> i32,
     ) -> (i32, i32, u64) {
         let add = |(count, sum, squares): (i32, i32, u64), value: V, mask: i32| {
             let value = whole(value) & mask;
             (count - mask, sum + value, squares + u64::from((value * value) as u32))
         };
-        self.all.batch.isa.run(
+        self.all.isa.run(
             &mut (),
             #[inline(always)]
             |()| match defined.map(|defined| self.wholes(defined)) {
@@ -84,7 +85,7 @@ impl<T: Int> Stretch<'_, T> {
 
     #[inline(always)]
     fn are_all<V: Copy>(&self, values: &[V], test: impl Fn(V) -> bool) -> bool {
-        self.all.batch.isa.run(
+        self.all.isa.run(
             &mut (),
             #[inline(always)]
             |()| values.iter().fold(true, |all, &value| all & test(value)),
@@ -114,12 +115,12 @@ impl<T: Int> Stretch<'_, T> {
     }
 
     fn add_gauges(&self, tally: &mut Tally) {
-        for (number, cells @ &GaugeCells { value, defined, .. }) in
+        for (number, slots @ &GaugeSlots { value, defined, .. }) in
             self.all.tapes.outputs.gauges.iter().enumerate()
         {
             if tally.keeps_values(number) {
                 let mut seen: rustc_hash::FxHashMap<u64, u64> = Default::default();
-                for value in (0..self.fights).filter_map(|lane| self.gauge(cells, lane)) {
+                for value in (0..self.fights).filter_map(|lane| self.gauge(slots, lane)) {
                     *seen.entry((value + 0.0).to_bits().rotate_left(24)).or_default() += 1;
                 }
                 for (bits, count) in seen {
@@ -140,7 +141,7 @@ impl<T: Int> Stretch<'_, T> {
                     self.sums(self.reals(value), defined, |x| low_bits(x) as i32)
                 }
                 _ => {
-                    let values = (0..self.fights).filter_map(|lane| self.gauge(cells, lane));
+                    let values = (0..self.fights).filter_map(|lane| self.gauge(slots, lane));
                     values.for_each(|value| tally.gauge(number).add_real(value));
                     continue;
                 }
@@ -167,7 +168,7 @@ impl<T: Int> Finished<'_, T> {
                             .outputs
                             .gauges
                             .iter()
-                            .map(|cells| stretch.gauge(cells, lane))
+                            .map(|slots| stretch.gauge(slots, lane))
                             .collect();
                         (
                             self.batch.fights.start >> 32 << 32 | u64::from(stretch.metadata(NUMBER)[lane]),
@@ -182,11 +183,11 @@ impl<T: Int> Finished<'_, T> {
     /// Takes the records of fights that have just played a round of their encounter.
     pub(super) fn record(&self, results: &mut Results, round: u32) {
         let Results::Tally(tally) = results else { return };
-        for (number, &cell) in self.tapes.outputs.records.iter().enumerate() {
+        for (number, &slot) in self.tapes.outputs.records.iter().enumerate() {
             // Equal values are counted together, as most tracks take few.
             let mut seen: rustc_hash::FxHashMap<(u32, u64), u64> = Default::default();
             for stretch in self.stretches() {
-                for (value, &earlier) in stretch.reals(cell).iter().zip(stretch.metadata(ROUNDS)) {
+                for (value, &earlier) in stretch.reals(slot).iter().zip(stretch.metadata(ROUNDS)) {
                     let earlier = if self.batch.plan.encounters > 1 { earlier } else { 0 };
                     *seen.entry((earlier + round, (value + 0.0).to_bits().rotate_left(24))).or_default() += 1;
                 }

@@ -8,14 +8,14 @@ use std::thread::LocalKey;
 use super::codegen::Code;
 use super::cohort::{Cohort, LiveRows, NUMBER, ROUNDS};
 use super::kernels::compact::Compaction;
-use super::kernels::{Int, LANES};
+use super::kernels::{Int, Isa, LANES};
 use super::machine::Machine;
 use super::results::Finished;
 use crate::backend::{Backend, Batch, Cut, Results};
 use crate::ir::Plan;
 use crate::tape::Tapes;
 
-/// A cohort's cells should fit the second-level cache, but a small cohort spends long on its last fights.
+/// A cohort's slots should fit the second-level cache, but a small cohort spends long on its last fights.
 const COHORT_BYTES: usize = 400_000;
 const COHORT_FIGHTS: Range<usize> = LANES..16_384;
 
@@ -23,6 +23,7 @@ const COHORT_FIGHTS: Range<usize> = LANES..16_384;
 pub(crate) struct Lanes<T> {
     tapes: Arc<Tapes>,
     code: Code<T>,
+    isa: Isa,
 }
 
 /// A width of lane, with a place in each thread for its workspace.
@@ -56,14 +57,18 @@ pub(crate) struct Workspace<T: Int> {
 
 impl<T: Int> Lanes<T> {
     /// `None` if a constant or a fighter's number does not fit the lanes.
-    pub(crate) fn new(plan: &Plan, tapes: &Arc<Tapes>) -> Option<Self> {
-        Some(Self { code: Code::new(tapes, plan.roster.fighters(), plan.encounters)?, tapes: tapes.clone() })
+    pub(crate) fn new(plan: &Plan, tapes: &Arc<Tapes>, isa: Isa) -> Option<Self> {
+        Some(Self {
+            code: Code::new(tapes, plan.roster.fighters(), plan.encounters)?,
+            tapes: tapes.clone(),
+            isa,
+        })
     }
 }
 
 impl<T: Width> Backend for Lanes<T> {
     fn play(&self, batch: &Batch, results: &mut Results) -> Result<(), Cut> {
-        let (Self { tapes, code }, mut workspace) = (self, T::workspace().take().unwrap_or_default());
+        let (Self { tapes, code, .. }, mut workspace) = (self, T::workspace().take().unwrap_or_default());
         let bytes = code.to_play.wholes.len() * size_of::<T>() + code.to_play.reals.len() * 8 + 8;
         let (fights, most) = (
             batch.fights.end - batch.fights.start,
@@ -90,7 +95,7 @@ impl<T: Width> Backend for Lanes<T> {
 impl<T: Int> Workspace<T> {
     fn play_series(
         &mut self,
-        Lanes { tapes, code }: &Lanes<T>,
+        &Lanes { ref tapes, ref code, isa }: &Lanes<T>,
         batch: &Batch,
         results: &mut Results,
     ) -> Result<(), Cut> {
@@ -101,32 +106,26 @@ impl<T: Int> Workspace<T> {
         };
         let (metadata, labels): (Vec<_>, Vec<_>) =
             (kept(true).collect(), kept(matches!(results, Results::Each(_))).collect());
-        let to_play = LiveRows { cells: &code.to_play, metadata: &metadata };
+        let to_play = LiveRows { slots: &code.to_play, metadata: &metadata };
         let to_close =
-            if is_series { to_play } else { LiveRows { cells: &code.to_close, metadata: &labels } };
+            if is_series { to_play } else { LiveRows { slots: &code.to_close, metadata: &labels } };
         for (encounter, wave) in (1..=plan.encounters).zip(code.waves.iter().cycle()) {
             (self.machine.clock.round, self.machine.clock.encounter, self.over.fights) = (0, encounter, 0);
             self.machine.run(
                 if encounter == 1 { &code.start } else { &wave.enter },
                 &mut self.playing,
-                batch,
+                (batch, isa),
             )?;
             let mut has_firsts = false;
             while self.playing.fights > 0 {
                 let (played, before) = (self.machine.clock.round, self.over.fights);
                 if played > 0 || encounter == 1 {
-                    Finished { cohort: &self.playing, code, tapes, batch }.record(results, played);
+                    Finished { cohort: &self.playing, code, tapes, batch, isa }.record(results, played);
                 }
                 if played == plan.max_rounds {
                     self.playing.wholes.write(going, 0..self.playing.fights, |lanes, _| lanes.fill(T::ZERO));
                 }
-                self.playing.compact(
-                    going,
-                    [to_play, to_close],
-                    &mut self.over,
-                    &mut self.compaction,
-                    batch.isa,
-                );
+                self.playing.compact(going, [to_play, to_close], &mut self.over, &mut self.compaction, isa);
                 self.over.metadata.write(ROUNDS, before..self.over.fights, |rounds, _| {
                     rounds
                         .iter_mut()
@@ -136,26 +135,20 @@ impl<T: Int> Workspace<T> {
                     has_firsts = has_firsts || code.firsts.iter().all(|&row| self.playing.has_no_zero(row));
                     self.machine.clock.round += 1;
                     let round = if has_firsts { &wave.later_round } else { &wave.round };
-                    self.machine.run(round, &mut self.playing, batch)?;
+                    self.machine.run(round, &mut self.playing, (batch, isa))?;
                 }
             }
             std::mem::swap(&mut self.playing, &mut self.over);
-            self.machine.run(&wave.close, &mut self.playing, batch)?;
+            self.machine.run(&wave.close, &mut self.playing, (batch, isa))?;
             if encounter == plan.encounters || self.playing.fights == 0 {
                 break;
             }
             self.over.fights = 0;
-            let to_report = LiveRows { cells: &code.to_report, metadata: &labels };
-            self.playing.compact(
-                going,
-                [to_play, to_report],
-                &mut self.over,
-                &mut self.compaction,
-                batch.isa,
-            );
-            Finished { cohort: &self.over, code, tapes, batch }.report(results);
+            let to_report = LiveRows { slots: &code.to_report, metadata: &labels };
+            self.playing.compact(going, [to_play, to_report], &mut self.over, &mut self.compaction, isa);
+            Finished { cohort: &self.over, code, tapes, batch, isa }.report(results);
         }
-        Finished { cohort: &self.playing, code, tapes, batch }.report(results);
+        Finished { cohort: &self.playing, code, tapes, batch, isa }.report(results);
         Ok(())
     }
 }

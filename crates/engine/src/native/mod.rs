@@ -75,4 +75,3 @@ unsafe extern "C" fn answer(host: *mut Host, request: u32) -> u32 {
 
 /// The most instructions in one function. Past this, compiling would take seconds that nothing could cut short.
 const LARGEST: usize = 45_000;
-

@@ -34,18 +34,27 @@ struct Emitter<'a> {
 }
 
 pub(super) fn module(program: &Program) -> Vec<u8> {
-    let (mut types, mut imports, mut elements) = (TypeSection::new(), ImportSection::new(), ElementSection::new());
+    let (mut types, mut imports, mut elements) =
+        (TypeSection::new(), ImportSection::new(), ElementSection::new());
     types.ty().function([ValType::I32], [ValType::I32]);
     types.ty().function([ValType::I32; 2], [ValType::I32]);
-    let memory = MemoryType { minimum: 0, maximum: None, memory64: false, shared: false, page_size_log2: None };
-    let table = TableType { element_type: RefType::FUNCREF, table64: false, minimum: 0, maximum: None, shared: false };
+    let memory =
+        MemoryType { minimum: 0, maximum: None, memory64: false, shared: false, page_size_log2: None };
+    let table = TableType {
+        element_type: RefType::FUNCREF,
+        table64: false,
+        minimum: 0,
+        maximum: None,
+        shared: false,
+    };
     imports.import("quintain", "memory", memory);
     imports.import("quintain", "table", table);
     imports.import("quintain", "first", GlobalType { val_type: ValType::I32, mutable: false, shared: false });
     let (mut functions, mut code) = (FunctionSection::new(), CodeSection::new());
     for block in &program.code.functions {
         let (bytes, locals, open) = Default::default();
-        let mut emitter = Emitter { program, graph: &program.code.graph, bytes, types: vec![ValType::I32], locals, open };
+        let mut emitter =
+            Emitter { program, graph: &program.code.graph, bytes, types: vec![ValType::I32], locals, open };
         emitter.block(block);
         emitter.out().i32_const(Status::DONE.0 as i32).end();
         functions.function(GENERATED);
@@ -102,7 +111,13 @@ impl Emitter<'_> {
         if let Some(index) = self.graph.constant(index) {
             return at(first + (index as usize & mask) * width);
         }
-        self.push([index]).i32_wrap_i64().i32_const(mask as i32).i32_and().i32_const(width.ilog2() as i32).i32_shl().i32_add();
+        self.push([index])
+            .i32_wrap_i64()
+            .i32_const(mask as i32)
+            .i32_and()
+            .i32_const(width.ilog2() as i32)
+            .i32_shl()
+            .i32_add();
         at(first)
     }
 
@@ -141,7 +156,9 @@ impl Emitter<'_> {
     fn inst(&mut self, inst: &Inst) {
         let program = self.program;
         match *inst {
-            Inst::Let(value) => self.graph.pure(value).into_iter().for_each(|pure| self.pure(pure, self.graph.ty(value))),
+            Inst::Let(value) => {
+                self.graph.pure(value).into_iter().for_each(|pure| self.pure(pure, self.graph.ty(value)))
+            }
             Inst::Load { array, .. } if program.code.arrays[array].is_variable() => {
                 let local = self.local(Local::Variable(array));
                 self.out().local_get(local);
@@ -168,7 +185,9 @@ impl Emitter<'_> {
                     self.store(argument, at(8 * slot));
                 }
                 let (mut out, answer) = (self.out(), (super::answer as *const ()).addr());
-                out.local_get(MEMORY).i32_load(at(8 * program.link)).i32_const(program.request_number(request) as i32);
+                out.local_get(MEMORY)
+                    .i32_load(at(8 * program.link))
+                    .i32_const(program.request_number(request) as i32);
                 out.i32_const(answer as i32).call_indirect(0, ANSWER).local_tee(STATUS);
                 out.if_(Empty).local_get(STATUS).return_().end().local_get(MEMORY);
                 self.load(self.graph.ty(into), at(8 * program.arguments));
@@ -231,14 +250,21 @@ impl Emitter<'_> {
     fn pure(&mut self, pure: Pure, ty: Ty) {
         match pure {
             Pure::Lookup(table, index) => {
-                let place = self.address(8 * self.program.tables[table].first, self.program.tables[table].mask, 8, index);
+                let place = self.address(
+                    8 * self.program.tables[table].first,
+                    self.program.tables[table].mask,
+                    8,
+                    index,
+                );
                 return self.load(ty, place);
             }
             Pure::Real(math, a, b) => return self.real(math, a, b),
             Pure::Select(test, a, b) => drop(self.push([a, b, test])),
             Pure::Whole(WholeOp::Min | WholeOp::Max, a, b) => drop(self.push([a, b, a, b])),
             Pure::Bit(BitOp::Divide, a, b) => drop(self.push([a, b, b])),
-            Pure::Bit(BitOp::CountOnes | BitOp::TrailingZeros, a, _) | Pure::Within(a, ..) => drop(self.push([a])),
+            Pure::Bit(BitOp::CountOnes | BitOp::TrailingZeros, a, _) | Pure::Within(a, ..) => {
+                drop(self.push([a]))
+            }
             _ => pure.for_operands(|operand| drop(self.push([operand]))),
         }
         let mut out = self.out();
@@ -276,11 +302,19 @@ impl Emitter<'_> {
         if let Math::Floor | Math::Ceil = math {
             self.push([a]).f64_nearest();
             let mut out = self.push([a]);
-            if math == Math::Floor { out.f64_floor() } else { out.f64_ceil() };
+            if math == Math::Floor {
+                out.f64_floor()
+            } else {
+                out.f64_ceil()
+            };
             self.push([a, a]).f64_nearest().f64_sub().f64_abs().f64_const(above).f64_le().select();
             return;
         }
-        let mut out = if matches!(math, Math::Negate | Math::Abs | Math::Sqrt) { self.push([a]) } else { self.push([a, b]) };
+        let mut out = if matches!(math, Math::Negate | Math::Abs | Math::Sqrt) {
+            self.push([a])
+        } else {
+            self.push([a, b])
+        };
         match math {
             Math::Add => out.f64_add(),
             Math::Subtract => out.f64_sub(),

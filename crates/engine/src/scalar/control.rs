@@ -114,7 +114,7 @@ impl Specialiser<'_, '_> {
 
     pub(super) fn repeat(&mut self, it: &Loop) {
         let (times, salt) = (self.get(it.times), self.salt);
-        let (size, takes_turns) = it.survey(|inst| matches!(inst, Inst::Dispatch { .. }));
+        let (size, takes_turns) = it.size_and_any(|inst| matches!(inst, Inst::Dispatch { .. }));
         let room = if matches!(self.stage, Stage::Round) { UNROLLED } else { UNROLLED_ONCE };
         let is_small = |passes: i64| {
             self.effort == Effort::Full
@@ -147,7 +147,7 @@ impl Specialiser<'_, '_> {
                 _ => {}
             });
         }
-        let has_dice = it.survey(|inst| matches!(inst, Inst::Draw(_) | Inst::Lot { .. })).1;
+        let has_dice = it.size_and_any(|inst| matches!(inst, Inst::Draw(_) | Inst::Lot { .. })).1;
         let halves = self.salted(Salt::NONE).map(|half| (self.ir.local(1, Ty::Whole, Interval::ALL), half));
         let carried = if has_dice { &halves[..] } else { &[] };
         let (outer, counter) = self.ir.open_loop(times);

@@ -6,7 +6,7 @@ use super::host::Workspace;
 use super::{Host, Observer, Program, Status};
 use crate::backend::{Batch, Cut, Results};
 use crate::dice::Keys;
-use crate::ir::{GaugeSlots, Kind, Own, Plan, Stage, real};
+use crate::ir::{GaugeArrays, Kind, Own, Plan, Stage, real};
 use crate::tally::LEFT_SCALE;
 use crate::{Ending, FightResult, Stop, Tally};
 
@@ -29,13 +29,13 @@ struct Gathered {
 }
 
 impl Gathered {
-    fn new(program: &Program, slots: &GaugeSlots) -> Self {
+    fn new(program: &Program, arrays: &GaugeArrays) -> Self {
         let (value, defined) =
-            (program.slot(slots.value), slots.defined.map(|defined| program.slot(defined)));
+            (program.slot(arrays.value), arrays.defined.map(|defined| program.slot(defined)));
         Self {
             value,
             defined,
-            is_real: program.code.arrays[slots.value].kind == Kind::Real,
+            is_real: program.code.arrays[arrays.value].kind == Kind::Real,
             ..Self::default()
         }
     }
@@ -64,7 +64,7 @@ pub(crate) fn play(executor: &impl Executor, batch: &Batch, results: &mut Result
     thread_local!(static WORKSPACE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) });
     let (plan, program) = (batch.plan, executor.program());
     let mut host = Host::new(plan, program, WORKSPACE.take().unwrap_or_default(), batch.watch);
-    let mut gauges: Vec<_> = plan.gauges.iter().map(|slots| Gathered::new(program, slots)).collect();
+    let mut gauges: Vec<_> = plan.gauges.iter().map(|arrays| Gathered::new(program, arrays)).collect();
     match results {
         Results::Each(each) => {
             for fight in batch.fights.clone() {
@@ -112,7 +112,8 @@ pub(crate) fn play_one(
     let mut host = Host::new(plan, executor.program(), Box::default(), &|_| true);
     host.observer = Some(observer);
     let ending = series(executor, &mut host, (seed, fight), None)?;
-    let gauges = plan.gauges.iter().map(|slots| Gathered::new(executor.program(), slots).read(host.memory()));
+    let gauges =
+        plan.gauges.iter().map(|arrays| Gathered::new(executor.program(), arrays).read(host.memory()));
     Ok(FightResult { ending, gauges: gauges.collect() })
 }
 

@@ -85,7 +85,7 @@ impl Converter<'_> {
         let (most, leaves) =
             (self.graph.range(times).high, self.scopes.iter().map(|scope| scope.leaves).collect::<Vec<_>>());
         let is_unrolled = most <= 1 || {
-            let (size, takes_turns) = it.survey(|inst| matches!(inst, Inst::Dispatch { .. }));
+            let (size, takes_turns) = it.size_and_any(|inst| matches!(inst, Inst::Dispatch { .. }));
             let is_short =
                 most <= if takes_turns { TURNS } else { SHORT } && self.graph.next().index() < ROOMY;
             is_short || (!takes_turns && most.saturating_mul(size.max(1) as i64) <= SMALL && it.test == TRUE)

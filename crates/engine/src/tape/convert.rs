@@ -2,7 +2,7 @@
 
 use super::control::{ArmTest, OpenScope};
 use super::memory::Memory;
-use super::{Draw, GaugeCells, Id, Node, Outputs, Tape, Tapes, Wave, prune};
+use super::{Draw, GaugeSlots, Id, Node, Outputs, Tape, Tapes, Wave, prune};
 use crate::dice::{Hands, Salt, Site, Sites, Specialised};
 use crate::ir::{
     Bits, FALSE, Graph, Inst, Interval, ONE, Own, Plan, Pure, Stage, TRUE, Ty, Value, WholeOp, ZERO,
@@ -17,7 +17,7 @@ pub(crate) enum Use {
 }
 
 impl Use {
-    /// The most nodes in all, and cells. Lanes need a row of each for a thousand fights, and lose long before this.
+    /// The most nodes in all, and slots. Lanes need a row of each for a thousand fights, and lose long before this.
     fn limits(self) -> (usize, usize) {
         match self {
             Self::Lanes => (60_000, 4_000),
@@ -91,23 +91,23 @@ pub(crate) fn convert(plan: &Plan, purpose: Use) -> Option<Tapes> {
     };
     let waves = (0..plan.waves()).map(&mut wave).collect::<Result<_>>().ok()?;
     let Converter { memory, sites, passes, .. } = converter;
-    let cell = |array| memory.first_cell(array);
-    let gauges = plan.gauges.iter().map(|slots| GaugeCells {
-        value: cell(slots.value),
-        defined: slots.defined.map(cell),
-        total_of: slots
+    let slot = |array| memory.first_slot(array);
+    let gauges = plan.gauges.iter().map(|gauge| GaugeSlots {
+        value: slot(gauge.value),
+        defined: gauge.defined.map(slot),
+        total_of: gauge
             .total_of
             .as_ref()
-            .map(|(array, rows)| cell(*array) + rows.start as u32 - 1..cell(*array) + rows.end as u32 - 1),
+            .map(|(array, rows)| slot(*array) + rows.start as u32 - 1..slot(*array) + rows.end as u32 - 1),
     });
     let outputs = Outputs {
-        going: cell(Own::Going.array()),
-        records: plan.records.iter().copied().map(cell).collect(),
-        outcome: cell(Own::Outcome.array()),
+        going: slot(Own::Going.array()),
+        records: plan.records.iter().copied().map(slot).collect(),
+        outcome: slot(Own::Outcome.array()),
         gauges: gauges.collect(),
-        firsts: [Own::First, Own::FirstRound].map(|own| cell(own.array())),
+        firsts: [Own::First, Own::FirstRound].map(|own| slot(own.array())),
     };
-    let mut tapes = Tapes { start, waves, cells: memory.cells, sites, outputs };
+    let mut tapes = Tapes { start, waves, slots: memory.slots, sites, outputs };
     prune::prune(&mut tapes, &passes);
     Some(tapes)
 }
@@ -173,7 +173,7 @@ impl Converter<'_> {
             inst.result().into_iter().for_each(|into| self.values[into] = result);
         }
         let is_full =
-            self.graph.next().index() > self.nodes_left || self.memory.cells.len() > self.purpose.limits().1;
+            self.graph.next().index() > self.nodes_left || self.memory.slots.len() > self.purpose.limits().1;
         if is_full { Err(TooLarge) } else { Ok(()) }
     }
 

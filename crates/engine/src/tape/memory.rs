@@ -1,25 +1,20 @@
 //! Reads and writes arrays, keeping values at hand so that few loads and stores reach the tape.
 //!
-//! There are two levels. A cell's value is held until the tape or a loop needs it in memory. A row that differs from
-//! lane to lane (`me.hp`) is held as a view above the cells, until a row that might be the same one is touched. So a
+//! There are two levels. A slot's value is held until the tape or a loop needs it in memory. A row that differs from
+//! lane to lane (`me.hp`) is held as a view above the slots, until a row that might be the same one is touched. So a
 //! duel's round reads each track once and writes it once.
 
-use quintain_dice::Math;
-
 use super::convert::{Converter, Use, id};
-use super::{Cell, CellInfo, Node, Place};
+use super::{Node, Place, Slot, SlotInfo};
 use crate::compile::CROWD;
-use crate::ir::{ArrayId, FALSE, Interval, Kind, Plan, Role, TRUE, Ty, Value, WholeOp, ZERO};
+use crate::ir::{ArrayId, FALSE, Interval, Kind, Plan, Role, TRUE, Ty, Value};
 
 pub(super) type BankId = usize;
 
-/// In a crowd a measure can outgrow 8-bit lanes when no track does, so it is kept as two digits in this base.
-const BASE: i64 = 32;
-
-/// The cells of one array.
-struct Bank {
-    /// The cell of row 1.
-    first: Cell,
+/// The slots of one array.
+pub(super) struct Bank {
+    /// The slot of row 1.
+    first: Slot,
     rows: i64,
     ty: Ty,
     role: Role,
@@ -27,35 +22,35 @@ struct Bank {
     /// The mask that a local was declared under, and whether it is still undefined.
     declared: Option<(Value, bool)>,
     /// Whether the next bank is this measure's high digit.
-    has_high_digit: bool,
+    pub has_high_digit: bool,
     /// Rows picked lane by lane whose values are at hand. A measure's hold what is yet to be added.
-    views: Vec<(Value, Held)>,
+    pub views: Vec<(Value, Held)>,
 }
 
 #[derive(Clone, Copy)]
-struct Held {
-    value: Value,
+pub(super) struct Held {
+    pub value: Value,
     /// Newer than what lies beneath it.
-    changed: bool,
+    pub changed: bool,
 }
 
 pub(super) struct Memory {
-    pub cells: Vec<CellInfo>,
-    held: Vec<Option<Held>>,
-    banks: Vec<Bank>,
+    pub slots: Vec<SlotInfo>,
+    pub held: Vec<Option<Held>>,
+    pub banks: Vec<Bank>,
     by_array: Vec<Option<BankId>>,
     /// How many banks belong to named arrays, and where those of the tape's temporaries begin.
-    named: usize,
+    pub named: usize,
     temporaries: usize,
 }
 
 impl Memory {
-    /// `None` if there would be more than `most` cells.
+    /// `None` if there would be more than `most` slots.
     pub(super) fn new(plan: &Plan, purpose: Use, most: usize) -> Option<Self> {
-        let (cells, held, banks) = Default::default();
-        let mut memory = Self { cells, held, banks, by_array: Vec::new(), named: 0, temporaries: 0 };
+        let (slots, held, banks) = Default::default();
+        let mut memory = Self { slots, held, banks, by_array: Vec::new(), named: 0, temporaries: 0 };
         for array in &plan.code.arrays {
-            (memory.cells.len() + array.rows as usize <= most).then_some(())?;
+            (memory.slots.len() + array.rows as usize <= most).then_some(())?;
             let bank = (!array.is_temporary())
                 .then(|| memory.add(array.rows, array.kind.ty(), array.role, array.range));
             memory.by_array.push(bank);
@@ -70,8 +65,8 @@ impl Memory {
     }
 
     fn add(&mut self, rows: i64, ty: Ty, role: Role, range: Interval) -> BankId {
-        let (first, end) = (self.cells.len() as Cell, self.cells.len() + rows as usize);
-        self.cells.resize(end, CellInfo { ty, is_kept: role != Role::Local });
+        let (first, end) = (self.slots.len() as Slot, self.slots.len() + rows as usize);
+        self.slots.resize(end, SlotInfo { ty, is_kept: role != Role::Local });
         self.held.resize(end, None);
         self.banks.push(Bank {
             first,
@@ -91,16 +86,16 @@ impl Memory {
         self.by_array[array]
     }
 
-    fn bank(&self, array: ArrayId) -> BankId {
+    pub(super) fn bank(&self, array: ArrayId) -> BankId {
         self.by_array[array].expect("a temporary is declared before it is used")
     }
 
-    pub(super) fn first_cell(&self, array: ArrayId) -> Cell {
+    pub(super) fn first_slot(&self, array: ArrayId) -> Slot {
         self.banks[self.bank(array)].first
     }
 
     pub(super) fn place(&self, variable: BankId) -> Place {
-        Place::Cell(self.banks[variable].first)
+        Place::Slot(self.banks[variable].first)
     }
 
     fn in_use(&self) -> impl Iterator<Item = BankId> + use<> {
@@ -109,17 +104,17 @@ impl Memory {
 }
 
 impl Bank {
-    fn cell(&self, row: i64) -> Option<Cell> {
-        (1..=self.rows).contains(&row).then(|| self.first + row as Cell - 1)
+    fn slot(&self, row: i64) -> Option<Slot> {
+        (1..=self.rows).contains(&row).then(|| self.first + row as Slot - 1)
     }
 
-    fn cells(&self) -> std::ops::Range<usize> {
+    fn slots(&self) -> std::ops::Range<usize> {
         self.first as usize..self.first as usize + self.rows as usize
     }
 }
 
 impl Converter<'_> {
-    /// A bank of one cell, for the converter's own use.
+    /// A bank of one slot, for the converter's own use.
     pub(super) fn variable(&mut self, start: Value) -> BankId {
         let bank = self.memory.add(1, self.graph.ty(start), Role::Local, Interval::ALL);
         self.put_row(bank, 1, start);
@@ -140,7 +135,7 @@ impl Converter<'_> {
     fn clear(&mut self, bank: BankId) {
         let value = self.graph.literal(self.memory.banks[bank].ty, 0);
         self.memory.banks[bank].views.clear();
-        self.memory.held[self.memory.banks[bank].cells()].fill(Some(Held { value, changed: true }));
+        self.memory.held[self.memory.banks[bank].slots()].fill(Some(Held { value, changed: true }));
     }
 
     pub(super) fn clear_memory(&mut self) {
@@ -158,21 +153,11 @@ impl Converter<'_> {
 
     pub(super) fn load(&mut self, array: ArrayId, row: Value) -> Value {
         let bank = self.memory.bank(array);
-        if self.memory.banks[bank].role != Role::Measure {
-            let value = self.read(bank, row);
-            return self.graph.seen_under(self.mask, value);
+        if self.memory.banks[bank].role == Role::Measure {
+            return self.load_measure(bank, row);
         }
-        let low = self.digit(bank, row);
-        if !self.memory.banks[bank].has_high_digit {
-            return low;
-        }
-        let ([low, high], base) = (
-            [low, self.digit(bank + 1, row)].map(|it| self.graph.real_of(it)),
-            self.graph.float(BASE as f64),
-        );
-        let carried = self.graph.real(Math::Multiply, high, base);
-        let total = self.graph.real(Math::Add, carried, low);
-        self.graph.whole_of(total)
+        let value = self.read(bank, row);
+        self.graph.seen_under(self.mask, value)
     }
 
     /// Writes under the mask. A local matters only where it was declared, so it needs less of the mask, or none.
@@ -228,20 +213,20 @@ impl Converter<'_> {
     }
 
     fn read_row(&mut self, bank: BankId, row: i64) -> Value {
-        let Some(cell) = self.memory.banks[bank].cell(row) else {
+        let Some(slot) = self.memory.banks[bank].slot(row) else {
             return self.graph.literal(self.memory.banks[bank].ty, 0);
         };
-        if let Some(held) = self.memory.held[cell as usize] {
+        if let Some(held) = self.memory.held[slot as usize] {
             return self.graph.settled(held.value);
         }
-        let value = self.load_from(bank, Place::Cell(cell));
-        self.memory.held[cell as usize] = Some(Held { value, changed: false });
+        let value = self.load_from(bank, Place::Slot(slot));
+        self.memory.held[slot as usize] = Some(Held { value, changed: false });
         value
     }
 
     fn put_row(&mut self, bank: BankId, row: i64, value: Value) {
-        if let Some(cell) = self.memory.banks[bank].cell(row) {
-            let held = &mut self.memory.held[cell as usize];
+        if let Some(slot) = self.memory.banks[bank].slot(row) {
+            let held = &mut self.memory.held[slot as usize];
             if held.is_none_or(|held| held.value != value) {
                 *held = Some(Held { value, changed: true });
             }
@@ -253,23 +238,23 @@ impl Converter<'_> {
         self.push(Node::Load(place), ty, range.hull(Interval::point(0)))
     }
 
-    /// The cells that a row may be, brought up to date in memory.
-    fn place(&mut self, bank: BankId, index: Value) -> Option<Place> {
+    /// The slots that a row may be, brought up to date in memory.
+    pub(super) fn place(&mut self, bank: BankId, index: Value) -> Option<Place> {
         let bank = &self.memory.banks[bank];
         let Interval { low, high } = self.graph.range(index).meet(Interval::new(1, bank.rows));
-        let first = bank.cell(low).filter(|_| low <= high)?;
+        let first = bank.slot(low).filter(|_| low <= high)?;
         let place = match self.graph.constant(index) {
-            Some(_) => Place::Cell(first),
+            Some(_) => Place::Slot(first),
             None => Place::Indexed { first, low: low as u16, high: high as u16, index: id(index) },
         };
-        place.cells().for_each(|cell| self.flush_cell(cell));
+        place.slots().for_each(|slot| self.flush_slot(slot));
         Some(place)
     }
 
-    fn flush_cell(&mut self, cell: usize) {
-        if let Some(Held { value, changed: changed @ true }) = &mut self.memory.held[cell] {
+    fn flush_slot(&mut self, slot: usize) {
+        if let Some(Held { value, changed: changed @ true }) = &mut self.memory.held[slot] {
             let value = (*changed = false, id(*value)).1;
-            self.effect(Node::Store(Place::Cell(cell as Cell), value));
+            self.effect(Node::Store(Place::Slot(slot as Slot), value));
         }
     }
 
@@ -285,7 +270,7 @@ impl Converter<'_> {
         }
     }
 
-    /// Passes down to the cells the views that may be `row`, or all of them, and perhaps forgets them.
+    /// Passes down to the slots the views that may be `row`, or all of them, and perhaps forgets them.
     fn lower_views(&mut self, bank: BankId, row: Option<Value>, forget: bool) {
         if self.memory.banks[bank].views.is_empty() {
             return;
@@ -312,68 +297,7 @@ impl Converter<'_> {
             }
         } else if let Some(place) = self.place(bank, row) {
             self.effect(Node::Store(place, id(value)));
-            self.memory.held[place.cells()].fill(None);
-        }
-    }
-
-    /// Adds to a measure, where the mask is set. Amounts for one row are summed before they reach memory.
-    pub(super) fn add(&mut self, array: ArrayId, row: Value, amount: Value) {
-        let (bank, nothing) = (self.memory.bank(array), self.graph.literal(self.graph.ty(amount), 0));
-        let value = self.graph.select(self.mask, amount, nothing);
-        self.defer(bank, row, value);
-        if self.purpose == Use::Solver || self.graph.ty(value) == Ty::Real {
-            self.flush_measure(bank);
-        }
-    }
-
-    fn defer(&mut self, bank: BankId, row: Value, value: Value) {
-        let views = &mut self.memory.banks[bank].views;
-        match views.iter_mut().find(|view| view.0 == row) {
-            Some((_, held)) => held.value = self.graph.add(held.value, value),
-            None => views.push((row, Held { value, changed: true })),
-        }
-    }
-
-    fn flush_measure(&mut self, bank: BankId) {
-        let mut deferred: Vec<_> =
-            self.memory.banks[bank].views.drain(..).map(|(row, held)| (row, held.value)).collect();
-        // What two duellists have earned, by who struck first, is sorted out by name.
-        if let [(a, first), (b, second)] = deferred[..]
-            && let (Some(a), Some(b)) = (self.graph.fork(a), self.graph.fork(b))
-            && (a.test, a.arms) == (b.test, [b.arms[1], b.arms[0]])
-        {
-            let amounts = [(first, second), (second, first)].map(|(x, y)| self.graph.select(a.test, x, y));
-            deferred = a.arms.map(|row| self.graph.int(row)).into_iter().zip(amounts).collect();
-        }
-        for (row, amount) in deferred.into_iter().filter(|&(_, amount)| amount != ZERO) {
-            if let Some(place) = self.place(bank, row) {
-                self.effect(Node::AddAt(place, id(amount)));
-                self.memory.held[place.cells()].fill(None);
-            }
-        }
-    }
-
-    fn digit(&mut self, bank: BankId, row: Value) -> Value {
-        self.flush_measure(bank);
-        let value = self.read(bank, row);
-        // A measure's views are what is yet to be added, so what was just read must not stay among them.
-        self.memory.banks[bank].views.clear();
-        value
-    }
-
-    pub(super) fn carry_measures(&mut self) {
-        let line_ups = &self.plan.roster.line_ups;
-        for low in
-            (0..self.memory.named).filter(|&bank| self.memory.banks[bank].has_high_digit).collect::<Vec<_>>()
-        {
-            for fighter in line_ups[0].clone().chain(line_ups[self.wave + 1].clone()) {
-                let [who, base, less] = [fighter, BASE, -BASE].map(|number| self.graph.int(number));
-                let digit = self.digit(low, who);
-                let carry = self.graph.whole(WholeOp::FloorDivide, digit, base);
-                let taken = self.graph.whole(WholeOp::Multiply, carry, less);
-                self.defer(low, who, taken);
-                self.defer(low + 1, who, carry);
-            }
+            self.memory.held[place.slots()].fill(None);
         }
     }
 
@@ -383,7 +307,7 @@ impl Converter<'_> {
             Role::Measure => self.flush_measure(bank),
             _ => self.lower_views(bank, None, false),
         }
-        self.memory.banks[bank].cells().for_each(|cell| self.flush_cell(cell));
+        self.memory.banks[bank].slots().for_each(|slot| self.flush_slot(slot));
     }
 
     /// Brings memory up to date.
@@ -398,7 +322,7 @@ impl Converter<'_> {
                 (&mut self.memory.banks[number], if is_wholly(number) { FALSE } else { start });
             let is_old = |value| value < start || (start != FALSE && self.graph.constant(value).is_some());
             bank.views.retain(|&(row, held)| is_old(row) && is_old(held.value));
-            self.memory.held[bank.cells()]
+            self.memory.held[bank.slots()]
                 .iter_mut()
                 .for_each(|held| *held = held.filter(|held| is_old(held.value)));
         }

@@ -5,6 +5,7 @@
 mod control;
 mod convert;
 mod line_ups;
+mod measures;
 mod memory;
 mod prune;
 
@@ -19,13 +20,13 @@ use crate::ir::{FaultId, Pure, SiteId, Ty};
 pub(crate) type Id = u32;
 
 /// One number of a fight's memory.
-pub(crate) type Cell = u32;
+pub(crate) type Slot = u32;
 
 #[derive(Debug)]
 pub(crate) struct Tapes {
     pub start: Tape,
     pub waves: Vec<Wave>,
-    pub cells: Vec<CellInfo>,
+    pub slots: Vec<SlotInfo>,
     pub sites: Sites,
     pub outputs: Outputs,
 }
@@ -38,31 +39,31 @@ pub(crate) struct Wave {
     pub close: Tape,
 }
 
-/// The cells that a driver reads.
+/// The slots that a driver reads.
 #[derive(Debug)]
 pub(crate) struct Outputs {
     /// Set by every tape.
-    pub going: Cell,
+    pub going: Slot,
     /// Set by `start` and `round`.
-    pub records: Vec<Cell>,
+    pub records: Vec<Slot>,
     /// Set by `close`, like the gauges.
-    pub outcome: Cell,
-    pub gauges: Vec<GaugeCells>,
+    pub outcome: Slot,
+    pub gauges: Vec<GaugeSlots>,
     /// Who struck first, and how the first round went. Each stays as it is once it is not 0.
-    pub firsts: [Cell; 2],
+    pub firsts: [Slot; 2],
 }
 
 #[derive(Clone, Debug)]
-pub(crate) struct GaugeCells {
-    pub value: Cell,
+pub(crate) struct GaugeSlots {
+    pub value: Slot,
     /// Without one, it is defined in every fight.
-    pub defined: Option<Cell>,
-    /// The cells of a measure that it is the sum of.
-    pub total_of: Option<Range<Cell>>,
+    pub defined: Option<Slot>,
+    /// The slots of a measure that it is the sum of.
+    pub total_of: Option<Range<Slot>>,
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct CellInfo {
+pub(crate) struct SlotInfo {
     pub ty: Ty,
     /// Whether it is carried from one tape to the next.
     pub is_kept: bool,
@@ -116,13 +117,13 @@ pub(crate) enum Node {
     Again,
 }
 
-/// A cell, or one of a run of cells picked by an index.
+/// A slot, or one of a run of slots picked by an index.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Place {
-    Cell(Cell),
-    /// The cell `first + index - low`, if `index` is within `low..=high`.
+    Slot(Slot),
+    /// The slot `first + index - low`, if `index` is within `low..=high`.
     Indexed {
-        first: Cell,
+        first: Slot,
         low: u16,
         high: u16,
         index: Id,
@@ -139,10 +140,10 @@ pub(crate) struct Draw {
 }
 
 impl Place {
-    /// Every cell that it may be.
-    pub(crate) fn cells(self) -> Range<usize> {
+    /// Every slot that it may be.
+    pub(crate) fn slots(self) -> Range<usize> {
         match self {
-            Self::Cell(cell) => cell as usize..cell as usize + 1,
+            Self::Slot(slot) => slot as usize..slot as usize + 1,
             Self::Indexed { first, low, high, .. } => {
                 first as usize..first as usize + usize::from(high - low) + 1
             }
@@ -188,7 +189,7 @@ impl Tapes {
 }
 
 impl Outputs {
-    pub(crate) fn cells(&self) -> impl Iterator<Item = Cell> {
+    pub(crate) fn slots(&self) -> impl Iterator<Item = Slot> {
         let gauges = self.gauges.iter().flat_map(|gauge| [gauge.value].into_iter().chain(gauge.defined));
         [self.going, self.outcome, self.firsts[0]]
             .into_iter()

@@ -11,9 +11,9 @@ pub(crate) enum Checks {
     RealsOnly,
 }
 
-/// Marks the nodes of a tape that are needed, and the cells that they load. Stores count if their cell
-/// is marked, so a cell that is newly marked calls for another sweep.
-pub(crate) fn live_nodes(tape: &Tape, cells: &mut [bool], checks: Checks) -> Vec<bool> {
+/// Marks the nodes of a tape that are needed, and the slots that they load. Stores count if their slot
+/// is marked, so a slot that is newly marked calls for another sweep.
+pub(crate) fn live_nodes(tape: &Tape, slots: &mut [bool], checks: Checks) -> Vec<bool> {
     let mut live = vec![false; tape.nodes.len()];
     loop {
         let mut again = false;
@@ -21,7 +21,7 @@ pub(crate) fn live_nodes(tape: &Tape, cells: &mut [bool], checks: Checks) -> Vec
             let needed = live[id]
                 || match *node {
                     Node::Pure(_) | Node::Load(_) | Node::Draw(_) => false,
-                    Node::Store(place, _) | Node::AddAt(place, _) => cells[place.cells()].contains(&true),
+                    Node::Store(place, _) | Node::AddAt(place, _) => slots[place.slots()].contains(&true),
                     Node::Check { value, .. } => {
                         live[value as usize]
                             && (checks == Checks::All || tape.types[value as usize] == Ty::Real)
@@ -36,8 +36,8 @@ pub(crate) fn live_nodes(tape: &Tape, cells: &mut [bool], checks: Checks) -> Vec
             live[id] = true;
             node.for_operands(|operand| live[operand as usize] = true);
             if let Node::Load(place) | Node::Store(place, _) | Node::AddAt(place, _) = node {
-                again |= cells[place.cells()].contains(&false);
-                cells[place.cells()].fill(true);
+                again |= slots[place.slots()].contains(&false);
+                slots[place.slots()].fill(true);
             }
         }
         // A check comes after its value but before the value's users, so one sweep has seen them.
@@ -49,16 +49,16 @@ pub(crate) fn live_nodes(tape: &Tape, cells: &mut [bool], checks: Checks) -> Vec
 
 /// Also counts what each tape costs, given the passes of every loop in order.
 pub(super) fn prune(plan: &mut Tapes, passes: &[u64]) {
-    let mut cells = vec![false; plan.cells.len()];
-    plan.outputs.cells().for_each(|cell| cells[cell as usize] = true);
+    let mut slots = vec![false; plan.slots.len()];
+    plan.outputs.slots().for_each(|slot| slots[slot as usize] = true);
     let mut tapes: Vec<&mut Tape> = vec![&mut plan.start];
     tapes.extend(plan.waves.iter_mut().flat_map(|wave| [&mut wave.enter, &mut wave.round, &mut wave.close]));
     tapes.reverse();
     let mut live = vec![(usize::MAX, Vec::new()); tapes.len()];
-    let marked = |cells: &[bool]| cells.iter().filter(|&&marked| marked).count();
-    while let Some(stale) = live.iter().position(|&(seen, _)| seen != marked(&cells)) {
-        let nodes = live_nodes(tapes[stale], &mut cells, Checks::All);
-        live[stale] = (marked(&cells), nodes);
+    let marked = |slots: &[bool]| slots.iter().filter(|&&marked| marked).count();
+    while let Some(stale) = live.iter().position(|&(seen, _)| seen != marked(&slots)) {
+        let nodes = live_nodes(tapes[stale], &mut slots, Checks::All);
+        live[stale] = (marked(&slots), nodes);
     }
     let mut passes = passes.iter();
     for (tape, (_, live)) in tapes.into_iter().zip(live).rev() {
@@ -95,11 +95,11 @@ fn cost<'a>(tape: &Tape, passes: &mut impl Iterator<Item = &'a u64>) -> u64 {
         let cost = match node {
             Node::Loop => (times.push(inner.saturating_mul(*passes.next().unwrap_or(&1))), 0).1,
             Node::Again => (times.pop(), 1).1,
-            Node::Pure(Pure::Const(..)) | Node::Load(Place::Cell(_)) | Node::Store(Place::Cell(_), _) => 0,
+            Node::Pure(Pure::Const(..)) | Node::Load(Place::Slot(_)) | Node::Store(Place::Slot(_), _) => 0,
             Node::Check { .. } | Node::Scale { .. } | Node::Refill | Node::Charge(_) => 0,
-            Node::Load(place) => place.cells().len().div_ceil(2) as u64 * width(ty),
+            Node::Load(place) => place.slots().len().div_ceil(2) as u64 * width(ty),
             &Node::Store(place, value) | &Node::AddAt(place, value) => {
-                place.cells().len().min(40) as u64 * width(tape.types[value as usize])
+                place.slots().len().min(40) as u64 * width(tape.types[value as usize])
             }
             Node::Draw(_) if ty == Ty::Real => 1_000,
             Node::Draw(_) => {

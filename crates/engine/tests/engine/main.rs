@@ -13,4 +13,5 @@ mod reference;
 mod solving;
 mod statements;
 mod stats;
+mod ties;
 mod ways;

@@ -8,12 +8,14 @@ fn plan(game: &Game) -> String {
     Compiled::new(&game.setup).unwrap().dump()
 }
 
+fn check(name: &str, game: &Game) {
+    insta::with_settings!({ omit_expression => true }, { insta::assert_snapshot!(name, plan(game)) });
+}
+
 #[test]
 fn a_duel() {
     let rules = format!("{HEALTH}stat ac = 10\non turn {{ if d20 >= enemy.ac {{ enemy.hp -= 2d6 }} }}");
-    insta::assert_snapshot!(plan(
-        &Game::new(&rules).a(1, "ac = 15 | hit_points = 9").b(1, "hit_points = 9").rounds(9)
-    ));
+    check("a_duel", &Game::new(&rules).a(1, "ac = 15 | hit_points = 9").b(1, "hit_points = 9").rounds(9));
 }
 
 #[test]
@@ -29,14 +31,13 @@ fn a_party_in_a_series() {
     );
     let party =
         Game::new(&rules).a(2, "weapon = d8 | hit_points = 20").a(1, "weapon = 2d6 | hit_points = 12");
-    insta::assert_snapshot!(plan(&party.b(3, "weapon = d4").wave(1, 1, "weapon = d8").series(2, 9)));
+    check("a_party_in_a_series", &party.b(3, "weapon = d4").wave(1, 1, "weapon = d8").series(2, 9));
 }
 
 #[test]
 fn a_pool_that_is_only_counted() {
-    insta::assert_snapshot!(plan(
-        &Game::step("let roll = 20d6; x = count(roll == 6) - count(roll == 1)").record(0, "x")
-    ));
+    let game = Game::step("let roll = 20d6; x = count(roll == 6) - count(roll == 1)").record(0, "x");
+    check("a_pool_that_is_only_counted", &game);
 }
 
 #[test]

@@ -63,7 +63,8 @@ pub(crate) fn beside_rust(scenario: &str, fights: u64, peer: Peer) -> Result<Vec
     let ours = || timed::scenario(scenario, fights, all_threads(), None);
     let [ours, theirs] = timed::best([&ours, &|| by_hand(peer, fights, all_threads())])?;
     check_agreement(&ours.result, &theirs.result)?;
-    let work = format!("`{scenario}.toml`, {}M fights", (fights * ours.result.len() as u64) as f64 / MILLION as f64);
+    let work =
+        format!("`{scenario}.toml`, {}M fights", (fights * ours.result.len() as u64) as f64 / MILLION as f64);
     Ok(vec![Row::new(work, ours.seconds, "hand-written Rust", theirs.seconds)])
 }
 

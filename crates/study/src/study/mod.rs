@@ -162,6 +162,11 @@ impl Study {
         })
     }
 
+    /// The compiled form of a cell's `setup`, as text.
+    pub fn plan(&self, cell: u64) -> Result<String, Diagnostic> {
+        Ok(quintain_engine::Compiled::new(&self.setup(cell)?)?.dump())
+    }
+
     /// A formula, or a metric by its name, as read at the end of the fights of a cell's `setup`.
     pub fn reading(
         &self,

@@ -9,11 +9,11 @@ use crate::ir::{Bits, Pure, Ty, real};
 use crate::lanes::kernels::{Int, Row};
 use crate::tape::{Id, Node, Tape, Tapes};
 
-/// The two files of a plan, `[whole, real]`. Each has the cells, then the constants, then the rest.
+/// The two files of a plan, `[whole, real]`. Each has the slots, then the constants, then the rest.
 pub(crate) struct Registers<T> {
     pub wholes: Vec<T>,
     pub reals: Vec<f64>,
-    pub cells: [usize; 2],
+    pub slots: [usize; 2],
     /// How many rows of each file are used.
     pub counts: [usize; 2],
     constants: FxHashMap<(Ty, Bits), Row>,
@@ -33,12 +33,12 @@ pub(crate) fn fit<T: Int>(plan: &Tapes) -> bool {
 }
 
 impl<T: Int> Registers<T> {
-    pub(crate) fn new(plan: &Tapes, cells: [usize; 2]) -> Self {
+    pub(crate) fn new(plan: &Tapes, slots: [usize; 2]) -> Self {
         let (mut wholes, mut reals, mut rows) = (Vec::new(), Vec::new(), FxHashMap::default());
         for (ty, bits) in plan.all().flat_map(constants) {
-            if let std::collections::hash_map::Entry::Vacant(slot) = rows.entry((ty, bits)) {
-                slot.insert(
-                    if ty == Ty::Real { cells[1] + reals.len() } else { cells[0] + wholes.len() } as Row
+            if let std::collections::hash_map::Entry::Vacant(entry) = rows.entry((ty, bits)) {
+                entry.insert(
+                    if ty == Ty::Real { slots[1] + reals.len() } else { slots[0] + wholes.len() } as Row
                 );
                 if ty == Ty::Real {
                     reals.push(real(bits))
@@ -48,8 +48,8 @@ impl<T: Int> Registers<T> {
             }
         }
         Self {
-            counts: [cells[0] + wholes.len(), cells[1] + reals.len()],
-            cells,
+            counts: [slots[0] + wholes.len(), slots[1] + reals.len()],
+            slots,
             wholes,
             reals,
             constants: rows,
@@ -59,10 +59,10 @@ impl<T: Int> Registers<T> {
     pub(crate) fn allocate(&mut self, tape: &Tape, mut steps: Vec<Step>) -> Vec<Instruction> {
         let mut registers: Vec<Row> = constants(tape).map(|constant| self.constants[&constant]).collect();
         let (constants, lives) = (registers.len(), lives(&steps, tape.nodes.len()));
-        let homes = coalesce(&mut steps, &lives, self.cells);
-        registers.extend(homes[constants..].iter().map(|home| home.unwrap_or(0)));
+        let coalesced = coalesce(&mut steps, &lives, self.slots);
+        registers.extend(coalesced[constants..].iter().map(|slot_row| slot_row.unwrap_or(0)));
         let file = |id: usize| usize::from(tape.types[id] == Ty::Real);
-        let mut next = [self.cells[0] + self.wholes.len(), self.cells[1] + self.reals.len()];
+        let mut next = [self.slots[0] + self.wholes.len(), self.slots[1] + self.reals.len()];
         let (mut free, mut held) = ([Vec::new(), Vec::new()], vec![false; lives.len()]);
         let (mut code, mut loops) = (Vec::<Instruction>::with_capacity(steps.len()), Vec::new());
         for (place, step) in steps.into_iter().enumerate() {
@@ -92,7 +92,7 @@ impl<T: Int> Registers<T> {
                 _ => {}
             }
             // The result is placed before its operands are freed, so that it shares with none of them.
-            if let Some(result) = result.filter(|&result| homes[result].is_none()) {
+            if let Some(result) = result.filter(|&result| coalesced[result].is_none()) {
                 held[result] = true;
                 registers[result] = free[file(result)].pop().unwrap_or_else(|| {
                     next[file(result)] += 1;

@@ -6,7 +6,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{Change, Draw, Op};
 use crate::ir::{Ty, WholeOp};
-use crate::lanes::kernels::indexed::Cells;
+use crate::lanes::kernels::indexed::Slots;
 use crate::lanes::kernels::wholes::{Flip, Pair, WholeKernel};
 use crate::lanes::kernels::{Divisor, Int, Row};
 use crate::tape::{Checks, Id, Node, Place, Tape, live_nodes};
@@ -74,7 +74,7 @@ pub(crate) fn without_stores(tape: &Tape, steps: &[Step], rows: &[Row]) -> Vec<S
     let (mut needed, mut left) = (vec![false; tape.nodes.len()], Vec::with_capacity(steps.len()));
     for step in steps.iter().rev() {
         match step {
-            Step::Do { op: Op::Change(_, cells), .. } if !cells.real && rows.contains(&cells.first) => {
+            Step::Do { op: Op::Change(_, slots), .. } if !slots.real && rows.contains(&slots.first) => {
                 continue;
             }
             Step::Do { result: Some(result), .. } if !needed[*result as usize] => continue,
@@ -120,10 +120,10 @@ impl Lowering<'_> {
             },
             Node::Load(place) => self.memory(Op::Load, place, self.at as Id, None),
             Node::Store(place, value) => {
-                self.memory(|cells| Op::Change(Change::Store, cells), place, value, Some(value))
+                self.memory(|slots| Op::Change(Change::Store, slots), place, value, Some(value))
             }
             Node::AddAt(place, value) => {
-                self.memory(|cells| Op::Change(Change::Add, cells), place, value, Some(value))
+                self.memory(|slots| Op::Change(Change::Add, slots), place, value, Some(value))
             }
             Node::Scale { level, from, by } => (Op::Scale { level, from, by }, smallvec![]),
             Node::Refill => (Op::Refill, smallvec![]),
@@ -139,13 +139,13 @@ impl Lowering<'_> {
         })
     }
 
-    fn memory(&self, op: fn(Cells) -> Op, place: Place, typed_as: Id, value: Option<Id>) -> (Op, Operands) {
+    fn memory(&self, op: fn(Slots) -> Op, place: Place, typed_as: Id, value: Option<Id>) -> (Op, Operands) {
         let (index, indices) = match place {
-            Place::Cell(_) => (UNUSED, 0..0),
+            Place::Slot(_) => (UNUSED, 0..0),
             Place::Indexed { low, high, index, .. } => (index, low as i16..high as i16 + 1),
         };
-        let cells = Cells { first: self.rows[place.cells().start], indices, real: self.is_real(typed_as) };
-        (op(cells), [index].into_iter().chain(value).collect())
+        let slots = Slots { first: self.rows[place.slots().start], indices, real: self.is_real(typed_as) };
+        (op(slots), [index].into_iter().chain(value).collect())
     }
 
     fn plain(&self, pure: Pure) -> (Op, Operands) {

@@ -10,7 +10,7 @@ use quintain_dice::Math;
 
 use self::allocate::{Registers, fit};
 use self::lower::{lower, without_stores};
-use super::kernels::indexed::Cells;
+use super::kernels::indexed::Slots;
 use super::kernels::wholes::WholeKernel;
 use super::kernels::{Int, Row};
 use crate::dice::Salt;
@@ -23,7 +23,7 @@ pub(crate) struct Code<T> {
     pub(crate) start: Vec<Instruction>,
     pub(crate) waves: Vec<WaveCode>,
     pub(crate) registers: Registers<T>,
-    /// The row of each cell that is in use.
+    /// The row of each slot that is in use.
     pub(crate) rows: Vec<Row>,
     /// The rows that a round sets if they are still 0.
     pub(crate) firsts: Vec<Row>,
@@ -65,8 +65,8 @@ pub(crate) enum Op {
     CompareReal(Math),
     ToReal,
     ToWhole,
-    Load(Cells),
-    Change(Change, Cells),
+    Load(Slots),
+    Change(Change, Slots),
     Scale {
         level: u8,
         from: u8,
@@ -103,32 +103,32 @@ impl<T: Int> Code<T> {
         if !T::RANGE.contains(&fighters) || !fit::<T>(plan) {
             return None;
         }
-        let outputs = || plan.outputs.cells().map(|cell| cell as usize);
-        let (mut rows, mut counts) = (vec![Row::MAX; plan.cells.len()], [0, 0]);
-        for cell in marked(plan, plan.all().flat_map(touched).chain(outputs())) {
-            let count = &mut counts[usize::from(plan.cells[cell].ty == Ty::Real)];
-            (rows[cell], *count) = (*count as Row, *count + 1);
+        let outputs = || plan.outputs.slots().map(|slot| slot as usize);
+        let (mut rows, mut counts) = (vec![Row::MAX; plan.slots.len()], [0, 0]);
+        for slot in marked(plan, plan.all().flat_map(touched).chain(outputs())) {
+            let count = &mut counts[usize::from(plan.slots[slot].ty == Ty::Real)];
+            (rows[slot], *count) = (*count as Row, *count + 1);
         }
-        let set = |cells: &mut dyn Iterator<Item = usize>| {
+        let set = |slots: &mut dyn Iterator<Item = usize>| {
             let mut set = RowSet::default();
-            marked(plan, cells).for_each(|cell| set.file(plan.cells[cell].ty).push(rows[cell]));
+            marked(plan, slots).for_each(|slot| set.file(plan.slots[slot].ty).push(rows[slot]));
             set
         };
-        let kept = |tape| touched(tape).filter(|&cell| plan.cells[cell].is_kept);
-        let kept_outputs = || outputs().filter(|&cell| plan.cells[cell].is_kept);
+        let kept = |tape| touched(tape).filter(|&slot| plan.slots[slot].is_kept);
+        let kept_outputs = || outputs().filter(|&slot| plan.slots[slot].is_kept);
         let afresh = if encounters == 1 { set_afresh(plan, &plan.waves[0].round) } else { Vec::new() };
         let to_play = set(&mut plan
             .all()
             .skip(1)
             .flat_map(kept)
             .chain(kept_outputs())
-            .filter(|&cell| afresh.get(cell) != Some(&true)));
+            .filter(|&slot| afresh.get(slot) != Some(&true)));
         let to_close = set(&mut plan.waves.iter().flat_map(|wave| kept(&wave.close)).chain(kept_outputs()));
         let to_report = set(&mut outputs());
         let is_set_in_rounds =
-            |&cell: &usize| plan.waves.iter().any(|wave| touched(&wave.round).any(|x| x == cell));
-        let firsts = plan.outputs.firsts.iter().map(|&cell| cell as usize).filter(is_set_in_rounds);
-        let firsts: Vec<_> = firsts.map(|cell| rows[cell]).collect();
+            |&slot: &usize| plan.waves.iter().any(|wave| touched(&wave.round).any(|x| x == slot));
+        let firsts = plan.outputs.firsts.iter().map(|&slot| slot as usize).filter(is_set_in_rounds);
+        let firsts: Vec<_> = firsts.map(|slot| rows[slot]).collect();
 
         let mut registers = Registers::new(plan, counts);
         let start = registers.allocate(&plan.start, lower::<T>(&plan.start, &rows));
@@ -155,21 +155,21 @@ impl RowSet {
 
 fn touched(tape: &Tape) -> impl Iterator<Item = usize> {
     tape.nodes.iter().flat_map(|node| match node {
-        Node::Load(place) | Node::Store(place, _) | Node::AddAt(place, _) => place.cells(),
+        Node::Load(place) | Node::Store(place, _) | Node::AddAt(place, _) => place.slots(),
         _ => 0..0,
     })
 }
 
-/// Whether the tape always stores each cell before it does anything else with it.
+/// Whether the tape always stores each slot before it does anything else with it.
 fn set_afresh(plan: &Tapes, tape: &Tape) -> Vec<bool> {
-    let (mut afresh, mut loops) = (vec![None; plan.cells.len()], 0);
+    let (mut afresh, mut loops) = (vec![None; plan.slots.len()], 0);
     for node in &tape.nodes {
         match node {
             Node::Loop => loops += 1,
             Node::Again => loops -= 1,
             Node::Load(place) | Node::Store(place, _) | Node::AddAt(place, _) => {
-                let is_set = loops == 0 && matches!(node, Node::Store(Place::Cell(_), _));
-                afresh[place.cells()].iter_mut().for_each(|afresh| *afresh = afresh.or(Some(is_set)));
+                let is_set = loops == 0 && matches!(node, Node::Store(Place::Slot(_), _));
+                afresh[place.slots()].iter_mut().for_each(|afresh| *afresh = afresh.or(Some(is_set)));
             }
             _ => {}
         }
@@ -177,9 +177,9 @@ fn set_afresh(plan: &Tapes, tape: &Tape) -> Vec<bool> {
     afresh.into_iter().map(|afresh| afresh == Some(true)).collect()
 }
 
-/// Each of the cells once, in order.
-fn marked(plan: &Tapes, cells: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
-    let mut marks = vec![false; plan.cells.len()];
-    cells.for_each(|cell| marks[cell] = true);
-    (0..marks.len()).filter(move |&cell| marks[cell])
+/// Each of the slots once, in order.
+fn marked(plan: &Tapes, slots: impl Iterator<Item = usize>) -> impl Iterator<Item = usize> {
+    let mut marks = vec![false; plan.slots.len()];
+    slots.for_each(|slot| marks[slot] = true);
+    (0..marks.len()).filter(move |&slot| marks[slot])
 }

@@ -83,20 +83,20 @@ impl<V: Copy + Default> Exchange<'_, V> {
         isa: Isa,
     ) {
         for (stretch, (picked, count)) in lanes {
-            let cells = cohort.stretch_mut(stretch);
-            if count * SPARSE < LANES * size_of::<V>() || !isa.exchange(&mut self, cells, picked) {
-                self.one_by_one(cells, picked, *count);
+            let slots = cohort.stretch_mut(stretch);
+            if count * SPARSE < LANES * size_of::<V>() || !isa.exchange(&mut self, slots, picked) {
+                self.one_by_one(slots, picked, *count);
             }
             self.next += count;
         }
     }
 
-    fn one_by_one(&mut self, cells: &mut [Register<V>], picked: &Picked, count: usize) {
+    fn one_by_one(&mut self, slots: &mut [Register<V>], picked: &Picked, count: usize) {
         let (mut lanes, mut found) = ([0; LANES], 0);
         picked.each(|lane| (lanes[found], found) = (lane as u16, found + 1));
         for (&row, start) in self.rows.iter().zip((self.next..).step_by(self.stride)) {
             let lists = self.incoming[start..][..count].iter().zip(&mut self.outgoing[start..][..count]);
-            let row = &mut cells[row as usize];
+            let row = &mut slots[row as usize];
             for (&lane, (&incoming, outgoing)) in lanes.iter().zip(lists) {
                 *outgoing = std::mem::replace(&mut row[usize::from(lane) % LANES], incoming);
             }

@@ -9,7 +9,7 @@ use super::{File, Int, Pass, Register, Row};
 
 /// One row of the cohort, or a run of them picked by the instruction's first operand.
 #[derive(Clone, Debug)]
-pub(crate) struct Cells {
+pub(crate) struct Slots {
     pub first: Row,
     /// The indices that pick the rows. None, for a single row.
     pub indices: Range<i16>,
@@ -22,15 +22,15 @@ const ROWS_AT_ONCE: usize = 4;
 
 /// The rows that lanes pick: a run of indices that holds all of theirs that are in range.
 pub(crate) struct Picks<'a, T> {
-    cells: &'a Cells,
+    slots: &'a Slots,
     index: &'a Register<T>,
     picked: Range<i16>,
     pass: Pass,
 }
 
 impl<'a, T: Int> Picks<'a, T> {
-    pub(crate) fn new(cells: &'a Cells, index: &'a Register<T>, pass: Pass) -> Self {
-        let mut picked = cells.indices.clone();
+    pub(crate) fn new(slots: &'a Slots, index: &'a Register<T>, pass: Pass) -> Self {
+        let mut picked = slots.indices.clone();
         if picked.len() > 2 * ROWS_AT_ONCE {
             let (low, high) = (T::wrap(picked.start), T::wrap(picked.end - 1));
             let (least, most) = pass.isa.run(
@@ -44,11 +44,11 @@ impl<'a, T: Int> Picks<'a, T> {
             );
             picked = least.max(low).into() as i16..most.min(high).into() as i16 + 1;
         }
-        Self { cells, index, picked, pass }
+        Self { slots, index, picked, pass }
     }
 
     fn row(&self, index: i16) -> Row {
-        self.cells.first + (index - self.cells.indices.start) as Row
+        self.slots.first + (index - self.slots.indices.start) as Row
     }
 
     /// The lanes that pick a row, one by one.
@@ -101,7 +101,7 @@ impl<'a, T: Int> Picks<'a, T> {
         );
     }
 
-    /// Sets each picked cell from its old value and the lane's. Gives whether any was outgrown.
+    /// Sets each picked slot from its old value and the lane's. Gives whether any was outgrown.
     #[inline(always)]
     pub(crate) fn update<V: Copy>(
         &self,
@@ -111,9 +111,9 @@ impl<'a, T: Int> Picks<'a, T> {
     ) -> bool {
         if self.picked.len() > MOST_PASSES {
             return self.lanes().fold(false, |outgrown, (lane, row)| {
-                file.write(row, |cells, _| {
+                file.write(row, |slots, _| {
                     let mark;
-                    (cells[lane], mark) = change(cells[lane], values[lane]);
+                    (slots[lane], mark) = change(slots[lane], values[lane]);
                     outgrown | (mark != T::ZERO)
                 })
             });
@@ -121,10 +121,10 @@ impl<'a, T: Int> Picks<'a, T> {
         self.picked.clone().fold(false, |outgrown, picked| {
             let (row, picked) = (self.row(picked), T::wrap(picked));
             outgrown
-                | file.write(row, |cells, _| {
-                    self.pass.updating(cells, (values, self.index), move |cell, value, index| {
-                        let (new, mark) = change(cell, value);
-                        (select_unpredictable(index == picked, new, cell), mark & T::mask(index == picked))
+                | file.write(row, |slots, _| {
+                    self.pass.updating(slots, (values, self.index), move |slot, value, index| {
+                        let (new, mark) = change(slot, value);
+                        (select_unpredictable(index == picked, new, slot), mark & T::mask(index == picked))
                     })
                 })
         })

@@ -24,7 +24,7 @@ enum Level {
 }
 
 impl Isa {
-    /// Slowest first.
+    /// Narrowest first.
     pub fn available() -> Vec<Self> {
         #[cfg(target_arch = "x86_64")]
         let faster = {
@@ -38,13 +38,16 @@ impl Isa {
         [Level::Portable].into_iter().chain(faster.into_iter().flatten()).map(Self).collect()
     }
 
-    /// The one that `QUINTAIN_ISA` names, if this processor has it, and otherwise the fastest.
+    /// The one that `QUINTAIN_ISA` names, if this processor has it, and otherwise the widest short of AVX-512, which
+    /// few machines have tried.
     pub(crate) fn chosen() -> Self {
         static CHOSEN: OnceLock<Isa> = OnceLock::new();
-        *CHOSEN.get_or_init(|| {
-            let (wanted, all) = (std::env::var("QUINTAIN_ISA").unwrap_or_default(), Self::available());
-            all.iter().copied().find(|isa| isa.name() == wanted).unwrap_or(all[all.len() - 1])
-        })
+        *CHOSEN.get_or_init(|| Self::choose(&std::env::var("QUINTAIN_ISA").unwrap_or_default()))
+    }
+
+    fn choose(wanted: &str) -> Self {
+        let named = |name: &str| Self::available().into_iter().find(|isa| isa.name() == name);
+        named(wanted).or_else(|| named("avx2")).unwrap_or(Self(Level::Portable))
     }
 
     /// How much longer lanes take than with 32 bytes to a vector.
@@ -105,13 +108,13 @@ impl Isa {
     pub(crate) fn exchange<V: Copy>(
         self,
         lists: &mut Exchange<V>,
-        cells: &mut [Register<V>],
+        slots: &mut [Register<V>],
         picked: &Picked,
     ) -> bool {
         #[cfg(target_arch = "x86_64")]
         if self.0 != Level::Portable {
             // SAFETY: every level above the portable one has AVX2, BMI2 and POPCNT.
-            unsafe { x86::exchange(lists, cells, picked) };
+            unsafe { x86::exchange(lists, slots, picked) };
             return true;
         }
         false
@@ -146,4 +149,17 @@ pub(crate) fn mask_bits(masks: &[i8; 64]) -> u64 {
         let lowest = u64::from_le_bytes(eight.map(|mask| mask as u8)) & 0x0101_0101_0101_0101;
         bits << 8 | lowest.wrapping_mul(0x0102_0408_1020_4080) >> 56
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Isa;
+
+    #[test]
+    fn avx512_is_used_only_when_it_is_asked_for() {
+        assert_ne!(Isa::choose("").name(), "avx512");
+        for isa in Isa::available() {
+            assert_eq!(Isa::choose(isa.name()), isa);
+        }
+    }
 }

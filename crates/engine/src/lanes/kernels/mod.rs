@@ -26,7 +26,7 @@ pub(crate) const LANES: usize = 1024;
 /// A short stretch is worked on in so many lanes at a time.
 const BLOCK: usize = 128;
 
-/// A cell of the cohort, or a register. Whole numbers and truths share one file, and reals have another.
+/// A slot of the cohort, or a register. Whole numbers and truths share one file, and reals have another.
 pub(crate) type Row = u32;
 
 /// The fights under the instructions. Lanes past the last are idle, and must raise no fault.

@@ -1,4 +1,4 @@
-//! Rows of lanes, each starting on a cache line: registers, and the cells of many fights.
+//! Rows of lanes, each starting on a cache line: registers, and the slots of many fights.
 
 use std::ops::Range;
 
@@ -12,7 +12,7 @@ pub(crate) struct Rows<V> {
     numbers: Vec<V>,
     start: usize,
     count: usize,
-    /// Room for the fights that a sift is moving.
+    /// Room for the fights that are being compacted.
     pub spare: Vec<V>,
 }
 
@@ -59,18 +59,18 @@ impl<V: Copy + Default> Rows<V> {
     }
 }
 
-/// What instructions can name: the cells of one stretch, and then the registers.
+/// What instructions can name: the slots of one stretch, and then the registers.
 pub(crate) struct File<'a, V>(Vec<Option<&'a mut Register<V>>>);
 
 const APART: &str = "a result never shares its register with an operand";
 
 impl<'a, V> File<'a, V> {
-    pub(crate) fn new(cells: usize, registers: &'a mut [Register<V>]) -> Self {
-        Self((0..cells).map(|_| None).chain(registers.iter_mut().map(Some)).collect())
+    pub(crate) fn new(slots: usize, registers: &'a mut [Register<V>]) -> Self {
+        Self((0..slots).map(|_| None).chain(registers.iter_mut().map(Some)).collect())
     }
 
-    pub(crate) fn turn_to(&mut self, cells: &'a mut [Register<V>]) {
-        self.0.iter_mut().zip(cells).for_each(|(slot, row)| *slot = Some(row));
+    pub(crate) fn turn_to(&mut self, slots: &'a mut [Register<V>]) {
+        self.0.iter_mut().zip(slots).for_each(|(entry, row)| *entry = Some(row));
     }
 
     #[inline(always)]

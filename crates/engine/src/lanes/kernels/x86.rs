@@ -114,13 +114,13 @@ fn shuffles_for<V>(set: u64) -> [__m128i; 2] {
 
 /// Goes 32 bytes at a time, with a place in the lists for each half.
 #[target_feature(enable = "avx2,bmi1,bmi2,popcnt")]
-pub(crate) fn exchange<V: Copy>(lists: &mut Exchange<V>, cells: &mut [Register<V>], picked: &Picked) {
+pub(crate) fn exchange<V: Copy>(lists: &mut Exchange<V>, slots: &mut [Register<V>], picked: &Picked) {
     let &mut Exchange { rows, incoming, ref mut outgoing, stride, mut next, is_listed } = lists;
     let half = const { 16 / size_of::<V>() };
     assert!(
         next + picked.count() + SLACK <= stride && rows.len() * stride <= incoming.len().min(outgoing.len())
     );
-    assert!(rows.iter().all(|&row| (row as usize) < cells.len()));
+    assert!(rows.iter().all(|&row| (row as usize) < slots.len()));
     for (word, &bits) in picked.0.iter().enumerate().filter(|&(_, &bits)| bits != 0) {
         for first in (0..64).step_by(2 * half) {
             let [low, high] = [first, first + half].map(|lane| bits >> lane & ((1 << half) - 1));
@@ -129,13 +129,13 @@ pub(crate) fn exchange<V: Copy>(lists: &mut Exchange<V>, cells: &mut [Register<V
             let (spread, gather) =
                 (_mm256_set_m128i(high_spread, low_spread), _mm256_set_m128i(high_gather, low_gather));
             let gap = low.count_ones() as usize;
-            // SAFETY: the lanes are within their register, and the assertions keep the rows within `cells` and 16
+            // SAFETY: the lanes are within their register, and the assertions keep the rows within `slots` and 16
             // bytes from any place reached within a list. `V` is a plain number, so its bytes may be shuffled.
             unsafe {
                 let mut place = next;
                 for &row in rows {
                     let lanes =
-                        cells.as_mut_ptr().add(row as usize).cast::<V>().add(64 * word + first).cast();
+                        slots.as_mut_ptr().add(row as usize).cast::<V>().add(64 * word + first).cast();
                     let (from, to) = (incoming.as_ptr().add(place), outgoing.as_mut_ptr().add(place));
                     let (old, list) =
                         (_mm256_loadu_si256(lanes), _mm256_loadu2_m128i(from.add(gap).cast(), from.cast()));

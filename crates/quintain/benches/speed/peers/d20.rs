@@ -63,7 +63,8 @@ pub(crate) fn crowd<const ALL: usize>(fights: u64) -> Vec<Answer> {
 /// Everyone strikes the first enemy standing, so a side falls in order and a round costs one step a fighter.
 fn melee<const ALL: usize>(stats: &[Stats; 2], rng: &mut Rng) -> (bool, u32) {
     let side = |who: usize| usize::from(who >= ALL / 2);
-    let mut order: [(i32, usize); ALL] = std::array::from_fn(|who| (-die(rng, 20) - stats[side(who)].initiative, who));
+    let mut order: [(i32, usize); ALL] =
+        std::array::from_fn(|who| (-die(rng, 20) - stats[side(who)].initiative, who));
     order.shuffle(rng);
     order.sort_by_key(|turn| turn.0);
     let (mut front, mut hp) = ([0, ALL / 2], [stats[0].hit_points, stats[1].hit_points]);

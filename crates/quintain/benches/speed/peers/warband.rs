@@ -64,14 +64,19 @@ pub(crate) fn skirmish(fights: u64) -> Vec<Answer> {
         Stats { role: Role::Beast, wounds: 6, speed: 1, attacks: 2, strength: 5, toughness: 5, saves_on: 6, nerve: 5, ..base },
         Stats { attacks: 2, venom: true, nerve: 6, ..base },
     ];
-    let all = [captain, priest, soldier, soldier, soldier, archer, archer, witch, troll, ghoul, ghoul, ghoul, ghoul, ghoul];
+    let all = [
+        captain, priest, soldier, soldier, soldier, archer, archer, witch, troll, ghoul, ghoul, ghoul, ghoul,
+        ghoul,
+    ];
     vec![play(fights, all, fight)]
 }
 
 fn fight(stats: &[Stats; 2 * SIDE], rng: &mut Rng) -> (bool, u32) {
-    let mut table = Table { stats, models: stats.map(|stats| Model { left: stats.wounds, ..Model::default() }), rng };
+    let mut table =
+        Table { stats, models: stats.map(|stats| Model { left: stats.wounds, ..Model::default() }), rng };
     for round in 1..=MAX_ROUNDS {
-        let mut order: [(i32, usize); 2 * SIDE] = std::array::from_fn(|who| (-stats[who].speed - table.d6(), who));
+        let mut order: [(i32, usize); 2 * SIDE] =
+            std::array::from_fn(|who| (-stats[who].speed - table.d6(), who));
         order.shuffle(table.rng);
         order.sort_by_key(|turn| turn.0);
         for (_, who) in order {
@@ -142,7 +147,8 @@ impl Table<'_> {
     }
 
     fn pray(&mut self, me: usize) {
-        let is_hurt = |&who: &usize| self.models[who].poisoned || self.models[who].left < self.stats[who].wounds;
+        let is_hurt =
+            |&who: &usize| self.models[who].poisoned || self.models[who].left < self.stats[who].wounds;
         let patient = if self.models[me].prayed < 3 { self.allies(me).find(is_hurt) } else { None };
         let Some(patient) = patient else { return self.brawl(me, self.stats[me].attacks) };
         self.models[me].prayed += 1;

@@ -45,16 +45,26 @@ pub(super) struct Args {
     /// Run again whenever the scenario, a sheet or a rule file is saved
     #[arg(long, conflicts_with = "shard")]
     watch: bool,
+    /// For maintainers: print the compiled form of the first cell, and run nothing
+    #[arg(long, hide_short_help = true, conflicts_with_all = ["shard", "scheduler", "watch", "exact"])]
+    dump_plan: bool,
 }
 
 pub(super) fn run(args: Args, host: &Host) -> Result<()> {
     let jobs = args.jobs()?;
+    if args.dump_plan {
+        return runner::with_threads(None, || jobs.list.iter().try_for_each(|job| dump_plan(job, &args)));
+    }
     let workers = args.scheduler.as_deref().map(|address| scheduler::connect(address, host)).transpose()?;
     interrupt::listen();
     runner::with_threads(args.delivery.threads(), || {
         let mut session = Session { args: &args, host, workers: workers.as_deref(), index: BTreeMap::new() };
         if args.watch { watch::for_ever(&mut session) } else { session.run(&jobs, &|_| true, &|| true) }
     })
+}
+
+fn dump_plan(job: &Job, args: &Args) -> Result<()> {
+    output::print(&args.overrides.load(&job.scenario)?.plan(0)?)
 }
 
 impl Args {
