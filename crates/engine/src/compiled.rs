@@ -21,7 +21,7 @@ use crate::{FightResult, Setup, Stop, Tally, Watch};
 const LANE_STEP: f64 = 0.035;
 const NATIVE_STEP: f64 = 0.25;
 const INTERPRETED_STEP: f64 = 3.0;
-const COMPILING: [f64; 2] = [2e6, 40e3];
+const COMPILING: [f64; 2] = if cfg!(target_family = "wasm") { [1e6, 8e3] } else { [2e6, 40e3] };
 
 /// The most fights that are interpreted to learn how long they last, and how many rounds are assumed until then.
 const PILOT_FIGHTS: u64 = 8;

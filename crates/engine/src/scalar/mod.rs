@@ -20,5 +20,7 @@ pub(crate) use self::cost::{expected_steps, size};
 pub(crate) use self::driver::{Executor, play, play_one};
 pub(crate) use self::host::{Host, Observer, Status};
 pub(crate) use self::interpret::Interpreter;
-pub(crate) use self::program::{Program, Region};
+pub(crate) use self::program::Program;
+#[cfg(not(target_family = "wasm"))]
+pub(crate) use self::program::Region;
 pub(crate) use self::specialise::Effort;

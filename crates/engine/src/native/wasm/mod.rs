@@ -1,13 +1,16 @@
 //! Writes scalar code as a WebAssembly module.
 
+mod body;
+
 use quintain_dice::{Math, TOLERANCE};
 use rustc_hash::FxHashMap;
 use wasm_encoder::BlockType::Empty;
 use wasm_encoder::{
-    CodeSection, ConstExpr, ElementSection, Elements, Function, FunctionSection, GlobalType, ImportSection,
-    InstructionSink, MemArg, MemoryType, Module, RefType, TableType, TypeSection, ValType,
+    CodeSection, ConstExpr, ElementSection, Elements, FunctionSection, GlobalType, ImportSection,
+    InstructionSink, MemArg, MemArgTarget, MemoryType, Module, RefType, TableType, TypeSection, ValType,
 };
 
+use self::body::{Body, Virtual};
 use crate::ir::{ArrayId, BitOp, Graph, Inst, Label, Loop, Pure, Ty, Value, WholeOp, real};
 use crate::scalar::{Program, Status};
 
@@ -17,18 +20,12 @@ const ANSWER: u32 = 1;
 const MEMORY: u32 = 0;
 const STATUS: u32 = 1;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Local {
-    Value(Value),
-    Variable(ArrayId),
-}
-
 struct Emitter<'a> {
     program: &'a Program,
     graph: &'a Graph,
-    bytes: Vec<u8>,
-    types: Vec<ValType>,
-    locals: FxHashMap<Local, u32>,
+    body: Body,
+    values: FxHashMap<Value, Virtual>,
+    variables: FxHashMap<ArrayId, Virtual>,
     /// The blocks that are open, with the label of each that is a scope.
     open: Vec<Option<Label>>,
 }
@@ -52,13 +49,12 @@ pub(super) fn module(program: &Program) -> Vec<u8> {
     imports.import("quintain", "first", GlobalType { val_type: ValType::I32, mutable: false, shared: false });
     let (mut functions, mut code) = (FunctionSection::new(), CodeSection::new());
     for block in &program.code.functions {
-        let (bytes, locals, open) = Default::default();
-        let mut emitter =
-            Emitter { program, graph: &program.code.graph, bytes, types: vec![ValType::I32], locals, open };
+        let (body, values, variables, open) = Default::default();
+        let mut emitter = Emitter { program, graph: &program.code.graph, body, values, variables, open };
         emitter.block(block);
         emitter.out().i32_const(Status::DONE.0 as i32).end();
         functions.function(GENERATED);
-        code.function(Function::new_with_locals_types(emitter.types).raw(emitter.bytes));
+        code.function(&emitter.body.finish(&[ValType::I32]));
     }
     elements.active(None, &ConstExpr::global_get(0), Elements::Functions((0..functions.len()).collect()));
     let mut module = Module::new();
@@ -67,42 +63,45 @@ pub(super) fn module(program: &Program) -> Vec<u8> {
 }
 
 fn at(byte: usize) -> MemArg {
-    MemArg { offset: byte as u64, align: 2, memory_index: 0 }
+    MemArg { offset: byte as u64, align: 2, target: MemArgTarget::Memory(0), ordering: None }
 }
 
 impl Emitter<'_> {
     fn out(&mut self) -> InstructionSink<'_> {
-        InstructionSink::new(&mut self.bytes)
+        self.body.out()
     }
 
-    fn local(&mut self, local: Local) -> u32 {
-        *self.locals.entry(local).or_insert_with(|| {
-            self.types.push(match local {
-                Local::Value(value) => type_of(self.graph.ty(value)),
-                Local::Variable(array) => type_of(self.program.code.arrays[array].kind.ty()),
-            });
-            self.types.len() as u32
-        })
+    fn variable(&mut self, array: ArrayId) -> Virtual {
+        let ty = self.program.code.arrays[array].kind.ty();
+        *self.variables.entry(array).or_insert_with(|| self.body.zeroed(ty))
+    }
+
+    /// Takes a value from the stack.
+    fn define(&mut self, value: Value) -> Virtual {
+        let local = self.body.define(self.graph.ty(value));
+        self.values.insert(value, local);
+        local
+    }
+
+    fn constant(&mut self, ty: Ty, bits: i64) {
+        let mut out = self.out();
+        match ty {
+            Ty::Truth => out.i32_const(bits as i32),
+            Ty::Whole => out.i64_const(bits),
+            Ty::Real => out.f64_const(real(bits).into()),
+        };
     }
 
     /// Puts values on the stack.
     fn push<const N: usize>(&mut self, values: [Value; N]) -> InstructionSink<'_> {
         for value in values {
-            let local = self.graph.constant(value).map_or_else(|| self.local(Local::Value(value)), |_| 0);
-            let (pure, mut out) = (self.graph.pure(value), self.out());
-            match pure {
-                Some(Pure::Const(Ty::Truth, bits)) => out.i32_const(bits as i32),
-                Some(Pure::Const(Ty::Whole, bits)) => out.i64_const(bits),
-                Some(Pure::Const(Ty::Real, bits)) => out.f64_const(real(bits).into()),
-                _ => out.local_get(local),
-            };
+            if let Some(Pure::Const(ty, bits)) = self.graph.pure(value) {
+                self.constant(ty, bits);
+            } else {
+                self.body.get(self.values[&value]);
+            }
         }
         self.out()
-    }
-
-    fn set(&mut self, local: Local) {
-        let local = self.local(local);
-        self.out().local_set(local);
     }
 
     /// Puts an element's address on the stack, but for the offset that it gives.
@@ -148,7 +147,9 @@ impl Emitter<'_> {
     fn block(&mut self, block: &[Inst]) {
         for inst in block {
             self.inst(inst);
-            inst.result().into_iter().for_each(|result| self.set(Local::Value(result)));
+            if let Some(result) = inst.result() {
+                self.define(result);
+            }
         }
     }
 
@@ -160,16 +161,17 @@ impl Emitter<'_> {
                 self.graph.pure(value).into_iter().for_each(|pure| self.pure(pure, self.graph.ty(value)))
             }
             Inst::Load { array, .. } if program.code.arrays[array].is_variable() => {
-                let local = self.local(Local::Variable(array));
-                self.out().local_get(local);
+                let local = self.variable(array);
+                self.body.get(local);
             }
             Inst::Load { into, array, row } => {
                 let place = self.address(8 * program.arrays[array].first, program.arrays[array].mask, 8, row);
                 self.load(self.graph.ty(into), place);
             }
             Inst::Store { array, value, .. } if program.code.arrays[array].is_variable() => {
+                let local = self.variable(array);
                 self.push([value]);
-                self.set(Local::Variable(array));
+                self.body.set(local);
             }
             Inst::Store { array, row, value } => {
                 let place = self.address(8 * program.arrays[array].first, program.arrays[array].mask, 8, row);
@@ -191,6 +193,15 @@ impl Emitter<'_> {
                 out.i32_const(answer as i32).call_indirect(0, ANSWER).local_tee(STATUS);
                 out.if_(Empty).local_get(STATUS).return_().end().local_get(MEMORY);
                 self.load(self.graph.ty(into), at(8 * program.arguments));
+            }
+            // Without a value here, the last one would be kept alive around every loop that holds this.
+            Inst::Declare(array) if program.code.arrays[array].is_variable() => {
+                let ty = program.code.arrays[array].kind.ty();
+                self.constant(ty, 0);
+                match self.variables.get(&array) {
+                    Some(&local) => self.body.set(local),
+                    None => drop(self.variables.insert(array, self.body.define(ty))),
+                }
             }
             Inst::Fail { when, fault } => {
                 self.push([when]).if_(Empty).i32_const(Status::of(fault).0 as i32).return_().end();
@@ -236,14 +247,19 @@ impl Emitter<'_> {
     }
 
     fn repeat(&mut self, it: &Loop) {
-        let counter = self.local(Local::Value(it.counter));
-        self.out().i64_const(0).local_set(counter).block(Empty).loop_(Empty);
+        self.out().i64_const(0);
+        let (counter, start) = (self.define(it.counter), self.body.now());
+        self.out().block(Empty).loop_(Empty);
         self.open.push(None);
         self.push([it.counter, it.times]).i64_ge_s().br_if(1);
         self.nested(None, &it.head);
         self.push([it.test]).i32_eqz().br_if(1);
         self.nested(None, &it.body);
-        self.out().local_get(counter).i64_const(1).i64_add().local_set(counter).br(0).end().end();
+        self.body.get(counter);
+        self.out().i64_const(1).i64_add();
+        self.body.set(counter);
+        self.out().br(0).end().end();
+        self.body.close_loop(start);
         self.open.pop();
     }
 
@@ -310,10 +326,10 @@ impl Emitter<'_> {
             self.push([a, a]).f64_nearest().f64_sub().f64_abs().f64_const(above).f64_le().select();
             return;
         }
-        let mut out = if matches!(math, Math::Negate | Math::Abs | Math::Sqrt) {
-            self.push([a])
-        } else {
-            self.push([a, b])
+        let mut out = match math {
+            Math::Negate | Math::Abs | Math::Sqrt => self.push([a]),
+            Math::Min | Math::Max => self.push([a, b, a, b]),
+            _ => self.push([a, b]),
         };
         match math {
             Math::Add => out.f64_add(),
@@ -323,8 +339,8 @@ impl Emitter<'_> {
             Math::Negate => out.f64_neg(),
             Math::Abs => out.f64_abs(),
             Math::Sqrt => out.f64_sqrt(),
-            Math::Min => out.f64_min(),
-            Math::Max => out.f64_max(),
+            Math::Min => out.f64_lt().select(),
+            Math::Max => out.f64_gt().select(),
             Math::Equal => out.f64_sub().f64_abs().f64_const(above).f64_le(),
             Math::NotEqual => out.f64_sub().f64_abs().f64_const(above).f64_gt(),
             Math::Less => out.f64_sub().f64_const(below).f64_lt(),
@@ -332,13 +348,5 @@ impl Emitter<'_> {
             Math::Greater => out.f64_sub().f64_const(above).f64_gt(),
             _ => out.f64_sub().f64_const(below).f64_ge(),
         };
-    }
-}
-
-fn type_of(ty: Ty) -> ValType {
-    match ty {
-        Ty::Truth => ValType::I32,
-        Ty::Whole => ValType::I64,
-        Ty::Real => ValType::F64,
     }
 }
