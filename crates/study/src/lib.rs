@@ -22,6 +22,6 @@ pub use input::text::decode;
 pub use quintain_engine::{Stop, Watch};
 pub use rules::check_rules;
 pub use schema::SCHEMA;
-pub use study::preview::{SheetMember, SheetPreview, preview_sheet, sheet_members};
+pub use study::preview::{SheetMember, SheetPreview, preview_sheet, sheet_members, sheet_tabs};
 pub use study::{Study, watched_paths};
 pub use sweep::overrides::Options;

@@ -8,7 +8,7 @@ pub use quintain_dice::Sampling;
 use quintain_dice::{Odds, Shape, Term, Value, explain, odds};
 use quintain_lang::{Diagnostic, Source, Span, dice_term, dice_warnings};
 pub use quintain_report::Format;
-use quintain_report::{Curve, Outcome, plot_rolls};
+use quintain_report::{Curve, Draft, Outcome, ReportError, plot_rolls};
 use quintain_results::{Look, PlotKind};
 use quintain_study::statistics::{Sample, Spread, wilson};
 use quintain_world::World;
@@ -36,6 +36,7 @@ impl View {
 }
 
 /// One expression, answered.
+#[derive(Clone)]
 pub struct Answer {
     expression: String,
     term: Term,
@@ -109,13 +110,26 @@ pub fn figure(
     look: &Look,
     world: &dyn World,
 ) -> Result<Vec<u8>, Diagnostic> {
+    let (curves, kind) = curves(answers, view)?;
+    plot_rolls(&curves, kind, format, look, world).map_err(undrawable)
+}
+
+/// The same figure, yet to be drawn.
+pub fn draft(answers: &[Answer], view: View) -> Result<Draft, Diagnostic> {
+    let (curves, kind) = curves(answers, view)?;
+    Draft::of_rolls(&curves, kind, &Look::default()).map_err(undrawable)
+}
+
+fn undrawable(error: ReportError) -> Diagnostic {
+    Diagnostic::error(error.message).help(error.help)
+}
+
+fn curves(answers: &[Answer], view: View) -> Result<(Vec<Curve>, PlotKind), Diagnostic> {
     check_views(answers, &[view])?;
     let kind = match view {
         View::Exactly => PlotKind::Exactly,
         View::AtLeast => PlotKind::AtLeast,
         View::AtMost => PlotKind::AtMost,
     };
-    let curves: Vec<Curve> = answers.iter().map(Answer::curve).collect();
-    plot_rolls(&curves, kind, format, look, world)
-        .map_err(|error| Diagnostic::error(error.message).help(error.help))
+    Ok((answers.iter().map(Answer::curve).collect(), kind))
 }

@@ -267,8 +267,13 @@ impl Study {
             self.advance(cell, &mut progress, u64::MAX, watch).map(|()| progress)
         };
         let played: Vec<Progress> = (0..self.cells()).into_par_iter().map(play).collect::<Result<_, _>>()?;
+        Ok(self.conclude(&played)?)
+    }
+
+    /// The results in memory, from every cell's progress in order.
+    pub fn conclude(&self, played: &[Progress]) -> Result<(Results, Verdict), Diagnostic> {
         let mut results = Results { about: self.about.clone(), tables: self.tables() };
-        for (cell, progress) in (0..).zip(&played) {
+        for (cell, progress) in (0..).zip(played) {
             self.rows(cell, progress, &mut results.tables)?;
         }
         let verdict = self.finish(&mut results)?;

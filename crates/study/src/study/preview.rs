@@ -9,13 +9,17 @@ use serde::Serialize;
 
 use crate::cast::{Cast, Roster, sheets};
 use crate::input::files::Files;
-use crate::input::toml::{Node, parse_document};
+use crate::input::sheet::{heading_key, shown_tabs};
+use crate::input::toml::{Field, Node, parse_document};
+use crate::limits;
 
 /// A file's table, with every cell as text.
 #[derive(Clone, Debug, Serialize)]
 pub struct SheetPreview {
     /// Empty where a column has none.
     pub headings: Vec<String>,
+    /// The stat that each heading names, unless `columns` says otherwise.
+    pub stats: Vec<String>,
     pub name_column: usize,
     pub rows: Vec<Vec<String>>,
 }
@@ -29,14 +33,31 @@ pub struct SheetMember {
     pub stats: Vec<(String, String)>,
 }
 
-pub fn preview_sheet(world: Arc<dyn World>, file: &Path) -> Result<SheetPreview, Diagnostic> {
+/// The tabs of a workbook. Any other file has none.
+pub fn sheet_tabs(world: Arc<dyn World>, file: &Path) -> Result<Vec<String>, Diagnostic> {
     let files = Files::beside(world, file);
-    let name = Node::of_text(&files.scenario(), &Span::whole(&Source::new("", files.scenario())));
-    let (_, sheet) = sheets::open(&name, "characters", &files)?;
+    let name = files.scenario();
+    let bytes = files.bytes(&name, limits::WORKBOOK_BYTES, None)?;
+    shown_tabs(&bytes, &name, &Span::whole(&Source::new("", name.clone())))
+}
+
+pub fn preview_sheet(
+    world: Arc<dyn World>,
+    file: &Path,
+    tab: Option<&str>,
+) -> Result<SheetPreview, Diagnostic> {
+    let files = Files::beside(world, file);
+    let name = files.scenario();
+    let at = Span::whole(&Source::new("", name.clone()));
+    let field = |key: &str, text| Field { name: key.into(), at: at.clone(), node: Node::of_text(text, &at) };
+    let entry = [field("file", &name)].into_iter().chain(tab.map(|tab| field("tab", tab)));
+    let (_, sheet) = sheets::open(&Node::of_fields(entry.collect(), &at), "characters", &files)?;
+    let headings = || sheet.headings.iter().map(|at| at.as_ref().map_or("", Span::text));
     let columns = 0..sheet.headings.len();
     let text = |cell: Option<&Node>| cell.map_or(String::new(), |cell| cell.cell_text().into());
     Ok(SheetPreview {
-        headings: sheet.headings.iter().map(|at| at.as_ref().map_or("", Span::text).into()).collect(),
+        headings: headings().map(String::from).collect(),
+        stats: headings().map(heading_key).collect(),
         name_column: sheet.name_column,
         rows: sheet
             .rows

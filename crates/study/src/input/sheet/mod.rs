@@ -18,6 +18,7 @@ use crate::input::toml::Node;
 use crate::limits;
 pub(crate) use layout::heading_key;
 use numbers::Convention;
+pub(crate) use workbook::shown_tabs;
 
 /// Which table to read, and what is known of it beforehand.
 pub(crate) struct Request<'a> {

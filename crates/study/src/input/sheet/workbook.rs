@@ -40,21 +40,40 @@ pub(super) fn is_workbook(bytes: &[u8]) -> bool {
 }
 
 pub(super) fn read(bytes: &[u8], name: &str, request: &Request) -> Result<Grid, Diagnostic> {
+    with_workbook(bytes, name, request.at, |workbook| read_table(workbook, name, request))
+}
+
+/// The tabs that are not hidden. A file that is no workbook has none.
+pub(crate) fn shown_tabs(bytes: &[u8], name: &str, at: &Span) -> Result<Vec<String>, Diagnostic> {
+    let tabs = if is_workbook(bytes) {
+        with_workbook(bytes, name, at, |workbook| Ok(workbook.tabs()))?
+    } else {
+        vec![]
+    };
+    Ok(tabs.into_iter().filter_map(|(tab, is_shown)| is_shown.then_some(tab)).collect())
+}
+
+fn with_workbook<T>(
+    bytes: &[u8],
+    name: &str,
+    at: &Span,
+    take: impl FnOnce(&mut dyn Workbook) -> Result<T, Failure>,
+) -> Result<T, Diagnostic> {
     let read = || {
         if bytes.starts_with(COMPOUND_FILE) {
-            return read_table(&mut xlsx::Legacy::open(bytes)?, name, request);
+            return take(&mut xlsx::Legacy::open(bytes)?);
         }
-        check_unpacked_size(bytes, name, request.at)?;
+        check_unpacked_size(bytes, name, at)?;
         match part(bytes, "content.xml") {
-            Some(content) => read_table(&mut ods::Ods::open(&content)?, name, request),
-            None => read_table(&mut xlsx::Excel::open(bytes)?, name, request),
+            Some(content) => take(&mut ods::Ods::open(&content)?),
+            None => take(&mut xlsx::Excel::open(bytes)?),
         }
     };
     read().map_err(|failure| match failure {
         Failure::Refused(fault) => fault,
         Failure::Damaged(cause) => {
             Diagnostic::error(format!("`{name}` cannot be read as a workbook: {cause}"))
-                .at(request.at)
+                .at(at)
                 .help("save it again as .xlsx, .ods or .csv, without a password")
         }
     })
