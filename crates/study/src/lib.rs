@@ -17,6 +17,7 @@ mod sweep;
 pub use analyses::Verdict;
 pub use analyses::progress::Progress;
 pub use checks::diff::{COMPARED, Comparison, compare};
+pub use input::archive::unpack;
 pub use input::files::{Bundle, read_text};
 pub use input::text::decode;
 pub use quintain_engine::{Stop, Watch};

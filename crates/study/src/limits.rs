@@ -7,6 +7,9 @@ use quintain_results::format;
 pub(crate) const TEXT_BYTES: usize = 2_000_000;
 pub(crate) const WORKBOOK_BYTES: usize = 10_000_000;
 pub(crate) const UNPACKED_WORKBOOK_BYTES: usize = 30_000_000;
+/// Of a project's zip, packed or unpacked.
+pub(crate) const PROJECT_BYTES: usize = 20_000_000;
+pub(crate) const PROJECT_FILES: usize = 200;
 /// Rule files and sheets of one scenario.
 pub(crate) const FILES: usize = 100;
 pub(crate) const SHEET_COLUMNS: usize = 500;

@@ -27,7 +27,7 @@ mod tests {
     fn the_schema_and_the_reader_know_the_same_keys() {
         let (plot, look) = (keys_of::<Plot>(), keys_of::<Look>());
         let tables: [(&str, Vec<&str>); 13] = [
-            ("", [&SETTINGS[..], &keys::HEADINGS].concat()),
+            ("", [&SETTINGS[..], &[crate::scenario::EXACT], &keys::HEADINGS].concat()),
             ("/properties/roll", keys::ROLL.into()),
             ("/properties/fight", keys::FIGHT.into()),
             ("/properties/timeline", keys::TIMELINE.into()),

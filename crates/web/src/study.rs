@@ -21,7 +21,6 @@ const MOST_CELLS: u64 = 20_000;
 pub(crate) struct Job {
     pub scenario: String,
     pub files: Files,
-    exact: bool,
     fights: Option<u64>,
 }
 
@@ -36,7 +35,7 @@ impl Job {
             if let Some((_, study)) = last.as_ref().filter(|(job, _)| *job == self) {
                 return Ok(study.clone());
             }
-            let options = Options { exact: self.exact, fights: self.fights, ..Options::default() };
+            let options = Options { fights: self.fights, ..Options::default() };
             let study = Study::open(self.files.world(), Path::new(&self.scenario), &options)?;
             if study.cells() > MOST_CELLS {
                 let (cells, most) = (count(study.cells()), count(MOST_CELLS));
@@ -50,14 +49,13 @@ impl Job {
     }
 
     pub(crate) fn plan(self) -> Result<Json> {
-        let is_exact = self.exact;
         let study = self.study()?;
         let has_fights = study.about().kind != Kind::Roll;
         let plan = json!({
             "cells": study.cells(),
             "fights": study.fights(),
             "splittable": study.is_splittable(),
-            "sampled": has_fights && !is_exact,
+            "sampled": has_fights && !study.is_exact(),
             "traceable": has_fights,
         });
         Ok(json!({ "plan": plan, "problems": messages(study.warnings()) }))

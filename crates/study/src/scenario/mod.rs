@@ -24,6 +24,9 @@ use crate::sweep::keys::{HEADINGS, Key, heading_of};
 use crate::sweep::overrides::{self, Options};
 use crate::sweep::{Axis, Setting, Sweep, pairings};
 
+/// Unlike the other settings, this may also name a value or a metric.
+pub(crate) const EXACT: &str = "exact";
+
 pub(crate) struct Scenario {
     pub files: Arc<Files>,
     /// With the overrides of the study's own keys written into it.
@@ -85,7 +88,7 @@ impl Scenario {
             seed: document
                 .get("seed")
                 .map_or(Ok(1), |seed| options.seed.map_or_else(|| read_seed(seed), Ok))?,
-            exact: options.exact,
+            exact: document.get(EXACT).map_or(Ok(false), Node::truth)? || options.exact,
             library: Library::new(
                 ScenarioNames { values: values.clone(), extra_stats, rows },
                 mentions.beside_d100.clone(),
@@ -213,7 +216,7 @@ fn check_outline(document: &Node) -> Result<(), Diagnostic> {
             return Err(fault.at(at).help(format!("move it under [{heading}]")));
         }
     }
-    document.only_keys(&[&SETTINGS[..], &HEADINGS].concat())?;
+    document.only_keys(&[&SETTINGS[..], &[EXACT], &HEADINGS].concat())?;
     for heading in ["rules", "values", "metrics", "roll", "fight", "timeline"] {
         let fields = document.get(heading).map_or(Ok(&[][..]), Node::entries)?;
         limits::within(fields.len(), limits::NAMES, &format!("keys under [{heading}]"), &document.at)?;

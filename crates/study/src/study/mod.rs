@@ -17,6 +17,7 @@ use crate::analyses::kinds;
 use crate::analyses::progress::Progress;
 use crate::analyses::{Analysis, Verdict, unfinished};
 use crate::checks::Checks;
+use crate::input::archive;
 use crate::input::files::{Bundle, Files};
 use crate::input::text::quoted;
 use crate::input::toml::toml_from_json;
@@ -46,9 +47,18 @@ pub fn watched_paths(scenario: &Path, options: &Options) -> Vec<PathBuf> {
 }
 
 impl Study {
-    /// Reads a scenario, and checks enough of its cells to meet every name and formula in it.
+    /// Reads a scenario or a project's zip, and checks enough of its cells to meet every name and formula in it.
     pub fn open(world: Arc<dyn World>, scenario: &Path, options: &Options) -> Result<Self, Diagnostic> {
-        Self::read(Arc::new(Files::beside(world, scenario)), options)
+        let Some(zipped) = archive::first_scenario(&world, scenario)? else {
+            return Self::read(Arc::new(Files::beside(world, scenario)), options);
+        };
+        let study = Self::read(Arc::new(zipped), options)?;
+        // A report is drawn later, from the fonts' paths alone.
+        if study.about.report.font.is_some() || study.about.plots.iter().any(|plot| plot.font.is_some()) {
+            let fault = Diagnostic::error("a font cannot be used from inside a zip");
+            return Err(fault.help("unpack the zip, and name the scenario in it"));
+        }
+        Ok(study)
     }
 
     /// Opens a scenario on the disk.
@@ -135,6 +145,10 @@ impl Study {
     /// Per cell.
     pub fn fights(&self) -> u64 {
         self.scenario.fights
+    }
+
+    pub fn is_exact(&self) -> bool {
+        self.scenario.exact
     }
 
     /// Whether a cell's fights may be played in several ranges and joined.

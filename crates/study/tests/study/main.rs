@@ -8,6 +8,7 @@ mod files;
 mod fuzz;
 mod growth;
 mod progress;
+mod projects;
 mod published;
 mod rounds;
 mod sheets;

@@ -23,7 +23,7 @@ use crate::output::{self, Format};
 /// Run scenarios, print the results, and write tables, figures and reports
 #[derive(clap::Args)]
 pub(super) struct Args {
-    /// Scenario files, or folders of them
+    /// Scenario files, folders of them, or projects' zips
     #[arg(required = true, value_name = "SCENARIO|FOLDER")]
     paths: Vec<PathBuf>,
     /// Where to write; with several scenarios, each gets a folder in it [default: reports/NAME]
