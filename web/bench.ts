@@ -1,6 +1,7 @@
-// Times the built page in Chromium, by the page's own clock, and prints the table in docs/speed.md.
+// Times the built page in Chromium, by the page's own clock, and prints the table in docs/browser.md.
 
 import { readdirSync, readFileSync } from "node:fs";
+import { availableParallelism, loadavg } from "node:os";
 import { type Browser, chromium, type Page } from "@playwright/test";
 import { chromiumOptions, PAGE } from "./browser";
 
@@ -72,17 +73,25 @@ async function load(browser: Browser, scenario: string, fights: number): Promise
     page.getByText("Open a zip or files").click(),
   ]);
   await chooser.setFiles([`${SCENARIOS}/${scenario}`, ...named.map((name) => folder + name)]);
-  await page.getByLabel("Fights in each cell").fill(String(fights));
+  await enter(page, "Fights in each cell", fights);
   return page;
 }
 
-/** From an edit to the finished report, as the page tells it. */
-async function study(browser: Browser, scenario: string, fights: number): Promise<number[]> {
+async function enter(page: Page, label: string, value: number): Promise<void> {
+  const box = page.getByLabel(label, { exact: true });
+  await box.fill(String(value));
+  await box.press("Enter");
+}
+
+/** From a changed stat to the finished report, as the page tells it. A change keeps old code from being used again. */
+async function study(browser: Browser, scenario: string, fights: number, stat: string): Promise<number[]> {
   const page = await load(browser, scenario, fights);
+  const usual = Number(await page.getByLabel(stat, { exact: true }).inputValue());
   const times: number[] = [];
+  await done(page);
   while (times.length < TRIES) {
-    await page.getByLabel("Seed").fill(String(times.length + 2));
-    await page.getByLabel("Seed").press("Enter");
+    await page.waitForTimeout(1000);
+    await enter(page, stat, usual + times.length + 1);
     await done(page);
     times.push(1000 * Number(/[\d.]+/.exec(await page.locator(".status").innerText())));
   }
@@ -106,11 +115,15 @@ async function typing(browser: Browser): Promise<number[]> {
 const ROWS: [work: string, target: number, time: (browser: Browser) => Promise<number[]>][] = [
   ["from opening the file to the first figure", 2000, firstFigure],
   ["from a key to its dice curve", 100, diceCurve],
-  ["a million Era duels, and their report", 1000, (browser) => study(browser, "duel.toml", 1_000_000)],
+  [
+    "a million Era duels, and their report",
+    1000,
+    (browser) => study(browser, "duel.toml", 1_000_000, "fighter hit_points"),
+  ],
   [
     "10,000 adventuring days, and their report",
     1000,
-    (browser) => study(browser, process.env.DAY ?? "day/day.toml", 10_000),
+    (browser) => study(browser, "day/day.toml", 10_000, "fighter hit_points"),
   ],
   ["stalls over 50 ms, in 126 keys typed during a run", 100, typing],
 ];
@@ -124,3 +137,6 @@ for (const [work, target, time] of ROWS.filter(([work]) => work.includes(process
   );
 }
 await browser.close();
+console.log(
+  `\nLoad average ${loadavg()[0]?.toFixed(1)}, with the benchmark, on ${availableParallelism()} cores.`,
+);

@@ -34,7 +34,7 @@ async function follow(): Promise<void> {
   const id = screen === "study" ? rest[0] : undefined;
   if (!route.value.length || (id && id !== project.value.id)) await resume(id);
   if (screen === "open") {
-    await projectInLink(rest[0] ?? "", rest[1] === "exact").then((linked) => {
+    await projectInLink(rest[0] ?? "").then((linked) => {
       open(linked);
       keep(linked);
     }, tellFailure);

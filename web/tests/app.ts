@@ -1,8 +1,8 @@
 // What the tests share: the built page, driven as a user drives it, and the command to compare it with.
 
 import { execFileSync } from "node:child_process";
-import { mkdirSync, readFileSync, writeFileSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { readFileSync } from "node:fs";
+import { resolve } from "node:path";
 import { test as base, expect, type Locator, type Page } from "@playwright/test";
 import { unzipSync } from "fflate";
 import { PAGE } from "../browser";
@@ -107,7 +107,8 @@ export class App {
 
   /** Drops a project's files, and waits until it is the one that is open. */
   async load(files: Record<string, string | Uint8Array>) {
-    await expect(this.page).toHaveURL(/#\w/);
+    if (this.page.url() === "about:blank") await this.open("#projects");
+    await expect(this.page.locator("main > *")).toBeVisible();
     const before = this.page.url();
     await this.drop(files);
     await expect(this.page).not.toHaveURL(before);
@@ -151,11 +152,12 @@ export class App {
   }
 }
 
-/** Every test also shows that the page throws nothing, and asks the network for nothing. */
+/** Every test also shows that the page throws nothing, generates sound code, and asks the network for nothing. */
 export const test = base.extend<{ app: App }>({
   app: async ({ page, context }, use) => {
     const faults: string[] = [];
     context.on("weberror", (error) => faults.push(String(error.error().stack)));
+    context.on("console", (message) => /^Generated code/.test(message.text()) && faults.push(message.text()));
     context.on(
       "request",
       (request) => /^(file|blob|data):/.test(request.url()) || faults.push(request.url()),
@@ -164,16 +166,6 @@ export const test = base.extend<{ app: App }>({
     expect(faults).toEqual([]);
   },
 });
-
-/** Gives the scenario's name. */
-export function unpackInto(folder: string, zip: Uint8Array) {
-  const files = unzipSync(zip);
-  for (const [name, bytes] of Object.entries(files)) {
-    mkdirSync(dirname(join(folder, name)), { recursive: true });
-    writeFileSync(join(folder, name), bytes);
-  }
-  return Object.keys(files)[0] ?? "";
-}
 
 export function quintain(folder: string, ...words: string[]) {
   const program = resolve(ROOT, process.env.CARGO_TARGET_DIR ?? "target", "debug/quintain");

@@ -6,7 +6,6 @@ test("a mistake is marked in place with its remedy, and the old result as out of
   app,
   page,
 }) => {
-  await app.open();
   await app.load(COIN);
   await app.done();
   await app.pick("Text");
@@ -21,7 +20,6 @@ test("a mistake is marked in place with its remedy, and the old result as out of
 });
 
 test("a mistake in a rule file leads to its line", async ({ app, page }) => {
-  await app.open();
   await app.load({
     ...COIN,
     "coin.rules": `# Ünïcödé 🎲\n${COIN["coin.rules"].replace("foe.life", "foe.lfe")}`,
@@ -34,7 +32,6 @@ test("stats and modules are completed and explained, and the controls follow the
   app,
   page,
 }) => {
-  await app.open();
   await app.load(COIN);
   await app.done();
   await app.pick("Text");

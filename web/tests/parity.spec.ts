@@ -1,52 +1,84 @@
 // The page gives the command's tables, digit for digit.
 
-import { readdirSync } from "node:fs";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { type App, expect, quintain, ROOT, test, unpackInto } from "./app";
+import { type App, expect, quintain, ROOT, test } from "./app";
 
 /** Enough for an early look, and for every cell to be joined from parts. `QUINTAIN_FULL_SIZE=1` plays them all. */
 const FIGHTS = "8000";
 
 /** The command is given the zip that the page made. */
-async function expectTheCommandsTables(app: App, ...flags: string[]) {
+async function expectTheCommandsTables(app: App, name = "study") {
   await app.done();
-  const folder = test.info().outputPath();
+  const folder = test.info().outputPath(name);
+  mkdirSync(folder, { recursive: true });
   await app.takeAway(async () => {
-    const scenario = unpackInto(folder, await app.download(app.button("Project (zip)")));
-    const run = ["run", scenario, "--no-report", "--out", "out", "--format", "csv", ...flags];
+    writeFileSync(join(folder, "project.zip"), await app.download(app.button("Project (zip)")));
+    const run = (...flags: string[]) =>
+      quintain(folder, "run", "project.zip", "--no-report", "--out", "out", ...flags);
+    const findings = await app.results.locator(".findings li").allTextContents();
+    expect.soft(findings, name).toEqual(expect.arrayContaining(run().match(/(?<=^- )[A-Z“].*/gm) ?? []));
     const tables = await app.field("Table").locator("option").allTextContents();
+    const stored = readdirSync(join(folder, "out")).filter((name) => name.endsWith(".parquet"));
+    expect.soft(tables.map((table) => `${table}.parquet`).sort(), name).toEqual(stored.sort());
     for (const table of tables) {
       await app.field("Table").selectOption(table);
-      const ours = (await app.download(app.button("CSV"))).toString();
-      expect(ours.split("\n"), table).toEqual(quintain(folder, ...run, "--table", table).split("\n"));
+      const ours = (await app.download(app.button("CSV"))).toString().split("\n");
+      expect.soft(ours, `${name}: ${table}`).toEqual(run("--format", "csv", "--table", table).split("\n"));
     }
-    const told = quintain(folder, ...run.filter((word) => word !== "--format" && word !== "csv"));
-    const findings = await app.results.locator(".findings li").allTextContents();
-    expect(findings).toEqual(expect.arrayContaining(told.match(/(?<=^- )[A-Z“].*/gm) ?? []));
-    const stored = readdirSync(join(folder, "out")).filter((name) => name.endsWith(".parquet"));
-    expect(tables.map((table) => `${table}.parquet`).sort()).toEqual(stored.sort());
   });
 }
 
-const shipped = readdirSync(join(ROOT, "scenarios"), { recursive: true, encoding: "utf8" });
+const SCENARIOS = join(ROOT, "scenarios");
 
-for (const path of shipped.filter((name) => name.endsWith(".toml")).sort()) {
-  test(`${path} gives the command's tables`, async ({ app, page }) => {
+// A topic shares one page, since the browser takes a while to compile the engine.
+for (const topic of readdirSync(SCENARIOS).filter((name) => !name.includes("."))) {
+  test(`every study in ${topic} gives the command's tables`, async ({ app, page }) => {
+    test.setTimeout(0);
     await app.open("#gallery");
-    await page.locator(`[data-study="${path}"]`).click();
-    await expect(app.field("Seed")).toBeVisible();
-    const fights = app.field("Fights in each cell");
-    const isLong =
-      (await fights.count()) > 0 &&
-      !(Number((await fights.inputValue()).replaceAll(",", "") || "NaN") <= Number(FIGHTS));
-    if (isLong && !process.env.QUINTAIN_FULL_SIZE) await app.type("Fights in each cell", FIGHTS);
-    await expectTheCommandsTables(app);
-    await expect(app.results.getByRole("img").first()).toBeVisible();
+    const files = readdirSync(join(SCENARIOS, topic), { recursive: true, encoding: "utf8" });
+    for (const path of files.filter((name) => name.endsWith(".toml")).map((name) => `${topic}/${name}`)) {
+      await test.step(path, async () => {
+        await app.screen("Gallery");
+        await page.locator(`[data-study="${path}"]`).click();
+        await expect(app.field("Seed")).toBeVisible();
+        const fights = app.field("Fights in each cell");
+        const isLong =
+          (await fights.count()) > 0 &&
+          !(Number((await fights.inputValue()).replaceAll(",", "") || "NaN") <= Number(FIGHTS));
+        if (isLong && !process.env.QUINTAIN_FULL_SIZE) await app.type("Fights in each cell", FIGHTS);
+        await expectTheCommandsTables(app, path);
+        await expect(app.results.getByRole("img").first()).toBeVisible();
+      });
+    }
   });
 }
+
+test("a branching game runs as generated WebAssembly, and gives the command's tables", async ({
+  app,
+  page,
+}) => {
+  await app.open();
+  await app.done();
+  for (const worker of page.workers()) {
+    await worker.evaluate(() => {
+      const construct = (target: typeof WebAssembly.Instance, given: [WebAssembly.Module]) => {
+        Object.assign(self, { hasGenerated: true });
+        return new target(...given);
+      };
+      WebAssembly.Instance = new Proxy(WebAssembly.Instance, { construct });
+    });
+  }
+  const folder = join(ROOT, "crates/quintain/benches/scenarios/day");
+  const files = readdirSync(folder).filter((name) => name === "day.toml" || !name.endsWith(".toml"));
+  await app.load(Object.fromEntries(files.map((name) => [name, readFileSync(join(folder, name))])));
+  await app.type("Fights in each cell", FIGHTS);
+  await expectTheCommandsTables(app);
+  const generated = page.workers().map((worker) => worker.evaluate(() => "hasGenerated" in self));
+  expect(await Promise.all(generated)).toContain(true);
+});
 
 test("values past 32 bits survive in stats, seeds, tallies and dice", async ({ app }) => {
-  await app.open();
   await app.load({
     "hoard.toml": `fights = 20_000
 seed = 9_007_199_254_740_993
@@ -82,5 +114,5 @@ on turn { target(me).gold -= d6 * 1000000000 + d{0, 1} * 4294967296 }
 test("an exact fight gives the command's tables", async ({ app }) => {
   await app.open("#manual/tutorial");
   await app.button("Solve it here").click();
-  await expectTheCommandsTables(app, "--exact");
+  await expectTheCommandsTables(app);
 });

@@ -6,7 +6,6 @@ import { COIN, expect, test } from "./app";
 const ENDLESS = { ...COIN, "coin.toml": COIN["coin.toml"].replace("20_000", "100_000_000_000") };
 
 test("a huge run shows early results, can be stopped, and is cancelled by an edit", async ({ app, page }) => {
-  await app.open();
   await app.load(ENDLESS);
   await expect(page.getByText(/Sharpening: [\d,]+ of 100,000,000,000/)).toBeVisible();
   await expect(app.results.getByRole("img").first()).toBeVisible();
@@ -19,7 +18,6 @@ test("a huge run shows early results, can be stopped, and is cancelled by an edi
 });
 
 test("a job that never yields is stopped by ending its worker", async ({ app, page }) => {
-  await app.open();
   await app.load({ ...ENDLESS, "coin.toml": `${ENDLESS["coin.toml"]}[worth]\n` });
   await expect(page.getByText(/Sharpening/)).toBeVisible();
   const ended = Promise.race(
@@ -32,7 +30,6 @@ test("a job that never yields is stopped by ending its worker", async ({ app, pa
 });
 
 test("a worker that dies is told of and replaced", async ({ app, page }) => {
-  await app.open();
   await app.load(COIN);
   await app.done();
   for (const worker of page.workers()) {
@@ -51,7 +48,6 @@ test("a worker that dies is told of and replaced", async ({ app, page }) => {
 });
 
 test("a pinned result is compared with the next", async ({ app, page }) => {
-  await app.open();
   await app.load(COIN);
   await app.done();
   await app.button("Pin").click();
@@ -64,7 +60,6 @@ test("a pinned result is compared with the next", async ({ app, page }) => {
 });
 
 test("a point of a figure opens a fight of its own cell", async ({ app, page }) => {
-  await app.open();
   await app.load({ ...COIN, "coin.toml": `${COIN["coin.toml"]}[sweep]\n"first.aim" = [2, 6, 10]\n` });
   await app.done();
   const figure = page.getByRole("application").first();
@@ -91,7 +86,6 @@ test("the sheet, the report, the tables, a zip and a link can be taken away", as
     await expect.poll(() => page.evaluate(() => navigator.clipboard.readText())).not.toBe("");
     return page.evaluate(() => navigator.clipboard.readText());
   };
-  await app.open();
   await app.load(COIN);
   const summary = await app.summary();
   const link = await app.takeAway(async () => {

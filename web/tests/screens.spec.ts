@@ -1,25 +1,26 @@
 // Every screen, wide and narrow, light and dark: axe finds nothing serious, and nothing runs off the side.
-// With QUINTAIN_SCREENSHOTS set to a folder, each is also saved there to be looked at.
+// With QUINTAIN_SCREENSHOTS set to a folder, every device is tried in both colours, and each screen is saved there.
 
 import { AxeBuilder } from "@axe-core/playwright";
 import { expect, test } from "./app";
 
+const FOLDER = process.env.QUINTAIN_SCREENSHOTS;
 const DEVICES = [
-  { name: "desktop", viewport: { width: 1360, height: 860 }, hasTouch: false },
-  { name: "phone", viewport: { width: 375, height: 740 }, hasTouch: true },
+  { name: "desktop", usual: "light", viewport: { width: 1360, height: 860 }, hasTouch: false },
+  { name: "tablet", usual: "", viewport: { width: 820, height: 1120 }, hasTouch: true },
+  { name: "phone", usual: "dark", viewport: { width: 375, height: 740 }, hasTouch: true },
 ];
 
-for (const { name: device, ...options } of DEVICES) {
-  for (const colorScheme of ["light", "dark"] as const) {
+for (const { name: device, usual, ...options } of DEVICES) {
+  for (const colorScheme of (["light", "dark"] as const).filter((scheme) => FOLDER || scheme === usual)) {
     test.describe(`${device}, ${colorScheme}`, () => {
       test.use({ ...options, colorScheme });
       test("every screen is accessible and fits", async ({ app, page }) => {
         test.slow();
         const look = async (screen: string) => {
-          const folder = process.env.QUINTAIN_SCREENSHOTS;
-          if (folder)
+          if (FOLDER)
             await page.screenshot({
-              path: `${folder}/${device}-${colorScheme}-${screen}.png`,
+              path: `${FOLDER}/${device}-${colorScheme}-${screen}.png`,
               animations: "disabled",
             });
           await page.evaluate(() => document.getAnimations().map((animation) => animation.finish()));
@@ -42,7 +43,7 @@ for (const { name: device, ...options } of DEVICES) {
           await look(screen);
           await page.keyboard.press("Escape");
         };
-        const results = () => (device === "phone" ? app.pick("Results") : null);
+        const results = () => (device === "desktop" ? null : app.pick("Results"));
         await app.open();
         await app.done();
         await look("opening");

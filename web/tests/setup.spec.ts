@@ -3,6 +3,8 @@
 import { strToU8, unzipSync, zipSync } from "fflate";
 import { COIN, expect, test } from "./app";
 
+const SOLVED = COIN["coin.toml"].replace("20_000", "20_000\nexact = true");
+
 test("the page opens on an example with its figure drawn", async ({ app }) => {
   await app.open();
   await expect(app.results.getByRole("img").first()).toBeVisible();
@@ -10,7 +12,6 @@ test("the page opens on an example with its figure drawn", async ({ app }) => {
 });
 
 test("a typed or dragged number moves the answer, and the text keeps its comments", async ({ app }) => {
-  await app.open();
   await app.load(COIN);
   expect(await app.winRate()).toBeCloseTo(2 / 3, 1);
   await expect(app.page.getByRole("rowheader", { name: /aim/ })).toContainText("tenths of a chance to hit");
@@ -21,14 +22,13 @@ test("a typed or dragged number moves the answer, and the text keeps its comment
   expect(await app.winRate()).toBeCloseTo(0.8 / (1 - 0.2 * 0.5), 9);
   await app.type("first speed", "3");
   expect(await app.scenarioText()).toBe(
-    COIN["coin.toml"].replace("speed = 2", "speed = 3").replace("aim = 5", "aim = 8"),
+    SOLVED.replace("speed = 2", "speed = 3").replace("aim = 5", "aim = 8"),
   );
   await app.button("Undo").click();
   await expect(app.field("first speed")).toHaveValue("2");
 });
 
 test("any number becomes a sweep", async ({ app }) => {
-  await app.open();
   await app.load(COIN);
   await app.field("Solve exactly").check();
   await app.field("first aim").click();
@@ -40,17 +40,18 @@ test("any number becomes a sweep", async ({ app }) => {
     expect(Number(row.win_a)).toBeCloseTo(chance / (1 - (1 - chance) / 2), 9);
   }
   await app.button("Stop sweeping").click();
-  expect((await app.scenarioText()).trim()).toBe(COIN["coin.toml"].trim());
+  expect((await app.scenarioText()).trim()).toBe(SOLVED.trim());
 });
 
 test("tuning, worth and a tournament are a few clicks each", async ({ app }) => {
-  await app.open();
   await app.load(COIN);
   await app.field("Solve exactly").check();
   await app.field("second aim").click();
   await app.button("Tune it").click();
   // Only a sure hit makes up for going second.
   expect(Number((await app.summary())[0]?.win_a)).toBeCloseTo(0.5, 9);
+  await app.type("Is", "lowest");
+  expect(Number((await app.summary())[0]?.["second.aim"])).toBeGreaterThanOrEqual(10);
   await app.pick("Worth");
   const aim = (await app.summary()).find((row) => row.change?.includes("aim"));
   expect(Number(aim?.gain)).toBeCloseTo(0.6 / 0.8 - 2 / 3, 9);
@@ -61,7 +62,6 @@ test("tuning, worth and a tournament are a few clicks each", async ({ app }) => 
 });
 
 test("characters are added, renamed, put on a side and removed", async ({ app }) => {
-  await app.open();
   await app.load(COIN);
   await app.field("Solve exactly").check();
   await app.button("Character").click();
@@ -71,6 +71,17 @@ test("characters are added, renamed, put on a side and removed", async ({ app })
   await app.button("Remove second").click();
   expect(await app.winRate()).toBeCloseTo(0.5, 9);
   expect(await app.scenarioText()).not.toContain("second");
+});
+
+test("a second wave is added, changed and taken away", async ({ app }) => {
+  await app.load(COIN);
+  await app.field("Solve exactly").check();
+  await app.button("Then another wave").click();
+  expect(await app.winRate()).toBeCloseTo((2 / 3) ** 2, 9);
+  await app.type("Wave 2: how many of second", "2");
+  expect(await app.scenarioText()).toContain('waves = ["second", { who = "second", count = 2 }]');
+  await app.button("Wave 2: take out second").click();
+  expect(await app.scenarioText()).toBe(SOLVED);
 });
 
 const ROWS = [

@@ -33,7 +33,6 @@ test("a project survives a reload and a crash", async ({ app, page, context }) =
 });
 
 test("two tabs follow each other, and a clash keeps both versions", async ({ app, page, context }) => {
-  await app.open();
   await app.load(COIN);
   await saved(page);
   const other = await new App(await context.newPage()).open(new URL(page.url()).hash);
@@ -45,7 +44,6 @@ test("two tabs follow each other, and a clash keeps both versions", async ({ app
     id: page.url().split("/").at(-1) ?? "",
     scenario: "x.toml",
     files: { "x.toml": 'title = "Theirs"' },
-    exact: false,
   };
   await app.field("first aim").focus();
   await store(page, { format: 1, project, revision: "unseen", modified: Date.now(), deleted: false });
@@ -58,7 +56,8 @@ test("two tabs follow each other, and a clash keeps both versions", async ({ app
 test("a project of format 1 opens whole, and one of a later format is left alone", async ({ app, page }) => {
   await app.open();
   await app.done();
-  const project = { id: "old", scenario: "coin.toml", files: COIN, exact: true };
+  const files = { ...COIN, "coin.toml": `exact = true\n${COIN["coin.toml"]}` };
+  const project = { id: "old", scenario: "coin.toml", files };
   await store(page, { format: 1, project, revision: "a", modified: 1, deleted: false });
   await store(page, { format: 99, project: { id: "new" }, modified: 2 });
   await app.screen("Projects");
@@ -70,7 +69,6 @@ test("a project of format 1 opens whole, and one of a later format is left alone
 
 test("deleting can be undone, also after a reload", async ({ app, page }) => {
   const listed = page.getByRole("link", { name: /Coin duel/ });
-  await app.open();
   await app.load(COIN);
   await app.screen("Projects");
   await app.button("Delete Coin duel").click();

@@ -31,7 +31,6 @@ test("a stranger's text stays text", async ({ app, page }) => {
 });
 
 test("a zip with a project's very names does not replace it", async ({ app, page }) => {
-  await app.open();
   await app.load(COIN);
   const theirs = {
     "game/coin.toml": COIN["coin.toml"].replace("Coin duel", "Theirs"),

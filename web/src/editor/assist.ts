@@ -65,10 +65,10 @@ function statTerms(modules: Module[]): Term[] {
   }));
 }
 
-/** Tracks, measures and rules, each with the comment above its line or beside it. */
+/** All that modules declare but stats, each with the comment above its line or beside it. */
 function declaredTerms(modules: Module[]): Term[] {
   const declaration =
-    /^((?:#.*\n)*)(?:replace |side |fight )?(track|measure|rule) ([\p{L}\p{N}_]+)(\(.*?\))?[^#\n]*(#.*)?/gmu;
+    /^((?:#.*\n)*)(?:replace |side |fight )?(track|measure|rule|modifier|condition|table|kind) ([\p{L}\p{N}_]+)(\(.*?\))?[^#\n]*(#.*)?/gmu;
   return modules.flatMap(({ text }) =>
     Array.from(text.matchAll(declaration), ([, above, kind, label = "", takes = "", beside]) => ({
       label,

@@ -8,11 +8,11 @@ import { isRules, isScenario } from "../project/project";
 
 /** These are keywords only at the start of a line. */
 export const DECLARATIONS =
-  "use stat track measure rule replace on down vitality initiative turns side fight kind condition modifier say give take".split(
+  "use stat track measure rule replace on down vitality initiative turns side fight kind table condition modifier".split(
     " ",
   );
 export const KEYWORDS =
-  "if then else and or not let for in while return break continue until from is when each true false me".split(
+  "if then else and or not let for in while return break continue until from is when each repeat as emit say give take end mod true false me".split(
     " ",
   );
 

@@ -6,7 +6,6 @@ export type Files = Record<string, string | Uint8Array>;
 export interface Job {
   scenario: string;
   files: Files;
-  exact: boolean;
   /** In place of the scenario's own count, for an early look at the results. */
   fights?: number;
 }

@@ -24,8 +24,10 @@ function commandAction(command: string, files: Record<string, string>): Action |
   const [first = "", ...others] = flagsAt < 0 ? words : words.slice(0, flagsAt);
   if (verb === "roll") return { label: "Open in Dice", act: () => go("dice", first, ...others) };
   if (!Object.hasOwn(files, first) || !isScenario(first) || words.includes("--set")) return undefined;
-  if (verb === "run" && words.includes("--exact"))
-    return { label: "Solve it here", act: () => start(gather(first, files, true)) };
+  if (verb === "run" && words.includes("--exact")) {
+    const solved = { ...files, [first]: `exact = true\n${files[first]}` };
+    return { label: "Solve it here", act: () => start(gather(first, solved)) };
+  }
   if (verb !== "trace") return undefined;
   const act = (): void => {
     start(gather(first, files));

@@ -30,7 +30,7 @@ export function linkTo(project: Project): string {
   if (letters.length > MOST_LINK_LETTERS) {
     throw Refusal.of("this project is too large for a link", "download it as a zip, and send that");
   }
-  return `${pageAddress()}#open/${letters}${project.exact ? "/exact" : ""}`;
+  return `${pageAddress()}#open/${letters}`;
 }
 
 /** The files in a zip, or else the file itself, with text decoded as the command does it. */
@@ -43,17 +43,17 @@ export async function unpack(file: File): Promise<Files> {
 }
 
 /** Always a new project, so that nothing a stranger sends can replace one. */
-export function projectOf(files: Files, exact = false): Project {
+export function projectOf(files: Files): Project {
   const scenario = Object.keys(files).find(isScenario);
   if (!scenario) throw Refusal.of("there is no scenario among these files", "a project needs a `.toml` file");
-  return newProject(scenario, files, exact);
+  return newProject(scenario, files);
 }
 
-export async function projectInLink(letters: string, exact: boolean): Promise<Project> {
+export async function projectInLink(letters: string): Promise<Project> {
   try {
     if (letters.length > MOST_LINK_LETTERS) throw new RangeError();
     const bytes = fromBase64(letters.replaceAll("-", "+").replaceAll("_", "/"));
-    return projectOf(await desk.call("unpack", { name: "link.zip", bytes }), exact);
+    return projectOf(await desk.call("unpack", { name: "link.zip", bytes }));
   } catch {
     throw Refusal.of(
       "this link is cut short, damaged or too large",

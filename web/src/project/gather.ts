@@ -15,7 +15,7 @@ function resolve(from: string, name: string): string {
 }
 
 /** The scenario, the files that it names, and those that they name. Folders that all of them share are dropped. */
-export function gather(scenario: string, all: Record<string, string>, exact = false): Project {
+export function gather(scenario: string, all: Record<string, string>): Project {
   const paths = new Set([scenario]);
   for (const path of paths) {
     for (const [, name = ""] of all[path]?.matchAll(/"([^"\n]*)"/g) ?? []) {
@@ -25,5 +25,5 @@ export function gather(scenario: string, all: Record<string, string>, exact = fa
   let shared = folderOf(scenario);
   while ([...paths].some((path) => !path.startsWith(shared))) shared = folderOf(shared.slice(0, -1));
   const files = Array.from(paths, (path) => [path.slice(shared.length), all[path] ?? ""]);
-  return newProject(scenario.slice(shared.length), Object.fromEntries(files), exact);
+  return newProject(scenario.slice(shared.length), Object.fromEntries(files));
 }

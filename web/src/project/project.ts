@@ -11,11 +11,10 @@ export function newId(): string {
   return Array.from(crypto.getRandomValues(new Uint32Array(2)), (part) => part.toString(36)).join("");
 }
 
-export const newProject = (scenario: string, files: Files, exact = false): Project => ({
+export const newProject = (scenario: string, files: Files): Project => ({
   id: newId(),
   scenario,
   files,
-  exact,
 });
 
 export function textOf(project: Job, name: string = project.scenario): string {

@@ -43,7 +43,6 @@ function Action({
 }
 
 export function Exports({ onClose }: { onClose(): void }): VNode {
-  const { scenario, exact } = project.value;
   const isLocal = location.protocol === "file:";
   return (
     <Dialog title="Take it away" onClose={onClose}>
@@ -58,12 +57,8 @@ export function Exports({ onClose }: { onClose(): void }): VNode {
           </Action>
         </div>
         <p class="hint">
-          Drop the zip on this page to open it again, or unpack it for{" "}
-          <code>
-            quintain run {scenario}
-            {exact && " --exact"}
-          </code>
-          . A link holds the whole project
+          Drop the zip on this page to open it again, or give it to <code>quintain run</code>. A link holds
+          the whole project
           {isLocal ? ", but this one leads to the file on your own disk: send others the zip." : "."}
         </p>
       </section>

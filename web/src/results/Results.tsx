@@ -4,6 +4,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import type { Ask, Drawing, Format, Look, Picture, Settings } from "../engine/api";
 import { desk } from "../engine/pool";
+import { editScenario, scenario } from "../project/session";
 import { pane, storyDialog, visit } from "../study/view";
 import { Button } from "../ui/Icon";
 import { Problems, Prose, sentence } from "../ui/Problems";
@@ -86,6 +87,13 @@ export function Results(): VNode {
       <section class="results" aria-label="Results" tabIndex={0}>
         <div class="sheet stack">
           {state.value === "failed" && <Problems problems={problems.value.found} onVisit={visit} />}
+          {state.value === "failed" && scenario.value?.get("exact") === true && (
+            <div class="row">
+              <Button icon="play" onClick={() => editScenario((toml) => toml.remove(["exact"]))}>
+                Sample it instead of solving it
+              </Button>
+            </div>
+          )}
           {isStale.value && (
             <p
               class={

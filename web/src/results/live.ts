@@ -40,8 +40,7 @@ export const problems = signal<{ project: Project | null; found: Problem[] }>({ 
 /** How long the last whole run took, in milliseconds. */
 export const took = signal(0);
 
-const isSame = (a: Job, b: Job): boolean =>
-  a.files === b.files && a.scenario === b.scenario && a.exact === b.exact;
+const isSame = (a: Job, b: Job): boolean => a.files === b.files && a.scenario === b.scenario;
 
 export const isStale = computed(() => shown.value !== null && !isSame(shown.value.project, project.value));
 

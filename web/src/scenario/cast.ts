@@ -63,9 +63,16 @@ export function lineUp(value: Value | undefined): Squad[] | null {
   return squads.every((squad) => squad !== null) ? squads : null;
 }
 
-export function setLineUp(toml: Toml, path: Path, squads: Squad[]): Toml {
+export function writeLineUp(squads: Squad[]): Value {
   const entries = squads.map(({ who, count }) => (count === 1 ? who : table({ who, count })));
-  return toml.set(path, entries.length === 1 ? entries[0] : entries);
+  return entries.length === 1 && entries[0] ? entries[0] : entries;
+}
+
+/** One line-up is side b, and several are waves. */
+export function setOpponents(toml: Toml, lineUps: Value[]): Toml {
+  return lineUps.length > 1
+    ? toml.set(["fight", "waves"], lineUps).remove(["fight", "b"])
+    : toml.set(["fight", "b"], lineUps[0]).remove(["fight", "waves"]);
 }
 
 export const LINE_UPS: Path[] = [
@@ -91,10 +98,18 @@ export function removeMember(toml: Toml, group: Group, name: string): Toml {
     text = text.remove([group, other, "like"]);
     for (const stat of wanting) text = text.set([group, other, stat], toml.get(group, name, stat));
   }
-  for (const path of group === "characters" ? LINE_UPS : []) {
-    const squads = lineUp(text.get(...path)) ?? [];
-    const staying = squads.filter(({ who }) => who !== name);
-    if (staying.length < squads.length) text = setLineUp(text, path, staying);
+  const has = (value: Value | undefined): boolean =>
+    group === "characters" && (lineUp(value) ?? []).some(({ who }) => who === name);
+  const others = (value: Value | undefined): Squad[] =>
+    (lineUp(value) ?? []).filter(({ who }) => who !== name);
+  for (const path of LINE_UPS.filter((path) => has(toml.get(...path))))
+    text = text.set(path, writeLineUp(others(toml.get(...path))));
+  const waves = listOf(toml.get("fight", "waves"));
+  if (waves.some(has)) {
+    const left = waves.flatMap((wave) =>
+      !has(wave) ? [wave] : others(wave).length ? [writeLineUp(others(wave))] : [],
+    );
+    text = setOpponents(text, left);
   }
   return text.remove([group, name]);
 }

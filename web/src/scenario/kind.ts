@@ -3,7 +3,7 @@
 import { lineUp } from "./cast";
 import { removeAxes } from "./sweep";
 import type { Toml } from "./toml";
-import { around } from "./values";
+import { around, listOf } from "./values";
 
 const HEADINGS = ["roll", "timeline", "tournament", "tune", "worth"] as const;
 export type Kind = (typeof HEADINGS)[number] | "fight";
@@ -29,7 +29,8 @@ function asFight(toml: Toml, names: string[]): Toml {
 
 /** A tuning of one number, which cannot also be swept. */
 export function tuning(toml: Toml, names: string[], key: string, value: number): Toml {
-  const { from, to } = around(value);
+  const { to, ...range } = around(value);
+  const from = key.endsWith(".count") ? 1 : range.from;
   const text = removeAxes(kindOf(toml) === "tune" ? toml : asFight(toml, names), (axis) => axis === key);
   return text
     .set(["tune", "vary"], key)
@@ -41,7 +42,7 @@ export function asKind(toml: Toml, kind: Kind, names: string[], numbers: Map<str
   const fight = asFight(toml, names);
   if (kind === "worth") return fight.open(["worth"]);
   if (kind === "tune") {
-    const owner = `${lineUp(fight.get("fight", "b"))?.[0]?.who}.`;
+    const owner = `${lineUp(fight.get("fight", "b") ?? listOf(fight.get("fight", "waves"))[0])?.[0]?.who}.`;
     const [key, value] = [...numbers].find(([key]) => key.startsWith(owner)) ?? [...numbers][0] ?? ["", 10];
     return tuning(fight, names, key, value);
   }

@@ -1,6 +1,6 @@
 // The axes of a scenario's sweep.
 
-import { type Path, type Toml, table, type Value } from "./toml";
+import { type Path, type Table, type Toml, table, type Value } from "./toml";
 
 export interface Axis {
   /** As a column is named, such as `rogue.skill`. */
@@ -12,11 +12,14 @@ export interface Axis {
   isCases: boolean;
 }
 
+/** Any other table holds axes or cases. */
+const isOneAxis = (value: Table): boolean => value.has("from") || value.has("sheet");
+
 export function axesOf(toml: Toml): Axis[] {
   const walk = (path: Path, value: Value): Axis[] => {
     const name = path.slice(1).join(".");
-    if (!(value instanceof Map) || value.has("from")) return [{ name, path, value, isCases: false }];
-    const isCase = (inner: Value): boolean => inner instanceof Map && !inner.has("from");
+    if (!(value instanceof Map) || isOneAxis(value)) return [{ name, path, value, isCases: false }];
+    const isCase = (inner: Value): boolean => inner instanceof Map && !isOneAxis(inner);
     const isOwner = name === "characters" || name === "items";
     if (path.length === 2 && !isOwner && [...value.values()].every(isCase)) {
       return [{ name, path, value, isCases: true }];

@@ -28,6 +28,7 @@ const IDEAS = [
   ["Advantage", "2d20kh1"],
   ["An exploding die", "d6!"],
   ["Successes in a pool", "count(5d10 >= 8)"],
+  ["A hand of cards", "count(draw(7, deck{1: 24, 0: 36}) == 1)"],
   ["A roll to hit", "d20 + 5 >= 15"],
   ["Damage through armour", "pierce(2d10, 2d8)"],
 ] as const;

@@ -1,118 +1,71 @@
-// Who takes part, and the settings of each kind of study.
+// The settings of each kind of study.
 
 import type { VNode } from "preact";
 import { editScenario } from "../project/session";
-import { lineUp, type Squad, setLineUp } from "../scenario/cast";
+import { lineUp } from "../scenario/cast";
 import { type Kind, tuning } from "../scenario/kind";
-import { sweptKeys } from "../scenario/sweep";
-import type { Path, Toml } from "../scenario/toml";
+import type { Toml } from "../scenario/toml";
 import { listOf, show, typed } from "../scenario/values";
 import { characterNames, stats } from "../study/reference";
 import { Check, Field, Labelled, Select } from "../ui/fields";
-import { IconButton } from "../ui/Icon";
 import { numbers } from "./numbers";
 import { InText, put, Setting } from "./parts";
+import { Placed, Sides } from "./Sides";
 
 const METRICS = ["win_a", "win_b", "draw", "rounds_mean", "winner_left"];
 
 export function Analysis({ toml, kind }: { toml: Toml; kind: Kind }): VNode {
   if (kind === "roll") return <Setting label="Expression" class="code" path={["roll", "expression"]} />;
-  if (kind === "tournament") return <LineUp toml={toml} label="Entrants" path={["tournament", "entrants"]} />;
+  if (kind === "tournament") return <Placed toml={toml} label="Entrants" path={["tournament", "entrants"]} />;
   if (kind === "timeline") {
     return (
       <div class="sides">
-        <LineUp toml={toml} label="The cast" path={["timeline", "who"]} />
+        <Placed toml={toml} label="The cast" path={["timeline", "who"]} />
         <Setting label="Steps" class="short" path={["timeline", "steps"]} />
       </div>
     );
   }
-  const waves = listOf(toml.get("fight", "waves"));
   return (
     <>
-      <div class="sides">
-        <LineUp toml={toml} label="Side a" path={["fight", "a"]} />
-        {waves.length ? (
-          <Labelled text="Side b">
-            <InText>{waves.length} waves, met in turn.</InText>
-          </Labelled>
-        ) : (
-          <LineUp toml={toml} label="Side b" path={["fight", "b"]} />
-        )}
-      </div>
+      <Sides toml={toml} />
       {kind === "tune" && <Tuning toml={toml} />}
       {kind === "worth" && <Worth toml={toml} />}
     </>
   );
 }
 
-function LineUp({ toml, label, path }: { toml: Toml; label: string; path: Path }): VNode {
-  const squads = lineUp(toml.get(...path));
-  const names = characterNames.value;
-  if (sweptKeys(toml).has(path.join("."))) {
-    return (
-      <Labelled text={label}>
-        <p class="hint in-text">The sweep chooses.</p>
-      </Labelled>
-    );
-  }
-  if (!squads) {
-    return (
-      <Labelled text={label}>
-        <InText>
-          <code>{show(toml.get(...path))}</code>
-        </InText>
-      </Labelled>
-    );
-  }
-  const set = (changed: Squad[]): void => editScenario((old) => setLineUp(old, path, changed));
-  return (
-    <Labelled text={label}>
-      {squads.map(({ who, count }, at) => (
-        <div key={at} class="squad">
-          <Field
-            label={`${label}: how many of ${who}`}
-            class="count"
-            value={show(count)}
-            onCommit={(text) => set(squads.with(at, { who, count: typed(text) ?? 1 }))}
-          />
-          <Select
-            label={`${label}: place ${at + 1}`}
-            value={who}
-            options={names}
-            onPick={(who) => set(squads.with(at, { who, count }))}
-          />
-          {squads.length > 1 && (
-            <IconButton
-              icon="close"
-              label={`${label}: take out ${who}`}
-              onClick={() => set(squads.toSpliced(at, 1))}
-            />
-          )}
-        </div>
-      ))}
-      <Select
-        label={`Add to ${label.toLowerCase()}`}
-        options={names}
-        onPick={(who) => set([...squads, { who, count: 1 }])}
-      />
-    </Labelled>
-  );
-}
+const COUNTS = ["a.count", "b.count"];
+const GOALS = ["highest", "lowest"];
 
 function Tuning({ toml }: { toml: Toml }): VNode {
+  const varied = toml.get("tune", "vary") ?? "";
   const vary = (key: string): void =>
-    editScenario((old) => tuning(old, characterNames.value, key, numbers.value.get(key) ?? 10));
+    editScenario((old) => tuning(old, characterNames.value, key, numbers.value.get(key) ?? 1));
+  const aim = (text: string): void => {
+    const [key, other] = GOALS.includes(text.trim())
+      ? (["goal", "target"] as const)
+      : (["target", "goal"] as const);
+    editScenario((old) => old.set(["tune", key], typed(text)).remove(["tune", other]));
+  };
   return (
     <div class="row bottom">
-      <Labelled text="Number to tune">
-        <Select
-          label="Number to tune"
-          value={show(toml.get("tune", "vary"))}
-          options={[...numbers.value.keys()]}
-          onPick={vary}
-        />
-      </Labelled>
-      <Setting label="Range" class="short" path={["tune", "range"]} placeholder="5..90" />
+      {typeof varied === "string" ? (
+        <>
+          <Labelled text="Number to tune">
+            <Select
+              label="Number to tune"
+              value={varied}
+              options={[...numbers.value.keys(), ...COUNTS]}
+              onPick={vary}
+            />
+          </Labelled>
+          <Setting label="Range" class="short" path={["tune", "range"]} placeholder="5..90" />
+        </>
+      ) : (
+        <InText>
+          It varies <code>{show(varied)}</code>.
+        </InText>
+      )}
       <Setting
         label="Until"
         class="medium"
@@ -120,7 +73,16 @@ function Tuning({ toml }: { toml: Toml }): VNode {
         placeholder="win_a"
         choices={[...METRICS, ...toml.keys("metrics")]}
       />
-      <Setting label="Is" class="short" path={["tune", "target"]} placeholder="0.5" />
+      <Labelled text="Is">
+        <Field
+          label="Is"
+          class="short"
+          value={show(toml.get("tune", "goal") ?? toml.get("tune", "target"))}
+          placeholder="0.5"
+          choices={["0.5", ...GOALS]}
+          onCommit={aim}
+        />
+      </Labelled>
     </div>
   );
 }

@@ -1,7 +1,7 @@
 // A study without writing any text. Each control reads the scenario's text, and edits it in place.
 
 import type { VNode } from "preact";
-import { edit, editScenario, project, scenario } from "../project/session";
+import { editScenario, project, scenario } from "../project/session";
 import { asKind, KINDS, type Kind, kindOf } from "../scenario/kind";
 import type { Toml } from "../scenario/toml";
 import { show, typed } from "../scenario/values";
@@ -12,7 +12,7 @@ import { Button } from "../ui/Icon";
 import { Analysis } from "./Analysis";
 import { Cast } from "./Cast";
 import { numbers } from "./numbers";
-import { Section, Setting } from "./parts";
+import { put, Section, Setting } from "./parts";
 import { Rules } from "./Rules";
 import { Sweep } from "./Sweep";
 import { Values } from "./Values";
@@ -61,7 +61,10 @@ export function Setup(): VNode {
           )}
           <Setting label="Seed" class="short" path={["seed"]} placeholder="1" />
           {hasCast && (
-            <Check checked={project.value.exact} onToggle={(exact) => edit((old) => ({ ...old, exact }))}>
+            <Check
+              checked={toml.get("exact") === true}
+              onToggle={(isOn) => put(["exact"], isOn || undefined)}
+            >
               Solve exactly
             </Check>
           )}

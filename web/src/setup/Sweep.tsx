@@ -1,6 +1,7 @@
 // The axes of the sweep, each with the values that it takes.
 
 import type { VNode } from "preact";
+import { isSheet } from "../project/project";
 import { editScenario } from "../project/session";
 import { type Axis, addAxis, axesOf, removeAxes, sweptKeys } from "../scenario/sweep";
 import type { Toml, Value } from "../scenario/toml";
@@ -9,12 +10,15 @@ import { characterNames, reference } from "../study/reference";
 import { Field, Labelled, Select } from "../ui/fields";
 import { IconButton } from "../ui/Icon";
 import { settings } from "./numbers";
-import { InText, put, Section } from "./parts";
+import { InText, put, Section, Setting } from "./parts";
 
 const SIDES = ["fight.a", "fight.b"];
 
 export const removeAxis = (axis: Axis): void =>
   editScenario((toml) => removeAxes(toml, (name) => name === axis.name));
+
+/** A range, or a sheet's name, stands for many values. */
+const isWhole = (text: string): boolean => text.includes("..") || isSheet(text);
 
 function namesFor(axis: string): string[] {
   if (axis.startsWith("rules.")) return ["none", ...reference.value.modules.map(({ name }) => name)];
@@ -61,6 +65,10 @@ export function Sweep({ toml }: { toml: Toml }): VNode {
 export function AxisValues({ axis: { name, path, value, isCases } }: { axis: Axis }): VNode {
   if (value instanceof Map) {
     if (isCases) return <InText>The cases {[...value.keys()].join(", ")}.</InText>;
+    if (value.has("sheet")) {
+      const label = `The rows of ${show(value.get("sheet"))} where`;
+      return <Setting label={label} class="code" path={[...path, "where"]} placeholder="any row" />;
+    }
     const commit = (end: string, text: string): void => {
       if (text.trim() || end === "step") put([...path, end], typed(text));
     };
@@ -81,9 +89,9 @@ export function AxisValues({ axis: { name, path, value, isCases } }: { axis: Axi
   }
   const commit = (text: string): void => {
     const values = typedList(text);
-    if (values.length) put(path, /^[^,]+\.\.[^,]+$/.test(text) && values.length === 1 ? text.trim() : values);
+    if (values.length) put(path, values.length === 1 && isWhole(text.trim()) ? text.trim() : values);
   };
-  const more = namesFor(name).filter((other) => !listOf(value).includes(other));
+  const more = (Array.isArray(value) ? namesFor(name) : []).filter((other) => !listOf(value).includes(other));
   return (
     <Labelled text="values, with commas between them">
       <div class="squad">
