@@ -10,7 +10,8 @@ pub struct Findings {
     pub endings: Vec<(Ending, f64)>,
     /// An entry for each of the setup's gauges; `None` if no fight defined it.
     pub gauges: Vec<Option<Average>>,
-    /// An entry for each of the setup's gauges: a reading's values as a [`Band`] has them, and else nothing.
+    /// An entry for each of the setup's gauges: the values of a reading or of the encounters won, as a [`Band`]
+    /// has them, and else nothing.
     pub outcomes: Vec<Vec<(f64, f64)>>,
     /// For each of the setup's records, a band for the start and for each round that a fight reached.
     pub records: Vec<Vec<Band>>,

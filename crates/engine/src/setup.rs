@@ -86,8 +86,7 @@ pub enum Gauge {
         measure: MeasureId,
     },
     Reading(Reading),
-    /// Whether side a won the last encounter played, and how many rounds that one took.
-    Won,
+    /// How many rounds the last encounter played took.
     Rounds,
     /// A gauge as it is when this encounter ends, counting from 1, in the fights that reach it.
     After(u32, Box<Gauge>),
@@ -106,7 +105,12 @@ impl Gauge {
         if let Self::After(_, gauge) = self { gauge.inner() } else { self }
     }
 
-    pub(crate) fn reading(&self) -> Option<&Reading> {
+    pub fn reading(&self) -> Option<&Reading> {
         if let Self::Reading(reading) = self.inner() { Some(reading) } else { None }
+    }
+
+    /// Whether each value that it takes is counted, besides their mean.
+    pub(crate) fn counts_values(&self) -> bool {
+        matches!(self.inner(), Self::Reading(_) | Self::EncountersWon)
     }
 }

@@ -14,8 +14,21 @@ const MOST_ROWS: usize = 100;
 /// Of a lone timeline.
 const STEPS_SHOWN: usize = 11;
 
-/// What the study found, in its most prominent columns. `None` if it has no rows.
-pub fn overview(results: &Results) -> Option<Listing> {
+/// What the study found, in its most prominent columns; and then each encounter, if it is of one series.
+pub fn overview(results: &Results) -> Vec<Listing> {
+    let names = Names::of(results);
+    let is_short = |table: &Frame| {
+        results.about.kind == Kind::Fight && results.about.axes.is_empty() && table.rows.len() > 1
+    };
+    let encounters = Frame::of(results, "encounters").filter(is_short).map(|table| {
+        let lister = Lister { margins: false, ..Lister::new(&names) };
+        let keys = Vec::from_iter(table.table.keys().map(String::from));
+        lister.flat(&table, &keys, &telling(&names, &table, Prominence::Notable))
+    });
+    main_listing(results).into_iter().chain(encounters).collect()
+}
+
+fn main_listing(results: &Results) -> Option<Listing> {
     let (about, names) = (&results.about, Names::of(results));
     if about.kind == Kind::Diff {
         let mut content = Content::default();

@@ -59,6 +59,16 @@ pub(crate) fn tables(results: &Results) -> Vec<(String, Listing)> {
         }
         tables.push(("Every result".into(), listing));
     }
+    if let Some(encounters) =
+        Frame::of(results, "encounters").filter(|table| table.rows.len() > cells.rows.len())
+    {
+        let mut listing = listed(&encounters, &Vec::from_iter(encounters.table.keys().map(String::from)));
+        listing.note.insert_str(
+            0,
+            "“Reached” and “Falls here” are of all fights, and the rest of those that get there. ",
+        );
+        tables.push(("Encounters".into(), listing));
+    }
     tables.extend(characters(results).map(|listing| ("Characters".into(), listing)));
     if let Some(rounds) = Frame::of(results, "rounds") {
         tables.extend(by_step(
@@ -74,7 +84,11 @@ pub(crate) fn tables(results: &Results) -> Vec<(String, Listing)> {
 pub(crate) fn characters(results: &Results) -> Option<Listing> {
     let (characters, names) = (Frame::of(results, "characters")?, Names::of(results));
     let mut keys = axes(results);
-    keys.extend(["side", "character", "count"].map(String::from));
+    // Where each side is one character, and named after them, its name would only be said twice.
+    let is_a_side = |&row: &usize| results.about.sides.contains(&characters.text("character", row));
+    let own =
+        ["side", "character", "count"].into_iter().skip(usize::from(characters.rows.iter().all(is_a_side)));
+    keys.extend(own.map(String::from));
     let measures = telling(&names, &characters, Prominence::Listed);
     // Rules in which nobody falls, and nothing is measured, leave nothing to list.
     if measures.len() == 1 && characters.extremes("survival").is_some_and(|[least, _]| least.1.value == 1.0) {
@@ -83,6 +97,9 @@ pub(crate) fn characters(results: &Results) -> Option<Listing> {
     let in_numbers = characters.extremes("count").is_some_and(|[_, most]| most.1.value > 1.0);
     let mut listing =
         Lister::new(&names).flat(&characters, &keys[..keys.len() - usize::from(!in_numbers)], &measures);
+    if measures.iter().any(|(name, _)| name == "met") {
+        listing.note.insert_str(0, "“Survives” is of the fights in which it is met. ");
+    }
     if in_numbers {
         listing.note.insert_str(0, "Each figure is for one fighter in one fight. ");
     }

@@ -38,6 +38,16 @@ impl Estimate {
         Self { value, low: value - (value - low) * factor, high: value + (high - value) * factor }
     }
 
+    /// `factor` must not be negative.
+    pub fn times(self, factor: f64) -> Self {
+        Self { value: self.value * factor, low: self.low * factor, high: self.high * factor }
+    }
+
+    /// The sum of two. Their ends are added, which holds however their luck is related.
+    pub fn plus(self, other: Self) -> Self {
+        Self { value: self.value + other.value, low: self.low + other.low, high: self.high + other.high }
+    }
+
     /// The difference of two that are independent, with Newcombe's interval.
     pub fn less(self, other: Self) -> Self {
         let value = self.value - other.value;

@@ -240,7 +240,6 @@ impl Compiler<'_> {
         let (value, defined) = match *gauge {
             Gauge::FirstRoundFall => (is(Own::FirstRound, 2), None),
             Gauge::Ending(ending) => (is(Own::Ending, ending as i64 + 1), None),
-            Gauge::Won => (wins[0], None),
             Gauge::Rounds => (self.own(Own::LastRound), None),
             Gauge::EncountersWon => (self.own(Own::Won), None),
             Gauge::LeadChanges => (self.lead_changes(wins), None),

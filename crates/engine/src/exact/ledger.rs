@@ -48,7 +48,7 @@ pub(super) struct Ledger<'a> {
     slots: Vec<Bits>,
     endings: BTreeMap<Ending, f64>,
     gauges: Vec<Source>,
-    /// For each gauge that is a reading, by value.
+    /// For each gauge whose values are counted, by value.
     readings: Vec<Option<FxHashMap<u64, f64>>>,
     /// By record, then round, then value.
     records: Vec<Vec<FxHashMap<Bits, f64>>>,
@@ -65,7 +65,7 @@ impl<'a> Ledger<'a> {
         });
         let (slots, records) = (vec![0; plan.slots.len()], vec![Vec::new(); setup.records.len()]);
         let readings =
-            setup.gauges.iter().map(|gauge| gauge.reading().map(|_| FxHashMap::default())).collect();
+            setup.gauges.iter().map(|gauge| gauge.counts_values().then(FxHashMap::default)).collect();
         Self { plan, slots, endings: BTreeMap::new(), gauges: gauges.collect(), readings, records }
     }
 

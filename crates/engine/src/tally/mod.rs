@@ -20,7 +20,7 @@ pub struct Tally {
     endings: Vec<(Ending, u64)>,
     /// Each with how many of its units make 1.
     gauges: Vec<(Moments, f64)>,
-    /// For each gauge that is a reading, the values that it took.
+    /// For each gauge whose values are counted, the values that it took.
     #[serde(default)]
     readings: Vec<Option<Buckets>>,
     /// By record, then by round.
@@ -33,7 +33,7 @@ impl Tally {
         Self {
             endings: Vec::new(),
             gauges: setup.gauges.iter().map(|gauge| (Moments::default(), scale(gauge))).collect(),
-            readings: setup.gauges.iter().map(|gauge| gauge.reading().map(|_| Buckets::default())).collect(),
+            readings: setup.gauges.iter().map(|gauge| gauge.counts_values().then(Buckets::default)).collect(),
             records: vec![Vec::new(); setup.records.len()],
         }
     }

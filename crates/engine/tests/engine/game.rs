@@ -127,7 +127,7 @@ impl Game {
         let mut gauges =
             vec![Gauge::EncountersWon, Gauge::FirstRoundFall, Gauge::Comeback, Gauge::LeadChanges];
         gauges.extend([Gauge::Left(Side::A), Gauge::Left(Side::B)]);
-        let after = [Gauge::Won, Gauge::Rounds, Gauge::Standing { squad: 0 }, Gauge::Left(Side::A)];
+        let after = [Gauge::EncountersWon, Gauge::Rounds, Gauge::Standing { squad: 0 }, Gauge::Left(Side::A)];
         gauges.extend(after.map(|gauge| Gauge::After(2, Box::new(gauge))));
         gauges.extend((0..self.setup.program.endings.len()).map(Gauge::Ending));
         for squad in 0..self.setup.squads.len() {

@@ -38,7 +38,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         Format::Table => {
             let findings = quintain_report::findings(&results).join("\n");
             let moves =
-                quintain_report::overview(&results).map(|moves| output::table::listing(&moves) + "\n");
+                quintain_report::overview(&results).first().map(|moves| output::table::listing(moves) + "\n");
             output::print(&format!("{}{findings}\n{}", moves.unwrap_or_default(), files.unwrap_or_default()))
         }
     }

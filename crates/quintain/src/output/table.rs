@@ -23,10 +23,10 @@ pub(crate) fn render(finished: &Finished, asked: Option<&Table>) -> String {
         text += &format!("Shard {shard} is done. `quintain merge` joins it with the others.\n");
     } else {
         let shown = match asked {
-            Some(table) => Some(quintain_report::whole_table(results, table)),
+            Some(table) => vec![quintain_report::whole_table(results, table)],
             None => quintain_report::overview(results),
         };
-        text.extend(shown.as_ref().map(listing));
+        text += &shown.iter().map(listing).collect::<Vec<_>>().join("\n");
         let findings = quintain_report::findings(results);
         if !findings.is_empty() {
             text.push('\n');

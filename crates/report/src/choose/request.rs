@@ -103,7 +103,7 @@ impl<'a> Request<'a> {
         let encounters =
             if self.has_foes(column) { self.frame.groups(&[column, "against"]) } else { Vec::new() };
         let name = |level: &Value| match encounters.iter().find(|encounter| encounter.key[0] == *level) {
-            Some(encounter) => format!("{level}: {}", self.names.value(&encounter.key[1])),
+            Some(encounter) => format!("{}: {}", ordinal(level), self.names.value(&encounter.key[1])),
             None => self.names.value(level),
         };
         levels.iter().map(name).collect()
@@ -173,7 +173,7 @@ impl<'a> Request<'a> {
         let held: Vec<_> = self.plot.filter.keys().filter(|column| !self.frame.varies(column)).collect();
         let key: Vec<_> =
             held.iter().map(|column| self.frame.table.value(column, self.frame.rows[0])).collect();
-        if !held.is_empty() {
+        if !held.is_empty() && self.is_asked() {
             notes.insert(0, self.names.settings(&held, &key) + ".");
         }
         let name = self
@@ -189,6 +189,19 @@ impl<'a> Request<'a> {
             ..Figure::new(name, self.plot.title.clone().unwrap_or(title), chart)
         }
     }
+}
+
+/// `2nd`, so that an encounter's number is not taken for a count of its foes.
+fn ordinal(number: &Value) -> String {
+    let whole = number.number().unwrap_or(0.0) as u64;
+    let ending = match (whole % 10, whole % 100) {
+        (_, 11..=13) => "th",
+        (1, _) => "st",
+        (2, _) => "nd",
+        (3, _) => "rd",
+        _ => "th",
+    };
+    format!("{number}{ending}")
 }
 
 fn scale(label: String, unit: Unit, range: Option<[f64; 2]>) -> Scale {

@@ -68,14 +68,16 @@ fn contributions(results: &Results, cells: usize) -> Option<Plot> {
     let first = size(measures.peek().filter(|_| party.varies("character") && cells <= MOST_BARS_EACH)?);
     // Measures of a like size share the figure, unless the cells need the colours.
     let alike = measures.filter(|column| (0.05..=20.0).contains(&(size(column) / first)));
+    let y: Vec<String> = alike.take(if cells == 1 { 3 } else { 1 }).map(String::from).collect();
+    let what = if let [only] = &y[..] { names.column(only) } else { "Mean".into() };
     Some(Plot {
         kind: Some(PlotKind::Bar),
         name: Some("contributions".into()),
         title: Some("Who contributes".into()),
         from: Some("characters".into()),
         x: Some("character".into()),
-        y: alike.take(if cells == 1 { 3 } else { 1 }).map(String::from).collect(),
-        y_label: (cells == 1).then(|| "Mean for one fighter, over the whole series".into()),
+        y,
+        y_label: Some(format!("{what} over the whole series")),
         filter: [("side".into(), vec![Choice::Text("a".into())])].into(),
         ..Plot::default()
     })

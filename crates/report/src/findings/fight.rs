@@ -3,9 +3,9 @@
 use quintain_results::format::{Unit, capitalised, written};
 use quintain_results::{ColumnSpec, Estimate, Results, format};
 
-use super::{MOST_TOLD, key_numbers, mention, plotted, tell};
+use super::{MOST_TOLD, key_numbers, mention, party, plotted, tell};
 use crate::content::Content;
-use crate::frame::Frame;
+use crate::frame::{Frame, Group};
 use crate::names::{Names, with_article};
 
 /// Draws and timeouts rarer than this go unmentioned.
@@ -22,9 +22,10 @@ pub(super) fn add_to(content: &mut Content, results: &Results, cells: &Frame) {
         let findings = &mut content.findings;
         findings.extend(winner(&names, cells, row));
         findings.extend(endings(&names, cells, row));
+        findings.extend(party::falls(results, &names).into_iter().chain(party::wear(results, &names)));
         findings.extend(length(cells, row));
         findings.extend(first_strike(cells, row));
-        findings.extend(survivors(results, &names));
+        findings.extend(survivors(results, &names).into_iter().chain(party::contributions(results, &names)));
         mention(content, results, cells, "winner_left");
     } else {
         told = plotted(results, cells);
@@ -35,6 +36,7 @@ pub(super) fn add_to(content: &mut Content, results: &Results, cells: &Frame) {
             mention(content, results, cells, &told.remove(0));
         }
         tell(content, results, cells, &told);
+        content.findings.extend(party::falls(results, &names));
     }
     let happens = |column: &&str| cells.extremes(column).is_some_and(|[_, most]| most.1.value >= RARE);
     let metrics = results.about.metrics.iter().take(MOST_TOLD).map(String::as_str);
@@ -52,6 +54,9 @@ fn fixed_rounds(content: &mut Content, results: &Results, cells: &Frame) {
         told.extend(cells.table.headlines().take(MOST_TOLD).map(String::from));
     }
     tell(content, results, cells, &told);
+    content
+        .findings
+        .extend(party::contributions(results, &Names::of(results)).filter(|_| cells.rows.len() == 1));
     if let Some([(row, lasting), _]) =
         cells.extremes("timeout").filter(|[least, _]| least.1.value <= 1.0 - RARE)
     {
@@ -128,5 +133,12 @@ fn survivors(results: &Results, names: &Names) -> Vec<String> {
         });
         Some(format!("{} survives {most} of fights, and {frail} only {least}.", capitalised(&safe)))
     };
-    characters.groups(&["side"]).into_iter().filter_map(|side| contrast(side.frame)).collect()
+    // Foes who come in waves are not in the same fights, and their encounters tell more.
+    let is_compared = |side: &Group| side.key == ["a".into()] || !side.frame.varies("met");
+    characters
+        .groups(&["side"])
+        .into_iter()
+        .filter(is_compared)
+        .filter_map(|side| contrast(side.frame))
+        .collect()
 }

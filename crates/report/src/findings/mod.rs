@@ -2,6 +2,7 @@
 
 mod choice;
 mod fight;
+mod party;
 mod roll;
 mod sweep;
 mod timeline;

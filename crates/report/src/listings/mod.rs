@@ -121,7 +121,10 @@ impl<'a> Lister<'a> {
         let values: Vec<Value> = frame.rows.iter().map(|&row| frame.table.value(column, row)).collect();
         let decimals = values.iter().filter_map(Value::number).map(format::decimals_in).max().unwrap_or(0);
         let entry = |value: &Value| {
-            let text = self.names.value(value);
+            let text = match value.text().filter(|_| column == "side" && frame.has("character")) {
+                Some(side @ ("a" | "b")) => self.names.side(usize::from(side == "b")),
+                _ => self.names.value(value),
+            };
             let unlabelled = value.number().filter(|&number| text == written(number));
             Entry { text: unlabelled.map_or(text, |number| fixed(number, decimals)), number: value.number() }
         };

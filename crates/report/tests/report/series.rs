@@ -49,9 +49,9 @@ fn a_series_opens_with_its_encounters_named_by_their_foes() {
         drawing.marks().iter().map(|mark| told(mark).join(" ")).collect()
     };
     assert_eq!(draft.text().figures[0], "Where the party falls");
-    assert_eq!(read(0), ["1: 4 orcs 0%", "2: 2 veterans 5.0%", "3: drake 40.0%"]);
-    assert_eq!(read(1), ["1: 4 orcs 90.0%", "2: 2 veterans 60.0%", "3: drake 30.0%"]);
+    assert_eq!(read(0), ["1st: 4 orcs 0%", "2nd: 2 veterans 5.0%", "3rd: drake 40.0%"]);
+    assert_eq!(read(1), ["1st: 4 orcs 90.0%", "2nd: 2 veterans 60.0%", "3rd: drake 30.0%"]);
     assert_eq!(read(2), ["fighter 170", "wizard 120"]);
-    assert_eq!(read(3)[2..4], ["3: drake 60.0%", "1: 4 orcs 10.0%"]);
+    assert_eq!(read(3)[2..4], ["3rd: drake 60.0%", "1st: 4 orcs 10.0%"]);
     assert_eq!(report(&day()).warnings, [""; 0]);
 }

@@ -63,7 +63,9 @@ impl Condition {
             let truth = ["no", "yes"].iter().position(|answer| word.eq_ignore_ascii_case(answer));
             let number =
                 cell.amount().or(truth.map(|truth| truth as f64)).or(cell.truth().ok().map(f64::from));
-            let text = number.map_or(format!("\"{spelt}\""), |number| number.to_string());
+            let text = number
+                .filter(|_| !is_compared_with_text(name, formula.text()))
+                .map_or(format!("\"{spelt}\""), |number| number.to_string());
             if values.iter().all(|(known, _)| known != name) {
                 values.push((name.clone(), Span::whole(&Source::new(&cell.at.source.name, text))));
             }
@@ -79,6 +81,12 @@ impl Condition {
         let truth: Value = truth.map_err(|error| in_row(Diagnostic::of_dice(&error, formula)))?;
         Ok(truth.number().is_some_and(|truth| truth != 0.0))
     }
+}
+
+/// A column of dice may hold a plain number here and there, which is then compared as it is written.
+fn is_compared_with_text(name: &str, formula: &str) -> bool {
+    let formula = formula.replace(' ', "").replace('\'', "\"");
+    ["==", "!="].iter().any(|operator| formula.contains(&format!("{name}{operator}\"")))
 }
 
 pub(crate) fn require_column(name: &str, at: &Span, rows: &[&Member]) -> Result<(), Diagnostic> {

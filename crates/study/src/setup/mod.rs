@@ -20,10 +20,22 @@ pub(crate) struct CellSetup {
     /// For each metric, its place among the setup's gauges, if this cell has it.
     pub metrics: Vec<Option<usize>>,
     /// For each record, its place among the setup's records, if this cell has it.
-    records: Vec<Option<usize>>,
+    pub records: Vec<Option<usize>>,
+    /// For the first encounters of a series.
+    pub by_encounter: Vec<EncounterGauges>,
     /// For each measure, how far luck might move it. Working that out looks at every squad.
     measure_reaches: Vec<OnceLock<f64>>,
     compiled: OnceLock<Result<Compiled, Diagnostic>>,
+}
+
+/// Where the gauges of one encounter are among those of the setup.
+pub(crate) struct EncounterGauges {
+    pub rounds: usize,
+    pub left: Option<usize>,
+    /// For each squad of side a.
+    pub standing: Vec<usize>,
+    pub metrics: Vec<Option<usize>>,
+    pub records: Vec<Option<usize>>,
 }
 
 impl CellSetup {
@@ -57,6 +69,7 @@ impl CellSetup {
             metrics,
             records,
             compiled: OnceLock::new(),
+            by_encounter: Vec::new(),
         })
     }
 
@@ -71,6 +84,22 @@ impl CellSetup {
             Play::Fight { encounters, .. } => encounters,
             Play::Timeline { .. } => 1,
         }
+    }
+
+    /// For each number from 0 to all the encounters, the share of fights in which side a wins at least so many.
+    /// All but the last are thus the shares that reach each encounter. `None` unless it is a series.
+    pub(crate) fn reached(&self, findings: &Findings) -> Option<Vec<f64>> {
+        let place = self.setup.gauges.iter().position(|gauge| matches!(gauge, Gauge::EncountersWon))?;
+        let mut shares = vec![0.0; self.encounters() as usize + 1];
+        for &(wins, share) in &findings.outcomes[place] {
+            shares[wins as usize] = share;
+        }
+        // Summing from the end keeps the digits of a small share.
+        for wins in (1..shares.len()).rev() {
+            shares[wins - 1] += shares[wins];
+        }
+        let whole = shares[0].max(f64::MIN_POSITIVE);
+        Some(shares.into_iter().map(|share| share / whole).collect())
     }
 
     /// The most rounds or steps that there can be, over all encounters.

@@ -99,7 +99,7 @@ impl Study {
             let carried = scenario.sweep.carried().filter(|_| name == "summary");
             table.prepend(carried.map(|carried| {
                 ColumnSpec::note(&carried.name, carried.holds)
-                    .labelled(&carried.heading)
+                    .labelled(carried.heading.replace('_', " "))
                     .shown(Prominence::Headline)
             }));
             table.prepend(scenario.sweep.axes.iter().map(|axis| ColumnSpec::axis(&axis.name, axis.holds)));

@@ -44,6 +44,7 @@ fn rows_are_picked_by_a_condition_or_by_values() {
     assert_eq!(sound(swept("'cr <= 1'")), "Rat; Ghoul");
     assert_eq!(sound(swept("'cr > 1/2 and type == \"beast\"'")), "Bear, Cave");
     assert_eq!(sound(swept("{ cr = '1/8..1', type = ['undead', 'fiend'] }")), "Ghoul");
+    assert_eq!(sound(swept("'cr != \"\"'")), "Rat; Bear, Cave; Ghoul");
     assert!(swept("'rc <= 1'").unwrap_err().to_string().contains("no column called `rc`"));
     assert!(swept("{ cr = 9 }").unwrap_err().to_string().contains("no row"));
 }

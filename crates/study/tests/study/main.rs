@@ -11,6 +11,7 @@ mod progress;
 mod projects;
 mod published;
 mod rounds;
+mod series;
 mod sheets;
 mod stages;
 mod support;

@@ -41,7 +41,6 @@ impl History {
             }
             Gauge::After(..) => return Ok(None),
             _ if after.is_some() => return Ok(None),
-            Gauge::Won => (winner == Some(Side::A)).into(),
             Gauge::Rounds => field.round.into(),
             Gauge::Left(side) if winner == Some(side) => field.side_vitality(side)?,
             Gauge::Comeback if winner.is_some() => self.leaders.iter().any(|&led| Some(led) != winner).into(),

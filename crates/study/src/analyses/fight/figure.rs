@@ -190,35 +190,35 @@ impl Fight {
             Figure::LeadChanges => mean(average(figure)?, Limits::COUNT),
             Figure::EncountersWon => mean(average(figure)?, Limits::between(0.0, built.encounters().into())),
             Figure::FirstRoundFall | Figure::Comeback | Figure::Ended(_) => chance(average(figure)?),
-            Figure::Metric(metric) => {
-                let (found, place) = (average(figure)?, self.place(figure, built)?);
-                let Gauge::Reading(reading) = &built.setup.gauges[place] else { return None };
-                match reach::of_formula(&built.setup, &reading.formula) {
-                    reach if reach > 0.0 && self.metrics[*metric].is_condition => chance(found),
-                    reach => Spread::within(
-                        findings.outcomes.get(place)?,
-                        sample.part(found.share),
-                        Limits::open(reach),
-                    )
-                    .summed(found.mean, found.sd)
-                    .mean(),
-                }
-            }
+            Figure::Metric(own) => metric(&self.metrics[*own], self.place(figure, built)?, built, findings)?,
             Figure::PerRound(measure) => per_round(measure, built, findings)?,
         })
     }
 }
 
-/// The ends of the squads' intervals are added, which holds however their luck is related.
+/// The mean of a metric, from the gauge at `place` that reads it.
+pub(super) fn metric(
+    metric: &Readout,
+    place: usize,
+    built: &CellSetup,
+    findings: &Findings,
+) -> Option<Estimate> {
+    let (found, reading) = (findings.gauges[place]?, built.setup.gauges[place].reading()?);
+    let sample = Sample::of(findings.fights).part(found.share);
+    Some(match reach::of_formula(&built.setup, &reading.formula) {
+        reach if reach > 0.0 && metric.is_condition => sample.share(found.mean),
+        reach => Spread::within(&findings.outcomes[place], sample, Limits::open(reach))
+            .summed(found.mean, found.sd)
+            .mean(),
+    })
+}
+
 fn per_round(name: &str, built: &CellSetup, findings: &Findings) -> Option<Estimate> {
     let (setup, rounds) = (&built.setup, f64::from(built.most_rounds()));
     let of_side_a = (0..setup.squads.len()).filter(|&squad| setup.squads[squad].side == Side::A);
     let totals =
         of_side_a.map(|squad| super::characters::measured(name, squad, 1.0 / rounds, built, findings));
-    totals.reduce(|sum, more| {
-        let (sum, more) = (sum?, more?);
-        Some(Estimate { value: sum.value + more.value, low: sum.low + more.low, high: sum.high + more.high })
-    })?
+    totals.reduce(|sum, more| Some(sum?.plus(more?)))?
 }
 
 /// The average over the fights of either of two that share none.

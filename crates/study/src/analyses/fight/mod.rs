@@ -1,6 +1,7 @@
 //! A `[fight]` study: two sides, or one side against a series of others.
 
 mod characters;
+mod encounters;
 mod figure;
 mod tabulate;
 mod timeouts;
@@ -39,7 +40,10 @@ pub(crate) struct Fight {
     /// Those of every cell's rules.
     measures: Vec<String>,
     names: [String; 2],
+    /// The characters of side a, if they are several and the same in every cell.
+    party: Vec<String>,
     is_sampled: bool,
+    is_series: bool,
     /// Whether it plays a fixed number of `rounds`, so that lasting them all is no mishap.
     is_fixed: bool,
     /// With no rows.
@@ -92,7 +96,11 @@ impl Fight {
                 .cloned()
                 .map(Figure::PerRound),
         );
+        let party =
+            Some(Lineup::characters(&a)).filter(|party| a.len() == 1 && party.len() > 1).unwrap_or_default();
         let mut fight = Self {
+            party: party.into_iter().map(|id| scenario.cast.characters[id].name.clone()).collect(),
+            is_series: series,
             names: side_names(get("names"), [&a, &b], scenario.choices("fight", "waves").len() == 1)?,
             figures,
             measures,
@@ -103,7 +111,8 @@ impl Fight {
             recent: Recent::default(),
             metrics,
         };
-        fight.tables = fight.empty_tables();
+        fight.tables =
+            fight.empty_tables(&Vec::from_iter(scenario.sweep.axes.iter().map(|axis| axis.name.as_str())));
         Ok(fight)
     }
 
@@ -168,7 +177,11 @@ impl Fight {
         }
         let gauges = self.gauges(&builder.rulebook.program, fielded.squads.len());
         let play = Play::Fight { max_rounds: max_rounds as u32, encounters: encounters as u32 };
-        CellSetup::new(&builder, fielded, play, gauges, &self.metrics, &self.records)
+        let mut built = CellSetup::new(&builder, fielded, play, gauges, &self.metrics, &self.records)?;
+        if self.is_series {
+            encounters::add_gauges(&mut built);
+        }
+        Ok(built)
     }
 
     /// The tables of a setup, once it has been played up to `fights`.

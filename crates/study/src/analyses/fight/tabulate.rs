@@ -18,7 +18,7 @@ use crate::statistics::{Limits, Sample, Spread};
 const MOST_VALUES: usize = 100;
 
 impl Fight {
-    pub(super) fn empty_tables(&self) -> Tables {
+    pub(super) fn empty_tables(&self, axes: &[&str]) -> Tables {
         let mut figures: Vec<_> =
             self.figures.iter().map(|figure| figure.column(&self.metrics, self.is_fixed)).collect();
         // With no metric to be about, a study of so many rounds is about the first thing that its rules measure.
@@ -27,13 +27,19 @@ impl Fight {
             figures[place].prominence = Headline;
         }
         let summary = [ColumnSpec::trials("fights")].into_iter().chain(figures).chain([method_column()]);
+        let mut taken = axes.iter().copied().chain(self.measures.iter().map(String::as_str));
+        let has_met = self.is_series
+            && !taken.any(|name| ["met", "met_low", "met_high"].contains(&&*name.to_lowercase()));
         let mut tables = Tables::from([
             ("summary".into(), Table::new(summary)),
             ("distribution".into(), distribution_table()),
-            ("characters".into(), characters::empty_table(&self.measures)),
+            ("characters".into(), characters::empty_table(&self.measures, has_met)),
         ]);
         if self.metrics.iter().any(|metric| !metric.is_condition) {
             tables.insert("metrics".into(), distribution_table());
+        }
+        if self.is_series {
+            tables.insert("encounters".into(), self.encounters_table(axes));
         }
         if !self.records.is_empty() {
             let opening = [ColumnSpec::key("round", Type::Int), going_column()];
@@ -71,6 +77,7 @@ impl Fight {
                     );
                 }
                 "characters" => characters::push_rows(table, &self.measures, built, findings),
+                "encounters" => self.push_encounters(table, built, findings),
                 "metrics" => self.push_metrics(table, built, findings),
                 "rounds" => {
                     band_rows(&self.records, built, findings).into_iter().for_each(|row| table.push_row(row))

@@ -138,10 +138,13 @@ impl Analysis for Tune {
         let mut tables = self.fight.tables_beneath(&self.metric);
         let summary = tables.entry("summary".into()).or_default();
         let metric = summary.spec(&self.metric).cloned();
-        let found =
-            self.varied.iter().map(|number| ColumnSpec::steps(&number.name, number.holds).shown(Headline));
+        let found = self
+            .varied
+            .iter()
+            .map(|number| number.labelled(ColumnSpec::steps(&number.name, number.holds)).shown(Headline));
         summary.prepend(found.chain(self.notes.clone()).chain([ColumnSpec::trials("fights_searched")]));
-        let tried = self.varied.iter().map(|number| ColumnSpec::key(&number.name, number.holds));
+        let tried =
+            self.varied.iter().map(|number| number.labelled(ColumnSpec::key(&number.name, number.holds)));
         tables.insert("search".into(), Table::new(tried.chain([ColumnSpec::trials("fights")]).chain(metric)));
         tables
     }

@@ -2,7 +2,7 @@
 
 use quintain_dice::{Term, Value};
 use quintain_lang::{Diagnostic, Span, term_with_inputs};
-use quintain_results::Type;
+use quintain_results::{ColumnSpec, Type};
 use rand::SeedableRng;
 
 use super::range;
@@ -77,6 +77,14 @@ impl Varied {
 
     pub(super) fn range(&self, cell: &Cell) -> Result<Range, Diagnostic> {
         self.range.clone().map_or_else(|| range::read(cell.require("tune", "range", "\"5..90\"")?), Ok)
+    }
+
+    pub(super) fn labelled(&self, column: ColumnSpec) -> ColumnSpec {
+        match self.key {
+            Key::Study("fight", "a.count") => column.labelled("count on side a"),
+            Key::Study("fight", "b.count") => column.labelled("count on side b"),
+            _ => column,
+        }
     }
 
     pub(super) fn setting(&self) -> Setting {

@@ -73,7 +73,8 @@ fn coverage(exact: &Results, found: &Results) -> Vec<(String, f64)> {
 
 #[test]
 fn every_sampled_column_of_a_fight_and_a_timeline_has_an_interval_that_holds() {
-    for scenario in [TIMELINE, FIGHT] {
+    let series = FIGHT.replace("b = \"foe\", record = [\"hero.prize\"]", "b = \"foe\", encounters = 2");
+    for scenario in [TIMELINE, FIGHT, &series] {
         // A prize comes about once in a sample, and then about ten times.
         for luck in ["hero.luck=1000", "hero.luck=100"] {
             let found = sampled(scenario, &[luck, &format!("sweep.seed=1..{SEEDS}")]);
