@@ -1,7 +1,7 @@
 //! Which kind of study a scenario asks for, and the tables that follow from its summary.
 
 use quintain_lang::Diagnostic;
-use quintain_results::{ColumnSpec, Kind, Results, Tables};
+use quintain_results::{Kind, Results, Tables};
 
 use super::{precision, roll, timeline, tournament, tune, worth};
 use crate::analyses::Analysis;
@@ -38,18 +38,12 @@ pub(crate) fn analysis(scenario: &Scenario) -> Result<Box<dyn Analysis>, Diagnos
 }
 
 /// The tables that are worked out from the whole summary, with their columns and no rows.
-pub(crate) fn conclusions(scenario: &Scenario) -> Result<Tables, Diagnostic> {
-    let mut tables = Tables::new();
+pub(crate) fn conclusions(scenario: &Scenario) -> Tables {
     if scenario.document.get("tournament").is_some() {
-        tables = tournament::empty_tables();
-        for table in tables.values_mut() {
-            let axes = tournament::own_axes(scenario).into_iter();
-            table.prepend(axes.map(|axis| ColumnSpec::axis(&axis.name, axis.holds)));
-        }
-    } else if scenario.sweep.axes.len() > 1 && scenario.document.get("timeline").is_none() {
-        tables.insert("variation".into(), variation::empty_table());
+        return tournament::tables_by_cell(scenario);
     }
-    Ok(tables)
+    let is_varied = scenario.sweep.axes.len() > 1 && scenario.document.get("timeline").is_none();
+    is_varied.then(|| ("variation".into(), variation::empty_table())).into_iter().collect()
 }
 
 /// Adds the table `variation`, for a sweep that has one.

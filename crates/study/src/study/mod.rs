@@ -106,7 +106,7 @@ impl Study {
         }
         let mut about = about(&scenario, options)?;
         analysis.describe(&mut about);
-        let mut every_table = kinds::conclusions(&scenario)?;
+        let mut every_table = kinds::conclusions(&scenario);
         every_table.extend(tables.clone());
         plots::read(&scenario, &every_table, &mut about)?;
         let checks = Checks::read(&scenario, &every_table, &about)?;

@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 use quintain_engine::{Stop, Watch};
 use quintain_lang::Diagnostic;
-use quintain_results::{About, Kind, Results, Tables};
+use quintain_results::{About, ColumnSpec, Kind, Results, Tables};
 
 use crate::analyses::fight::Fight;
 use crate::analyses::play::{Recent, findings, play};
@@ -27,7 +27,7 @@ use crate::sweep::Axis;
 use crate::sweep::entrants::{self, Entrant};
 use crate::sweep::keys::Key;
 use crate::sweep::pairings::{self, SIDES};
-pub(super) use tabulate::empty_tables;
+use tabulate::empty_tables;
 
 pub(super) struct Tournament {
     fight: Fight,
@@ -36,7 +36,7 @@ pub(super) struct Tournament {
 }
 
 /// The axes that the user sweeps.
-pub(super) fn own_axes(scenario: &Scenario) -> Vec<&Axis> {
+fn own_axes(scenario: &Scenario) -> Vec<&Axis> {
     scenario.sweep.axes.iter().filter(|axis| !SIDES.contains(&axis.name.as_str())).collect()
 }
 
@@ -88,6 +88,15 @@ impl Tournament {
     }
 }
 
+/// A tournament's own tables, with the user's axes in front and no rows.
+pub(super) fn tables_by_cell(scenario: &Scenario) -> Tables {
+    let mut tables = empty_tables();
+    for table in tables.values_mut() {
+        table.prepend(own_axes(scenario).into_iter().map(|axis| ColumnSpec::axis(&axis.name, axis.holds)));
+    }
+    tables
+}
+
 impl Analysis for Tournament {
     fn describe(&self, about: &mut About) {
         self.fight.describe(about);
@@ -132,7 +141,7 @@ impl Analysis for Tournament {
         self.fight.finish(scenario, results, verdict)?;
         let Some(summary) = results.tables.get("summary") else { return Ok(()) };
         let axes: Vec<&str> = own_axes(scenario).iter().map(|axis| axis.name.as_str()).collect();
-        let mut tables = super::kinds::conclusions(scenario)?;
+        let mut tables = tables_by_cell(scenario);
         for (key, rows) in summary.groups(&axes) {
             tabulate::add_round_robin(&mut tables, &key, summary, &rows, |row| {
                 self.cost(&scenario.cell(row as u64))

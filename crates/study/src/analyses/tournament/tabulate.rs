@@ -11,7 +11,7 @@ use quintain_results::{ColumnSpec, Estimate, Table, Tables, Value};
 use super::field::{Field, frontier};
 use super::standings::{Seating, Standing, standings};
 
-pub(in crate::analyses) fn empty_tables() -> Tables {
+pub(super) fn empty_tables() -> Tables {
     let name = |name| ColumnSpec::key(name, Text);
     let score = || ColumnSpec::share("score").shown(Headline);
     let ratings = [

@@ -8,6 +8,7 @@ mod layout;
 mod numbers;
 mod ods;
 mod slips;
+mod tabs;
 mod workbook;
 mod xlsx;
 

@@ -4,7 +4,7 @@ use roxmltree::{Document, Node};
 
 use super::forms::shows_dice;
 use super::grid::{Content, GridBuilder, as_shown};
-use super::workbook::{Failure, Workbook, damaged};
+use super::tabs::{Failure, Workbook, damaged};
 
 const TABLE: &str = "urn:oasis:names:tc:opendocument:xmlns:table:1.0";
 const OFFICE: &str = "urn:oasis:names:tc:opendocument:xmlns:office:1.0";

@@ -6,34 +6,13 @@ use quintain_lang::{Diagnostic, Span};
 use quintain_results::format;
 
 use super::grid::{Grid, GridBuilder};
+use super::tabs::{Failure, Workbook, damaged, part};
 use super::{Request, ods, xlsx};
 use crate::input::text::{fold, quoted, unknown};
 use crate::limits;
 
 /// How `.xls` files start, and encrypted workbooks of any age.
 const COMPOUND_FILE: &[u8] = b"\xd0\xcf\x11\xe0";
-
-pub(super) trait Workbook {
-    /// Each with whether it is shown.
-    fn tabs(&self) -> Vec<(String, bool)>;
-
-    fn read_tab(&mut self, tab: &str, cells: &mut GridBuilder) -> Result<(), Failure>;
-}
-
-pub(super) enum Failure {
-    Damaged(String),
-    Refused(Diagnostic),
-}
-
-pub(super) fn damaged(error: impl ToString) -> Failure {
-    Failure::Damaged(error.to_string())
-}
-
-impl From<Diagnostic> for Failure {
-    fn from(fault: Diagnostic) -> Self {
-        Self::Refused(fault)
-    }
-}
 
 pub(super) fn is_workbook(bytes: &[u8]) -> bool {
     bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(COMPOUND_FILE)
@@ -77,11 +56,6 @@ fn with_workbook<T>(
                 .help("save it again as .xlsx, .ods or .csv, without a password")
         }
     })
-}
-
-/// One file of a zipped workbook.
-pub(super) fn part(bytes: &[u8], name: &str) -> Option<String> {
-    io::read_to_string(zip::ZipArchive::new(Cursor::new(bytes)).ok()?.by_name(name).ok()?).ok()
 }
 
 fn read_table(workbook: &mut dyn Workbook, name: &str, request: &Request) -> Result<Grid, Failure> {

@@ -6,7 +6,7 @@ use std::io::Cursor;
 use calamine::{Data, Dimensions, Reader, Sheet, SheetVisible, Xls, Xlsx, XlsxError};
 
 use super::grid::{Content, GridBuilder, as_shown};
-use super::workbook::{Failure, Workbook, damaged, part};
+use super::tabs::{Failure, Workbook, damaged, part};
 
 pub(super) struct Excel<'a> {
     workbook: Xlsx<Cursor<&'a [u8]>>,
