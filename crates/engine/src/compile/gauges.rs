@@ -3,7 +3,7 @@
 use quintain_dice::Math;
 use quintain_lang::program::{ExprKind, MeasureId};
 
-use super::value::{Scalar, join};
+use super::value::{Scalar, Val, join};
 use super::{Compiler, Purpose, Result};
 use crate::ir::{
     Array, ArrayId, FALSE, GaugeArrays, Inst, Interval, Kind, ONE, Own, Pure, Question, Role, TRUE, Value,
@@ -212,7 +212,10 @@ impl Compiler<'_> {
 
     fn take_gauge(&mut self, number: usize, is_early: bool, taken: &mut Taken) -> Result<()> {
         let gauge = &self.setup.gauges[number];
-        let (value, defined) = self.gauge(gauge.inner())?;
+        let (value, defined) = match gauge {
+            Gauge::Reading(reading) if self.encounters() > 1 => (self.last_reading(reading)?, None),
+            _ => self.gauge(gauge.inner())?,
+        };
         let role = if is_early { Role::State } else { Role::Local };
         let array = self.output(format!("$gauge{number}"), value.kind, role);
         self.put(array, value.value);
@@ -228,6 +231,17 @@ impl Compiler<'_> {
             _ => None,
         };
         Ok(taken[number] = Some(GaugeArrays { value: array, defined, total_of }))
+    }
+
+    /// Tapes report after every encounter, but a reading need make sense only once the series is over.
+    fn last_reading(&mut self, reading: &Reading) -> Result<Scalar> {
+        let (outcome, won, at) = (self.own(Own::Outcome), self.own(Own::Won), &reading.formula.expr.at);
+        let all = self.encounters().into();
+        let (wins, has_won_all) = (self.ir.is(outcome, Outcome::WinA as i64), self.ir.is(won, all));
+        let goes_on = self.ir.and_not(wins, has_won_all);
+        let read = |this: &mut Self| this.reading(reading).map(|found| Val::of(found.value, found.kind));
+        let value = self.branch(goes_on, at, |_| Ok(Val::truth(FALSE)), read)?;
+        self.as_number(value, at)
     }
 
     /// A gauge's value, and where it is defined if not everywhere.

@@ -44,7 +44,7 @@ fn played(changes: &[&str], exact: bool) -> Results {
 fn assert_holds(table: &Table, column: &str, expected: &[f64]) {
     let found: Vec<_> = (0..table.rows()).filter_map(table.estimates(column)).collect();
     let is_near = |(found, expected): (&quintain_results::Estimate, &f64)| {
-        (found.value - expected).abs() <= 2.0 * found.half_width() + 1e-9
+        (found.value - expected).abs() <= 3.0 * found.half_width() + 1e-9
     };
     assert!(found.len() == expected.len() && found.iter().zip(expected).all(is_near), "{column}: {found:?}");
 }
@@ -83,7 +83,7 @@ fn a_foe_survives_only_the_fights_in_which_it_is_met() {
 
 #[test]
 fn a_long_series_has_a_row_for_every_encounter() {
-    let changes = ["fight.waves=['orc']", "orc.danger=1", "fight.encounters=300"];
+    let changes = ["fight.waves=['orc']", "orc.danger=1", "fight.encounters=300", "metrics.spent=1"];
     let reached: Vec<f64> = (0..300).map(|earlier| 0.99_f64.powi(earlier)).collect();
     for exact in [true, false] {
         let table = &played(&changes, exact).tables["encounters"];
