@@ -29,15 +29,11 @@ impl Library {
         Self { names, beside_d100, parsed: Mutex::default(), rulebooks: RwLock::default() }
     }
 
-    /// The text of these modules and of all that they use, in bytes. It is 0 if one cannot be read.
-    pub(crate) fn size(&self, modules: &[&Node], files: &Files) -> usize {
+    /// The text of these modules and of all that they use, in bytes.
+    pub(crate) fn size(&self, modules: &[&Node], files: &Files) -> Result<usize, Diagnostic> {
         let mut parsed = self.parsed.lock().unwrap_or_else(PoisonError::into_inner);
-        Loader::new(files, &mut parsed)
-            .load(modules)
-            .iter()
-            .flatten()
-            .map(|module| module.source().text.len())
-            .sum()
+        let modules = Loader::new(files, &mut parsed).load(modules)?;
+        Ok(modules.iter().map(|module| module.source().text.len()).sum())
     }
 
     pub(crate) fn rulebook(&self, modules: &[&Node], files: &Files) -> Result<Arc<Rulebook>, Diagnostic> {

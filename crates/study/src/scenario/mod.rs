@@ -179,9 +179,13 @@ impl Scenario {
                 let modules = cell.modules();
                 let is_new =
                     seen.insert(modules.iter().map(|module| module.label().into_owned()).collect::<Vec<_>>());
-                if is_new { self.library.size(&modules, &self.files) } else { 0 }
+                if is_new {
+                    self.library.size(&modules, &self.files).map_err(|fault| cell.locate(fault))
+                } else {
+                    Ok(0)
+                }
             };
-            let size = self.sweep.crossing(sets_rules).map(size).sum();
+            let size = self.sweep.crossing(sets_rules).map(size).sum::<Result<_, _>>()?;
             limits::within(
                 size,
                 limits::LINKED_BYTES,
