@@ -151,14 +151,24 @@ impl<'a> Names<'a> {
     /// A name as the scenario writes it, in words.
     fn key(&self, name: &str) -> String {
         match name {
-            "fight.a" => "side a".into(),
-            "fight.b" => "side b".into(),
+            "fight.a" => self.swept_side(name, 0),
+            "fight.b" => self.swept_side(name, 1),
             "roll.expression" => "roll".into(),
             _ if name.starts_with("rules.") => format!("{} rule", spaced(&name["rules.".len()..])),
             _ if self.results.about.kind == Kind::Timeline && self.is_axis(name) => {
                 spaced(self.without_owner(name))
             }
             _ => spaced(name.strip_prefix("fight.").unwrap_or(name)),
+        }
+    }
+
+    /// `monster`, if the scenario calls the side `the monster`. A side with one line-up is named after that instead.
+    fn swept_side(&self, axis: &str, side: usize) -> String {
+        let summary = self.results.tables.get("summary").filter(|summary| summary.rows() > 0);
+        match summary.is_some_and(|summary| summary.value(axis, 0) != summary.value(axis, summary.rows() - 1))
+        {
+            true => self.side(side).trim_start_matches("the ").into(),
+            false => format!("side {}", ["a", "b"][side]),
         }
     }
 

@@ -8,7 +8,7 @@ mod sweep;
 mod timeline;
 mod trend;
 
-use quintain_results::{Kind, Results};
+use quintain_results::{Kind, Results, Role};
 
 use crate::content::Content;
 use crate::frame::Frame;
@@ -55,13 +55,17 @@ fn claimed(results: &Results, cells: &Frame) -> Vec<(String, String)> {
 
 /// The summary's columns that the scenario's own plots draw, which show what its author cares about.
 fn plotted(results: &Results, cells: &Frame) -> Vec<String> {
-    let names = Names::of(results);
-    let mut columns = Vec::new();
+    let is_found = |column: &String| {
+        cells.is_numeric(column)
+            && cells.table.spec(column).is_some_and(|spec| !matches!(spec.role, Role::Axis | Role::Note))
+    };
+    let mut columns: Vec<String> = Vec::new();
     for name in results.about.plots.iter().flat_map(|plot| plot.y.iter().chain(&plot.value)) {
-        let column =
-            cells.column_for(name).filter(|column| cells.is_numeric(column) && !names.is_axis(column));
+        let column = cells.column_for(name).filter(is_found);
         columns.extend(column.filter(|column| !columns.contains(column)));
     }
+    // A metric that luck has no part in, such as a challenge rating, only labels the others.
+    columns.sort_by_cached_key(|column| cells.estimates(column).iter().all(|(_, found)| found.is_exact()));
     columns.truncate(MOST_TOLD);
     columns
 }
