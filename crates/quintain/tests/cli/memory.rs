@@ -1,21 +1,22 @@
 //! The most memory that a run takes, as Linux reports it.
 
-use std::fs;
 use std::process::Stdio;
+use std::time::Duration;
+use std::{fs, thread};
 
-use crate::sandbox::{DUEL, Sandbox, eventually};
+use crate::sandbox::{DUEL, Sandbox};
 
 fn peak_megabytes(sandbox: &Sandbox, options: &str) -> u64 {
     let mut command = sandbox.command(&format!("run s.toml --no-report --threads 2 --out out {options}"));
     let mut run = command.stdout(Stdio::null()).spawn().unwrap();
     let mut peak = None;
-    let ended = eventually(|| {
+    while run.try_wait().unwrap().is_none() {
         let status = fs::read_to_string(format!("/proc/{}/status", run.id())).unwrap_or_default();
         let line = status.lines().find_map(|line| line.strip_prefix("VmHWM:")?.strip_suffix("kB"));
         peak = peak.max(line.map(|kilobytes| kilobytes.trim().parse::<u64>().unwrap() / 1000));
-        run.try_wait().unwrap()
-    });
-    assert!(ended.success());
+        thread::sleep(Duration::from_millis(5));
+    }
+    assert!(run.wait().unwrap().success());
     peak.unwrap()
 }
 

@@ -82,6 +82,23 @@ fn every_kind_of_study_in_format_1_is_told_as_a_new_run_of_it_is() {
     }
 }
 
+/// A gauntlet of a rat, an orc and a troll, solved exactly. Each foe fells the party with the chance `danger`.
+#[test]
+fn format_2_opens_whole_and_is_redrawn() {
+    let sandbox = with_stored("format-2");
+    let results = quintain::Results::load(sandbox.path("old")).unwrap();
+    let names = ["summary", "distribution", "characters", "encounters", "metrics", "rounds", "checks"];
+    assert_eq!(names.map(|name| results.table(name).unwrap().rows()), [2, 4, 10, 6, 4, 8, 1]);
+    let encounters = results.table("encounters").unwrap();
+    assert_eq!(encounters.text("against", 0).unwrap(), "rat × 2");
+    assert!((encounters.number("fell", 5).unwrap() - 0.8 * 0.5).abs() < 1e-12);
+    sandbox.ok("report old");
+    let report = sandbox.read("old/report.md");
+    for words in ["The party gets through", "Won, if reached", "| 40.0", "falls.png"] {
+        assert!(report.contains(words), "no `{words}` in:\n{report}");
+    }
+}
+
 #[test]
 fn a_comparison_and_a_shard_in_format_1_are_known_for_what_they_are() {
     let findings = quintain::Results::load(stored("format-1-studies/diff")).unwrap().findings().join(" ");
