@@ -42,6 +42,9 @@ pub(crate) fn lint(scenario: &Scenario, analysis: &dyn Analysis) -> Result<Vec<D
     let build = |index| analysis.setups(&cell(index)).map(drop).map_err(|fault| cell(index).locate(fault));
     varied.iter().try_for_each(|setting| linter.check_exists(setting))?;
     let mut warnings = linter.check_stats().or_else(|slip| excuse(slip).map(|()| Vec::new()))?;
+    // A published sheet has several odd rows, which are best mended in one go.
+    let faults = every_name(sweep).filter_map(|index| build(index).err()).collect();
+    Diagnostic::of_all(Diagnostic::in_order(faults)).map_or(Ok(()), Err)?;
     let crossed = |most| spread(sweep.crossing(is_named).collect(), most);
     let along = (0..COMPILED).map(|step| sweep.cell(|axis| (axis.len() - 1) * step / (COMPILED - 1)));
     let with_rules = scenario.rulebooks.iter().map(|&(cell, _)| cell);
@@ -51,7 +54,6 @@ pub(crate) fn lint(scenario: &Scenario, analysis: &dyn Analysis) -> Result<Vec<D
     for index in along.chain(crossed(COMPILED)).chain(with_rules).collect::<BTreeSet<_>>() {
         try_out(&cell(index), analysis, fights)?;
     }
-    every_name(sweep).try_for_each(build)?;
     check_unplayed(scenario).or_else(excuse)?;
     if linter.unread_axis().or(linter.unread_among(&varied)).is_some() {
         crossed(SEARCHED).try_for_each(build)?;

@@ -13,6 +13,8 @@ use crate::input::text::{did_you_mean, fold, quoted};
 use crate::input::toml::{Data, Node, SheetCell};
 use crate::limits;
 
+const HIDDEN_FORMAT: &str = "an .xls file does not tell how a number is shown: save it as .xlsx or .ods";
+
 pub(crate) struct Rulebook {
     pub program: Arc<Program>,
     /// By name, and by name in lower case, which is how a sheet's headings come.
@@ -84,14 +86,10 @@ impl Rulebook {
             (StatKind::Dice, Some(SheetCell { dice: Some(dice), .. })) => return Ok(dice.clone()),
             _ => {}
         }
-        let scale = || match self.scales.get_or_init(|| self.program.scales())[stat] {
-            Scale::Share if self.beside_d100.contains(&stat) => Scale::Unclear,
-            scale => scale,
-        };
-        let hidden = node
-            .as_number()
-            .filter(|share| *share < 1.0 && origin.is_some_and(|origin| origin.may_be_percentage));
-        match (node.percentage().map(|percentage| (percentage, scale())), hidden) {
+        let hidden = node.as_number().filter(|share| {
+            *share != 0.0 && share.abs() < 1.0 && origin.is_some_and(|origin| origin.hides_its_format)
+        });
+        match (node.percentage().map(|percentage| (percentage, self.scale(stat))), hidden) {
             (Some((percentage, Scale::PerCent)), _) => Ok(Node::of_number(percentage, &node.at)),
             (Some((percentage, Scale::Unclear)), _) if percentage != 0.0 => {
                 let share = percentage / 100.0;
@@ -102,19 +100,36 @@ impl Rulebook {
                 .fix(format!("if `{name}` is counted to 100"), percentage.to_string())
                 .fix("if it is a share", share.to_string()))
             }
-            (_, Some(share)) if scale() == Scale::PerCent => Err(Diagnostic::error(format!(
+            (_, Some(share)) if self.scale(stat) == Scale::PerCent => Err(Diagnostic::error(format!(
                 "`{name}` is counted to 100, and this may be {share} or a percentage"
             ))
             .at(&node.at)
-            .help("an .xls file does not tell how a number is shown: save it as .xlsx or .ods")),
+            .help(HIDDEN_FORMAT)),
             _ => Ok(node.clone()),
         }
     }
 
-    /// What to warn of, if a stat takes an amount from this cell of a sheet.
+    fn scale(&self, stat: StatId) -> Scale {
+        match self.scales.get_or_init(|| self.program.scales())[stat] {
+            Scale::Share if self.beside_d100.contains(&stat) => Scale::Unclear,
+            scale => scale,
+        }
+    }
+
+    /// What to warn of, if a stat takes its amount from this text or cell.
     pub(crate) fn doubt_about(&self, node: &Node, stat: StatId) -> Option<Diagnostic> {
-        let origin =
-            node.origin.as_ref().filter(|_| !matches!(self.program.stats[stat].kind, StatKind::Word(_)))?;
+        let Stat { name, kind, .. } = &self.program.stats[stat];
+        let term = node.as_str().and_then(added_percentage).filter(|_| node.percentage().is_none());
+        if let Some(term) = term.filter(|_| self.scale(stat) == Scale::PerCent) {
+            let cause = format!("`{name}` is counted to 100, but in a sum {term}% is only {}", term / 100.0);
+            return Some(Diagnostic::warning(cause).at(&node.at).help("leave out the `%`"));
+        }
+        let origin = node.origin.as_ref().filter(|_| !matches!(kind, StatKind::Word(_)))?;
+        if origin.hides_its_format && *kind == StatKind::Dice && node.as_number() != Some(0.0) {
+            let cause =
+                format!("the `{name}` is read as a flat {}, even if it is shown as dice", node.label());
+            return Some(Diagnostic::warning(cause).at(&node.at).help(HIDDEN_FORMAT));
+        }
         let is_name = |word: &&String| {
             self.stat(word).is_some_and(|other| other != stat) || self.program.values.contains(word)
         };
@@ -281,6 +296,12 @@ impl Rulebook {
             _ => as_formula(Purpose::Stat),
         }
     }
+}
+
+/// The 50 of `50% + dex`, but not of `skill * 50%`.
+fn added_percentage(formula: &str) -> Option<f64> {
+    let terms = formula.split(['+', '-']).filter(|_| !formula.contains('('));
+    terms.filter_map(|term| term.trim().strip_suffix('%')?.trim().parse().ok()).next()
 }
 
 fn is_number(formula: &Formula) -> bool {

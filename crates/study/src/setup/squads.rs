@@ -79,7 +79,7 @@ impl<'a> SquadBuilder<'a> {
         let mut stats = vec![None; self.rulebook.program.stats.len()];
         let added = self.equip(entry, &mut stats)?;
         for (stat, Given { node, key }) in own {
-            let formula = self.formula(node, stat)?;
+            let formula = self.formula(node, stat, ("characters", &characters[id].name))?;
             if stats[stat].is_none() {
                 key.into_iter().for_each(|key| cell.mark_read(key));
                 stats[stat] = Some(formula);
@@ -92,16 +92,26 @@ impl<'a> SquadBuilder<'a> {
         Ok(Squad { name: entry.name.clone(), at: Some(characters[id].at.clone()), side, wave, count, stats })
     }
 
-    fn formula(&self, node: &Node, stat: StatId) -> Result<Arc<Formula>, Diagnostic> {
+    /// `heading` and `owner` say where the scenario would overrule a sheet's cell.
+    fn formula(
+        &self,
+        node: &Node,
+        stat: StatId,
+        (heading, owner): (&str, &str),
+    ) -> Result<Arc<Formula>, Diagnostic> {
         if self.cell.is_logged() {
             self.rulebook.doubt_about(node, stat).into_iter().for_each(|warning| self.cell.warn(warning));
         }
-        self.rulebook.stat_formula(node, stat).map_err(|fault| match node.origin {
-            Some(_) if node.fault().is_none() && node.percentage().is_none() => {
-                let name = &self.rulebook.program.stats[stat].name;
-                fault.note(format!("this cell gives `{name}`; if its column should not, add `{name} = \"\"` to the sheet's `columns`"))
-            }
-            _ => fault,
+        self.rulebook.stat_formula(node, stat).map_err(|fault| {
+            let name = &self.rulebook.program.stats[stat].name;
+            let fault = match node.origin {
+                None => return fault,
+                Some(_) if node.fault().is_some() || node.percentage().is_some() => fault,
+                Some(_) => fault.note(format!(
+                    "this cell gives `{name}`; if its column should not, add `{name} = \"\"` to the sheet's `columns`"
+                )),
+            };
+            fault.help(format!("or give `{name}` under [{heading}.{owner:?}], or leave the row out with `where`"))
         })
     }
 
@@ -127,7 +137,7 @@ impl<'a> SquadBuilder<'a> {
             let replacing = set.len();
             for (place, (stat, Given { node, key })) in set.into_iter().chain(plain).enumerate() {
                 key.into_iter().for_each(|key| cell.mark_read(key));
-                let formula = self.formula(node, stat)?;
+                let formula = self.formula(node, stat, ("items", &items[item].name))?;
                 if place >= replacing && self.is_amount(node, stat, &formula) {
                     added.push((stat, formula));
                 } else if let Some(&(_, other, first)) = replaced.iter().find(|(known, ..)| *known == stat) {

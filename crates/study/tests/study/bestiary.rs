@@ -50,6 +50,19 @@ fn rows_are_picked_by_a_condition_or_by_values() {
 }
 
 #[test]
+fn the_odd_rows_of_a_swept_sheet_are_told_at_once_with_remedies_that_work() {
+    let swept = |more: &str, rows: &str| {
+        let scenario = format!("{SCENARIO}sweep.hero.gear = {{ sheet = 'gear.csv'{rows} }}\n{more}");
+        let files = [("beasts.csv", BEASTS), ("gear.csv", b"item,edge\nOld net,Special\naxe,5\nbow,2-8")];
+        Study::from_bundle(&bundle(scenario.as_bytes(), &files), &set(&["metrics.cr='b.cr'"]))
+    };
+    let message = refusal(swept("", ""));
+    assert!(message.contains("[items.\"Old net\"]") && message.contains("[items.\"bow\"]"), "{message}");
+    let mended = swept("[items.\"Old net\"]\nedge = 1", ", where = 'not (name in [\"bow\"])'");
+    assert_eq!(texts(&summary(&sound(mended)), "hero.gear"), ["Old net", "axe"]);
+}
+
+#[test]
 fn gear_goes_over_a_sheet_of_items() {
     let sweep = "sweep.hero.gear = 'gear.csv'\nmetrics = { edge = 'hero.edge', cr = 'b.cr' }";
     assert_eq!(texts(&summary(&sound(load(sweep, &[]))), "edge"), ["55", "70"]);

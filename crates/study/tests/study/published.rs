@@ -72,6 +72,13 @@ fn stat_block_forms_give_their_amount() {
         ("(+5)", "5"),
         ("1/4", "0.25"),
         ("3/2", "1.5"),
+        ("3/6", "0.5"),
+        ("½", "0.5"),
+        ("¼ lb.", "0.25"),
+        ("1½", "1.5"),
+        ("1 1/2", "1.5"),
+        ("20-1d1", "19"),
+        ("NA", "0"),
         ("1/4 (50 XP)", "0.25"),
         ("(12/8)", "1.5"),
         ("armor / 4 + 1", "3.5"),
@@ -105,6 +112,8 @@ fn a_cell_is_never_quietly_taken_for_arithmetic() {
         "2d6/19-20",
         "1d8/20",
         "2-8",
+        "1.5-2",
+        "1-6/1-6",
         "1d8 or 1d10",
     ] {
         assert!(refusal(cell("weapon", text)).contains("would be worked out as arithmetic"), "{text}");
@@ -115,7 +124,9 @@ fn a_cell_is_never_quietly_taken_for_arithmetic() {
     for text in ["2d6 exploding", "5 per level", "1d8 (advantage)", "2(load+1)", "1d6 x2", "1d6+"] {
         assert!(cell("weapon", text).is_err(), "{text}");
     }
-    assert!(warnings(&sound(cell("load", "20/60"))).contains("looks like several values"));
+    for text in ["20/60", "5/10", "1-5d6", "6d6-4d6", "5d6+3-7d6+3"] {
+        assert!(warnings(&sound(cell("load", text))).contains("would be worked out as arithmetic"), "{text}");
+    }
     assert!(warnings(&sound(cell("weapon", "1d1 load"))).contains("if `load` should count"));
     let coins = load("'t.csv'", ("t.csv", b"name,load\none,5 sp\ntwo,2 gp\nthree,1 gp"), "'one'", "");
     assert!(refusal(coins).contains("most of its column in gp"));
@@ -128,6 +139,8 @@ fn a_percentage_follows_the_scale_on_which_the_rules_read_the_stat() {
         let written = format!("characters.two.{stat} = '60%'");
         assert_eq!(read(load("'t.csv'", ("t.csv", b"name,load\none,1"), "'two'", &written), stat), number);
     }
+    assert!(warnings(&sound(cell("chance", "50% + armor"))).contains("50% is only 0.5"));
+    assert_eq!(warnings(&sound(cell("chance", "5 + armor * 50%"))), "");
     assert!(refusal(cell("armor", "60%")).contains("could be 60 or 0.6"));
     let own =
         load("'t.csv'", ("t.csv", b"name,luck\none,60%"), "'one'", "characters.one.load = 'd100 <= luck'");
@@ -246,6 +259,7 @@ fn an_xls_is_read_but_for_what_it_cannot_tell() {
     let book = |who| load("'t.xls'", ("t.xls", include_bytes!("../workbooks/old.xls")), who, "");
     assert_eq!(read(book("['one', 'two']"), BOTH), "2 3 60 9 14 14");
     assert!(refusal(book("'three'")).contains("may be 0.6 or a percentage"));
+    assert!(warnings(&sound(book("'five'"))).contains("even if it is shown as dice"));
     assert!(refusal(book("'four'")).contains("formula, and not its result"));
 }
 

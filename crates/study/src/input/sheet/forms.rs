@@ -64,7 +64,10 @@ const OPERATORS: [&str; 36] = [
 /// `None` for a cell that says that there is nothing.
 pub(super) fn read(cell: &GridCell, convention: Convention) -> Option<Node> {
     let (at, text) = (&cell.at, cell.at.text());
-    if text.chars().all(|c| c == '-' || DASHES.contains(&c)) || text.eq_ignore_ascii_case("n/a") {
+    if text.chars().all(|c| c == '-' || DASHES.contains(&c))
+        || text.eq_ignore_ascii_case("n/a")
+        || text == "NA"
+    {
         return None;
     }
     let mut origin = SheetCell { text: Some(text.into()), ..SheetCell::default() };
@@ -76,7 +79,7 @@ pub(super) fn read(cell: &GridCell, convention: Convention) -> Option<Node> {
             Ok(Node::of_number(super::grid::as_shown(percentage / 100.0), at))
         }
         Content::Unformatted(number) => {
-            origin.may_be_percentage = number.fract() != 0.0;
+            origin.hides_its_format = true;
             Ok(Node::of_number(*number, at))
         }
         Content::Unreadable(cause, help) => {
@@ -107,7 +110,7 @@ fn read_text(at: &Span, convention: Convention, origin: &mut SheetCell) -> Resul
     let text = at.text();
     let unsigned =
         text.trim_start_matches(['+', '-']).trim_start_matches(DASHES).trim_start_matches(['d', 'D']);
-    if !unsigned.starts_with(|c: char| c.is_ascii_digit()) || text.len() > 200 {
+    if !unsigned.starts_with(char::is_numeric) || text.len() > 200 {
         return Ok(Node::of_text(text, at));
     }
     let is_cut = |&(cut, next): &(usize, char)| {

@@ -1,6 +1,7 @@
-//! Numbers as a sheet shows them: decimal commas, grouped thousands and percentages.
+//! Numbers as a sheet shows them: decimal commas, grouped thousands, percentages and mixed numbers.
 
 use quintain_lang::{Diagnostic, Span};
+use unicode_normalization::UnicodeNormalization;
 
 use super::grid::{Content, Grid};
 use crate::input::text::{DASHES, quoted};
@@ -37,7 +38,7 @@ impl Convention {
             return fault(cause, "write it without brackets");
         }
         Ok(Some(match (read(text, '.'), read(text, ','), self.decimal_mark) {
-            (None, None, _) => return Ok(None),
+            (None, None, _) => return Ok(mixed(text)),
             (Some(number), None, _) | (None, Some(number), _) => number,
             (Some(number), _, Some('.')) | (_, Some(number), Some(_)) => number,
             (Some(point), Some(comma), None) if point == comma => point,
@@ -49,6 +50,16 @@ impl Convention {
             }
         }))
     }
+}
+
+/// `½`, `1½` and `1 1/2`.
+fn mixed(text: &str) -> Option<f64> {
+    let (whole, part) = text.split_at(text.find(|c: char| !c.is_ascii_digit())?);
+    let part: String = part.trim_start().nfkc().collect();
+    let (top, bottom) = part.split_once(['/', '⁄'])?;
+    let digits = |text: &str| text.parse::<u32>().ok().filter(|_| !text.starts_with('+')).map(f64::from);
+    let share = digits(top)? / digits(bottom)?;
+    (share < 1.0).then(|| digits(whole).unwrap_or(0.0) + share)
 }
 
 /// A modifier in brackets, as in `(+5)`, has its sign.

@@ -34,13 +34,11 @@ pub(super) fn find(at: &Span) -> Option<Diagnostic> {
     if !is_slash || !text.chars().all(|c| c.is_ascii_digit() || "d+-/.%".contains(c)) {
         return None;
     }
-    let whole = |text: &str| text.parse::<u64>().ok().filter(|_| !text.starts_with('+'));
     let pieces: Vec<&str> = text.split('/').collect();
     let (is_sure, meant) = match pieces[..] {
-        [only] => {
-            let (low, high) = only.split_once('-').filter(|_| !at.text().contains(' '))?;
-            (whole(low)? < whole(high)?, "a range")
-        }
+        [_] if at.text().contains(' ') => return None,
+        [only] => (range(only)?, "a range"),
+        [first, _] if range(first) == Some(true) => (true, "several values"),
         [first, second] => match (first.parse::<f64>(), second.parse::<f64>()) {
             _ if second.starts_with(['+', '-']) || first.starts_with('+') || second.ends_with('%') => {
                 (true, "several values")
@@ -63,10 +61,23 @@ pub(super) fn find(at: &Span) -> Option<Diagnostic> {
     )))
 }
 
-/// `1/4` and `3/2` are, but `20/60` is a weapon's two ranges.
+/// Whether it is surely a range, as `2-8` is, or only may be, as `1-5d6` and `6d6-4d6`. `None` if it is neither.
+fn range(text: &str) -> Option<bool> {
+    let (low, high) = text.split_once('-')?;
+    let number = |text: &str| text.parse::<f64>().ok().filter(|_| !text.starts_with('+'));
+    let Some((count, sides)) = high.split_once('d') else { return Some(number(low)? < number(high)?) };
+    let is_likely = match low.split_once('d') {
+        Some((fewer, alike)) => alike == sides && number(fewer)? != number(count)?,
+        None => number(low)? < number(count)?,
+    };
+    is_likely.then_some(false)
+}
+
+/// `1/4`, `3/2` and `2/6` are, but `20/60` and `5/10` are a weapon's two ranges.
 fn is_fraction(top: f64, bottom: f64) -> bool {
     let is_common = bottom <= 12.0 || [16.0, 36.0, 100.0, 1000.0].contains(&bottom);
-    top == 1.0 || top < bottom && is_common || top < 10.0 && bottom <= 4.0
+    let is_doubled = bottom == 2.0 * top && ![2.0, 6.0, 100.0].contains(&bottom);
+    top == 1.0 || !is_doubled && top < bottom && is_common || top >= bottom && top < 10.0 && bottom <= 4.0
 }
 
 /// The `2` of `2d6/2` or the `2+1` of `d6/2+1`, but not the critical range of `2d6/19-20` or `1d8/20`.

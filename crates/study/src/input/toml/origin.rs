@@ -18,8 +18,8 @@ pub(crate) struct SheetCell {
     pub dice: Option<Node>,
     /// For a stat that is counted to 100: the 60 of `60%`.
     pub percentage: Option<f64>,
-    /// Whether the file may show it as a percentage without telling.
-    pub may_be_percentage: bool,
+    /// Whether the file may show it as a percentage or as dice without telling.
+    pub hides_its_format: bool,
     pub unit: Option<&'static str>,
     /// The words after the amount, such as `piercing`.
     pub remarks: Vec<String>,
