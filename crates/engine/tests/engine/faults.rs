@@ -60,8 +60,8 @@ fn stats_may_not_go_round_in_a_circle() {
     let rules = "stat might = 0\nstat skill = 0\ntrack x = 0\non turn { x = skill }";
     Game::new(rules).a(1, "might = skill | skill = might + 1").b(1, "").fails("circle", "might");
     Game::new(rules).a(1, "skill = enemy.skill").b(1, "skill = enemy.skill").fails("circle", "enemy.skill");
-    Game::with_values(rules, &[("hen", "egg"), ("egg", "hen")])
+    Game::with_values(rules, &[("hen", "hens_egg"), ("hens_egg", "hen")])
         .a(1, "skill = hen")
         .b(1, "")
-        .fails("circle", "egg");
+        .fails("circle", "hen");
 }

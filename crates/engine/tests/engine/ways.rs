@@ -12,6 +12,8 @@ const REFERENCE_FIGHTS: u64 = 5000;
 const SAMPLED_FIGHTS: u64 = 40_000;
 /// More than one instruction works on, so that fights move between stretches.
 const COMPARED_FIGHTS: u64 = 1300;
+/// With more fighters than this, a trace is long and a solution hopeless.
+const CROWD: usize = 40;
 /// How many standard errors a sampled figure may be out.
 const TOLERANCE: f64 = 5.0;
 
@@ -97,13 +99,17 @@ impl Game {
                 coverage.ways[way as usize] += u64::from(number == 0);
             }
         }
-        for (fight, result) in (0..6).zip(&some) {
+        for (fight, result) in (0..if self.is_crowd() { 1 } else { 6 }).zip(&some) {
             let traced = trace(&self.setup, SEED, fight).and_then(|story| story.end).unwrap();
             if traced != *result {
                 return Err(format!("fight {fight} is traced as {traced:?}, not {result:?}"));
             }
         }
         Ok(tally.findings())
+    }
+
+    fn is_crowd(&self) -> bool {
+        self.setup.squads.iter().map(|squad| squad.count).sum::<usize>() > CROWD
     }
 
     fn die_by_die(&self, fights: u64) -> Result<Findings, String> {
@@ -193,6 +199,9 @@ impl Game {
             &sampled,
             &self.die_by_die(reference_fights).map_err(|fault| format!("reference: {fault}"))?,
         )?;
+        if self.is_crowd() {
+            return Ok(());
+        }
         let patience = AtomicU32::new(0);
         match solve(&self.setup, &|_| patience.fetch_add(1, Ordering::Relaxed) < 600) {
             Ok(exact) => compare(self, &sampled, &exact).map(|()| coverage.solved += 1),

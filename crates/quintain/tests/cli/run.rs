@@ -18,6 +18,13 @@ fn a_scenario_gives_tables_figures_and_reports_in_a_folder_of_its_name() {
 }
 
 #[test]
+fn the_plan_is_printed_and_nothing_is_run() {
+    let sandbox = Sandbox::with("duel.toml", DUEL);
+    sandbox.ok("run duel.toml --dump-plan").prints("round:").prints("$standing[").prints("= draw ");
+    assert!(!sandbox.path("reports").exists());
+}
+
+#[test]
 fn json_and_csv_hold_the_summary_with_typed_axes() {
     let sandbox = Sandbox::with("roll.toml", ROLL);
     let rows = sandbox.ok("run roll.toml --no-report --format json").json();
