@@ -136,6 +136,26 @@ impl Compiler<'_> {
         self.branch(test, at, |this| then(this).map(|()| nothing()), |_| Ok(nothing())).map(drop)
     }
 
+    /// A branch of the engine's own, around code that changes no local. It has no bearing on luck.
+    pub(super) fn skip_unless(
+        &mut self,
+        test: Value,
+        then: impl FnOnce(&mut Self) -> Result<()>,
+    ) -> Result<()> {
+        let (test, start) = (self.ir.settled(test), self.ir.next());
+        if test == TRUE {
+            return then(self);
+        }
+        let outer = self.ir.open_arm(test, true);
+        let done = then(self);
+        let then = self.ir.close(outer);
+        let outer = self.ir.open_arm(test, false);
+        let otherwise = self.ir.close(outer);
+        self.ir.meet([&then, &otherwise], start);
+        self.ir.push(Inst::If { test, then: then.block, otherwise: otherwise.block });
+        done
+    }
+
     /// Leaves a scope if `test` holds.
     pub(super) fn leave_if(&mut self, test: Value, label: Label) {
         match self.ir.settled(test) {

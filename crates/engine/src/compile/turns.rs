@@ -65,13 +65,19 @@ impl Compiler<'_> {
     }
 
     fn take_turn(&mut self, who: Value, standing: Value) -> Result<()> {
+        if self.program.moments.turn.iter().any(|handler| handler.even_if_down) {
+            return self.turn(who, standing);
+        }
+        self.skip_unless(standing, |this| this.turn(who, TRUE))
+    }
+
+    fn turn(&mut self, who: Value, standing: Value) -> Result<()> {
         let (on_a, outer, start) = (self.is_on_side_a(who), self.ir.open(), self.ir.next());
         if !self.program.simultaneous {
             let (first, two) = (self.own(Own::First), self.ir.int(2));
             let (is_open, side) = (self.ir.equal(first, ZERO), self.ir.select(on_a, ONE, two));
             let strikes = self.ir.and(standing, is_open);
-            let first = self.ir.select(strikes, side, first);
-            self.set_own(Own::First, first);
+            self.skip_unless(strikes, |this| Ok(this.set_own(Own::First, side)))?;
         }
         self.note(who, Told::Turn, &[standing], None);
         let done = self.handle(&self.program.moments.turn, who, standing);

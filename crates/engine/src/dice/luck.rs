@@ -58,7 +58,7 @@ impl Mul for Salt {
 }
 
 /// Gives the key of each fight in one round.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Keys([[u32; 2]; 2]);
 
 pub(crate) type Key = [u32; 2];
@@ -79,6 +79,29 @@ impl Keys {
             stir(stir(stir(fight ^ first, 16, 0x7feb_352d).wrapping_add(second), 15, 0x846c_a68b), 16, 1)
         };
         [half(self.0[0]), half(self.0[1])]
+    }
+}
+
+/// The [`Keys`] of recent rounds, kept for the fights that follow. Their numbers must share their upper 32 bits.
+pub(crate) struct KeysByRound {
+    seed: u64,
+    fight: u64,
+    /// Each with its encounter and round. Encounters count from 1, so a blank one is never found.
+    known: [([u32; 2], Keys); 128],
+}
+
+impl KeysByRound {
+    pub(crate) fn new(seed: u64, fight: u64) -> Self {
+        Self { seed, fight, known: [Default::default(); 128] }
+    }
+
+    #[inline]
+    pub(crate) fn get(&mut self, encounter: u32, round: u32) -> Keys {
+        let known = &mut self.known[(encounter as usize * 13 + round as usize) % 128];
+        if known.0 != [encounter, round] {
+            *known = ([encounter, round], Keys::new(self.seed, self.fight, encounter, round));
+        }
+        known.1
     }
 }
 

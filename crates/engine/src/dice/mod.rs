@@ -13,7 +13,7 @@ use rand::SeedableRng;
 use rand_xoshiro::SplitMix64;
 
 pub(crate) use self::hands::Hands;
-pub(crate) use self::luck::{Keys, Luck, Path, Salt};
+pub(crate) use self::luck::{Keys, KeysByRound, Luck, Path, Salt};
 pub(crate) use self::odds::Odds;
 pub(crate) use self::site::{Choices, Site};
 pub(crate) use self::sites::{Sites, Specialised};

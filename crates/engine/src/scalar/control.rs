@@ -4,7 +4,7 @@ use super::cost::{most_steps, size};
 use super::specialise::{Effort, Specialiser};
 use crate::dice::Salt;
 use crate::ir::{
-    Arm, BitOp, Block, FALSE, Inst, Interval, Label, Loop, ONE, Request, Stage, TRUE, Ty, Value, walk,
+    Arm, BitOp, Block, FALSE, Inst, Interval, Label, Loop, ONE, Own, Request, Stage, TRUE, Ty, Value, walk,
 };
 
 /// The most values that are worked out, and rows that are stored, for nothing in order to spare a branch.
@@ -62,6 +62,8 @@ impl Specialiser<'_, '_> {
     fn is_cheap(&self, arms: [&Arm; 2]) -> bool {
         let mut stores = 0;
         let mut is_plain = |inst: &Inst| match *inst {
+            // It is stored once in a fight, so that branch is guessed right.
+            Inst::Store { array, .. } if array == Own::First.array() => false,
             Inst::Store { array, .. } => {
                 (stores += usize::from(!self.ir.arrays[array].is_variable()), true).1
             }

@@ -2,12 +2,12 @@
 
 use std::cell::Cell;
 
+use super::gather::{Gatherer, gauges};
 use super::host::Workspace;
 use super::{Host, Observer, Program, Status};
 use crate::backend::{Batch, Cut, Results};
-use crate::dice::Keys;
-use crate::ir::{GaugeArrays, Kind, Own, Plan, Stage, real};
-use crate::tally::LEFT_SCALE;
+use crate::dice::KeysByRound;
+use crate::ir::{Own, Plan, Stage, real};
 use crate::{Ending, FightResult, Stop, Tally};
 
 /// A way to run the functions of scalar code.
@@ -16,85 +16,27 @@ pub(crate) trait Executor {
     fn run(&self, function: usize, host: &mut Host) -> Status;
 }
 
-/// Where a gauge is left in memory, with its sums while they are of small whole numbers.
-#[derive(Default)]
-struct Gathered {
-    value: usize,
-    defined: Option<usize>,
-    is_real: bool,
-    /// How many of its units make 1.
-    scale: Option<f64>,
-    keeps_values: bool,
-    sums: (u64, i128, u128),
-}
-
-impl Gathered {
-    fn new(program: &Program, arrays: &GaugeArrays) -> Self {
-        let (value, defined) =
-            (program.slot(arrays.value), arrays.defined.map(|defined| program.slot(defined)));
-        Self {
-            value,
-            defined,
-            is_real: program.code.arrays[arrays.value].kind == Kind::Real,
-            ..Self::default()
-        }
-    }
-
-    #[inline]
-    fn read(&self, memory: &[i64]) -> Option<f64> {
-        let value = if self.is_real { real(memory[self.value]) } else { memory[self.value] as f64 };
-        self.defined.is_none_or(|defined| memory[defined] != 0).then_some(value)
-    }
-
-    #[inline]
-    fn add(&mut self, number: usize, memory: &[i64], tally: &mut Tally) {
-        let Some(value) = self.read(memory) else { return };
-        let value = self.scale.map_or(value, |scale| f64::from((value * scale + 0.5) as i32));
-        let whole = i64::from(value as i32);
-        if whole as f64 == value && !self.keeps_values {
-            self.sums =
-                (self.sums.0 + 1, self.sums.1 + i128::from(whole), self.sums.2 + (whole * whole) as u128);
-        } else {
-            tally.add_gauge(number, value, 1);
-        }
-    }
-}
-
 pub(crate) fn play(executor: &impl Executor, batch: &Batch, results: &mut Results) -> Result<(), Cut> {
     thread_local!(static WORKSPACE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) });
     let (plan, program) = (batch.plan, executor.program());
     let mut host = Host::new(plan, program, WORKSPACE.take().unwrap_or_default(), batch.watch);
-    let mut gauges: Vec<_> = plan.gauges.iter().map(|arrays| Gathered::new(program, arrays)).collect();
+    let mut keys = KeysByRound::new(batch.seed, batch.fights.start);
     match results {
         Results::Each(each) => {
             for fight in batch.fights.clone() {
-                let ending = series(executor, &mut host, (batch.seed, fight), None).map_err(Cut::Stop)?;
-                each.push((
-                    fight,
-                    FightResult {
-                        ending,
-                        gauges: gauges.iter().map(|gauge| gauge.read(host.memory())).collect(),
-                    },
-                ));
+                let ending = series(executor, &mut host, (&mut keys, fight), None).map_err(Cut::Stop)?;
+                each.push((fight, FightResult { ending, gauges: gauges(plan, program, host.memory()) }));
             }
         }
         Results::Tally(tally) => {
-            for (number, gauge) in gauges.iter_mut().enumerate() {
-                (gauge.scale, gauge.keeps_values) =
-                    (tally.is_scaled(number).then_some(LEFT_SCALE), tally.keeps_values(number));
-            }
+            let mut gatherer = Gatherer::new(plan, program, tally);
             for fight in batch.fights.clone() {
                 let ending =
-                    series(executor, &mut host, (batch.seed, fight), Some(tally)).map_err(Cut::Stop)?;
+                    series(executor, &mut host, (&mut keys, fight), Some(tally)).map_err(Cut::Stop)?;
                 tally.add_endings(ending, 1);
-                gauges
-                    .iter_mut()
-                    .enumerate()
-                    .for_each(|(number, gauge)| gauge.add(number, host.memory(), tally));
+                gatherer.add(host.memory(), tally);
             }
-            for (number, Gathered { sums, .. }) in gauges.into_iter().enumerate() {
-                tally.gauge(number).add_whole_sums(sums.0, sums.1, sums.2);
-            }
+            gatherer.finish(tally);
         }
     }
     WORKSPACE.set(Some(host.space));
@@ -111,24 +53,22 @@ pub(crate) fn play_one(
 ) -> Result<FightResult, Stop> {
     let mut host = Host::new(plan, executor.program(), Box::default(), &|_| true);
     host.observer = Some(observer);
-    let ending = series(executor, &mut host, (seed, fight), None)?;
-    let gauges =
-        plan.gauges.iter().map(|arrays| Gathered::new(executor.program(), arrays).read(host.memory()));
-    Ok(FightResult { ending, gauges: gauges.collect() })
+    let ending = series(executor, &mut host, (&mut KeysByRound::new(seed, fight), fight), None)?;
+    Ok(FightResult { ending, gauges: gauges(plan, executor.program(), host.memory()) })
 }
 
 fn series(
     executor: &impl Executor,
     host: &mut Host,
-    (seed, fight): (u64, u64),
+    (keys, fight): (&mut KeysByRound, u64),
     mut tally: Option<&mut Tally>,
 ) -> Result<Ending, Stop> {
     let (plan, program) = (host.plan, host.program);
     let (clock, going) = (program.slot(program.extras.clock), program.slot(Own::Going.array()));
     // Runs a stage, and tells whether the fight goes on.
-    let run = |host: &mut Host, stage: Stage, [round, encounter, wave]: [u32; 3]| {
+    let mut run = |host: &mut Host, stage: Stage, [round, encounter, wave]: [u32; 3]| {
         if !matches!(stage, Stage::Close | Stage::Report) {
-            let [first, second] = Keys::new(seed, fight, encounter, round).of(fight as u32);
+            let [first, second] = keys.get(encounter, round).of(fight as u32);
             host.memory()[clock..clock + 5]
                 .copy_from_slice(&[round, encounter, wave, first, second].map(i64::from));
         }

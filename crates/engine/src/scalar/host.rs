@@ -1,11 +1,11 @@
 //! What scalar code leaves to Rust: the draws that tables do not settle, sorting, rare arithmetic and notes.
 
-use std::cmp::Reverse;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Program;
+use super::ranges::outgrown;
+use super::sort::Sorter;
 use crate::dice::{Choices, Hands, Luck, Site};
 use crate::ir::{Bits, FaultId, Kind, NoteId, Own, Plan, Request, SiteId, bits, real};
 use crate::{Stop, Watch};
@@ -63,7 +63,7 @@ pub(super) struct Workspace {
     outcomes: usize,
     /// The rows of the draw tables that have been filled.
     filled: FxHashSet<(u32, u32)>,
-    ranked: Vec<(Reverse<i64>, u32, u32)>,
+    sorter: Sorter,
 }
 
 pub(crate) struct Host<'a> {
@@ -118,15 +118,24 @@ impl<'a> Host<'a> {
 
     /// Why a function did not run to its end.
     pub(super) fn cause(&mut self, status: Status) -> Stop {
-        self.stop
-            .take()
-            .unwrap_or_else(|| self.plan.faults[FaultId::new(status.0 as usize - 2)].diagnostic().into())
+        self.stop.take().unwrap_or_else(|| {
+            self.plan
+                .faults
+                .get(status.0 as usize - 2)
+                .map_or_else(outgrown, |fault| fault.diagnostic())
+                .into()
+        })
     }
 
     /// Answers one of the program's requests, whose arguments are in memory.
     pub(crate) fn answer(&mut self, number: u32) -> Status {
         let ((request, count), first) = (self.program.requests[number as usize], self.program.arguments);
-        let arguments: SmallVec<[Bits; 8]> = self.space.memory[first..first + count].into();
+        // This one may come in every round, and is short.
+        if request == Request::Sort {
+            self.sort(self.space.memory[first]);
+            return Status::DONE;
+        }
+        let arguments = SmallVec::<[Bits; 8]>::from_slice(&self.space.memory[first..first + count]);
         match self.spend(REQUEST).and_then(|()| self.result_of(request, &arguments)) {
             Ok(result) => (self.space.memory[first] = result, Status::DONE).1,
             Err(stop) => (self.stop = Some(stop), Status::STOPPED).1,
@@ -137,7 +146,7 @@ impl<'a> Host<'a> {
         match request {
             Request::Draw { site, table, told } => return self.draw(site, table, told, arguments),
             Request::Math(math) => return Ok(bits(math.real(real(arguments[0]), real(arguments[1])))),
-            Request::Sort => self.sort(arguments[0]),
+            Request::Sort => {}
             Request::Note(note) => {
                 self.observer.iter_mut().for_each(|it| it.note(note, arguments[0], &arguments[1..]))
             }
@@ -191,20 +200,8 @@ impl<'a> Host<'a> {
     }
 
     fn sort(&mut self, count: Bits) {
-        let ([order, scores], space) =
-            ([Own::Order, Own::Score].map(|own| self.program.arrays[own.array()]), &mut *self.space);
-        let is_real = self.program.code.arrays[Own::Score.array()].kind == Kind::Real;
-        space.ranked.clear();
-        space.ranked.extend((1..=count).map(|place| {
-            let who = space.memory[order.at(place)];
-            let score = space.memory[scores.at(who)];
-            // With its sign apart, a real's bits are in the order of its size.
-            let score = if is_real && score < 0 { -(score & i64::MAX) } else { score };
-            (Reverse(score), place as u32, who as u32)
-        }));
-        space.ranked.sort_unstable();
-        for (place, &(.., who)) in (1..).zip(&space.ranked) {
-            space.memory[order.at(place)] = who.into();
-        }
+        let (program, Workspace { memory, sorter, .. }) = (self.program, &mut *self.space);
+        let is_real = program.code.arrays[Own::Score.array()].kind == Kind::Real;
+        sorter.sort(memory, [Own::Order, Own::Score].map(|own| program.arrays[own.array()]), count, is_real);
     }
 }

@@ -8,10 +8,12 @@ mod control;
 mod cost;
 mod draws;
 mod driver;
+mod gather;
 mod host;
 mod interpret;
 mod program;
 mod ranges;
+mod sort;
 mod specialise;
 mod standing;
 mod tables;
@@ -23,4 +25,5 @@ pub(crate) use self::interpret::Interpreter;
 pub(crate) use self::program::Program;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use self::program::Region;
+pub(crate) use self::ranges::is_outgrown;
 pub(crate) use self::specialise::Effort;

@@ -36,7 +36,7 @@ pub(crate) struct Program {
     pub tables: Vec<Region>,
     /// All that the code asks of its host, each with how many arguments it has.
     pub requests: Vec<(Request, usize)>,
-    /// How many slots a fight starts with at 0. They come first.
+    /// How many slots must be put back to 0 for each fight. They come first.
     pub(super) state: usize,
     /// Where the arguments of a request go. Its result comes back in the first.
     pub arguments: usize,
@@ -56,13 +56,15 @@ impl Program {
         let (mut requests, mut is_read) =
             (rustc_hash::FxHashMap::default(), vec![false; code.graph.tables.len()]);
         let mut is_used: Vec<_> = code.arrays.iter().map(|array| !array.is_temporary()).collect();
+        let mut is_stored = vec![false; code.arrays.len()];
         for function in &code.functions {
             walk(function, &mut |inst| match *inst {
                 Inst::Call { request, ref arguments, .. } => {
                     let next = requests.len();
                     requests.entry(request).or_insert((next, arguments.len()));
                 }
-                Inst::Load { array, .. } | Inst::Store { array, .. } => is_used[array] = true,
+                Inst::Load { array, .. } => is_used[array] = true,
+                Inst::Store { array, .. } => (is_used[array], is_stored[array]) = (true, true),
                 Inst::Let(value) if let Some(Pure::Lookup(table, _)) = code.graph.pure(value) => {
                     is_read[table] = true
                 }
@@ -76,16 +78,16 @@ impl Program {
             region
         };
         let (mut arrays, mut state) = (vec![Region::default(); code.arrays.len()], 0);
-        for is_local in [false, true] {
+        for is_cleared in [true, false] {
             let wanted = |&(number, array): &(usize, &Array)| {
-                is_used[number] && (array.role == Role::Local) == is_local
+                is_used[number] && (array.role != Role::Local && is_stored[number]) == is_cleared
             };
             code.arrays
                 .iter()
                 .enumerate()
                 .filter(wanted)
                 .for_each(|(number, array)| arrays[number] = region(array.rows));
-            state = if is_local { state } else { region(0).first };
+            state = if is_cleared { region(0).first } else { state };
         }
         let tables = code
             .graph

@@ -2,10 +2,29 @@
 //!
 //! The analysis is optimistic. Every track is taken to stay at 0, code is specialised on that belief, and it is made
 //! again if it stores anything else where it had been read. So an option that nobody has is never compiled.
+//!
+//! Whole numbers are also taken to stay [`SMALL`], which spares nearly every check for overflow. A store that cannot be
+//! shown to keep that is guarded, and a batch that fails a guard is played again by code that believes nothing.
 
 use std::ops::Range;
 
-use crate::ir::{ArrayId, Interval, Plan, Role, Ty};
+use quintain_lang::Diagnostic;
+
+use crate::Stop;
+use crate::ir::{ArrayId, Interval, Kind, Plan, Role, Ty};
+
+const SMALL: Interval = Interval::new(-(1 << 22), 1 << 22);
+
+const OUTGROWN: &str = "a track outgrew the code that was made for it";
+
+pub(super) fn outgrown() -> Diagnostic {
+    Diagnostic::error(OUTGROWN)
+}
+
+/// Whether a stop only says that a guard failed.
+pub(crate) fn is_outgrown(stop: &Stop) -> bool {
+    matches!(stop, Stop::Fault(fault) if fault.message() == OUTGROWN)
+}
 
 /// With more squads than this, they share their ranges.
 const MOST_SQUADS: usize = 64;
@@ -63,15 +82,21 @@ impl<'a> Ranges<'a> {
         entries.fold(Interval::point(0), Interval::hull).meet(declared)
     }
 
+    /// What an array is taken to stay within.
+    pub(super) fn limits(&self, array: ArrayId) -> Interval {
+        let is_whole = self.plan.code.arrays[array].kind == Kind::Whole;
+        if is_whole && !self.entries[array].is_empty() { SMALL } else { Interval::ALL }
+    }
+
     pub(super) fn write(&mut self, array: ArrayId, rows: Interval, values: Interval) {
-        let squads = self.squads(array, rows);
+        let (squads, limits) = (self.squads(array, rows), self.limits(array));
         for entry in &mut self.entries[array][squads] {
             let (old, mut new) = (entry.range, entry.range.hull(values));
             if new != old && entry.is_read {
                 (self.is_stale, entry.growths) = (true, entry.growths.saturating_add(1));
                 if entry.growths > GROWTHS {
-                    new.low = if new.low < old.low { i64::MIN } else { new.low };
-                    new.high = if new.high > old.high { i64::MAX } else { new.high };
+                    new.low = if new.low < old.low { limits.low } else { new.low };
+                    new.high = if new.high > old.high { limits.high } else { new.high };
                 }
             }
             entry.range = new;

@@ -14,7 +14,7 @@ const MOST_WAVES: usize = 8;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Effort {
-    /// Only lowers, for a job too small to repay more.
+    /// Only lowers: for a job too small to repay more, or one whose numbers grow very large.
     Quick,
     Full,
 }
@@ -264,8 +264,22 @@ impl<'a, 'r> Specialiser<'a, 'r> {
         Some(self.stored[temporary]).filter(|stored| !stored.is_empty()).unwrap_or(Interval::point(0))
     }
 
+    /// Stops with the fault after the plan's last, unless a value is within limits.
+    fn guarded(&mut self, value: Value, limits: Interval) -> Value {
+        if self.ir.ty(value) != Ty::Whole || limits.hull(self.ir.range(value)) == limits {
+            return value;
+        }
+        let [low, high] = [limits.low, limits.high].map(|end| self.ir.int(end));
+        let (is_under, is_over) = (self.ir.less(value, low), self.ir.less(high, value));
+        let is_outside = self.ir.or(is_under, is_over);
+        self.fail(is_outside, FaultId::new(self.plan.faults.len()));
+        self.ir.within(value, low, high)
+    }
+
     fn store(&mut self, array: ArrayId, row: Value, value: Value) {
-        let (target, values) = (self.arrays[array], self.ir.range(value));
+        let limits = self.ranges.limits(array);
+        let value = self.guarded(value, limits);
+        let (target, values) = (self.arrays[array], self.ir.range(value).meet(limits));
         if target != array {
             self.stored[target] = self.stored[target].hull(values);
         } else if self.ir.constant(value) == Some(0)

@@ -17,21 +17,17 @@ impl Specialiser<'_, '_> {
 
     pub(super) fn mark_standing(&mut self, who: Value, standing: Value) {
         let roster = &self.plan.roster;
-        let manned = (0..).zip(&roster.line_ups).filter(|(_, all)| !all.is_empty());
-        let line_up = self.ir.lookup(Ty::Whole, manned.clone().map(|(number, all)| (all.start, number)), who);
-        let first = self.ir.lookup(Ty::Whole, manned.map(|(_, all)| (all.start, all.start)), who);
-        let place = self.ir.subtract(who, first);
-        let word = if words(roster) == 1 { ZERO } else { self.bit_by(BitOp::ShiftRight, place, 6) };
-        let (word, first) =
-            (self.within(word, Interval::new(0, words(roster) - 1)), self.first_word(line_up));
-        let (row, set) = (self.ir.add(first, word), self.ir.when(standing, 1));
-        // A shift takes its distance modulo 64.
+        let members = (0..).zip(&roster.line_ups).flat_map(|(number, all)| {
+            all.clone()
+                .zip(0..)
+                .map(move |(who, place)| (who, 1 + number * words(roster) + place / 64, 1 << (place % 64)))
+        });
+        let row = self.ir.lookup(Ty::Whole, members.clone().map(|(who, row, _)| (who, row)), who);
+        let bit = self.ir.lookup(Ty::Whole, members.map(|(who, _, bit)| (who, bit)), who);
         let old = self.ir.load(self.extras.masks, row);
-        let lowered = self.ir.bit(BitOp::ShiftRight, old, place);
-        let was_set = self.bit_by(BitOp::And, lowered, 1);
-        let change = self.ir.bit(BitOp::Xor, was_set, set);
-        let change = self.ir.bit(BitOp::ShiftLeft, change, place);
-        let new = self.ir.bit(BitOp::Xor, old, change);
+        let set = self.ir.bit(BitOp::Or, old, bit);
+        let clear = self.ir.bit(BitOp::Xor, set, bit);
+        let new = self.ir.select(standing, set, clear);
         self.ir.store(self.extras.masks, row, new);
     }
 

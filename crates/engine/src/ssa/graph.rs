@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{BitOp, Bits, Interval, Pure, Table, TableId, Ty, Value, bits};
+use super::{BitOp, Bits, Interval, Pure, Table, TableId, Ty, Value, WholeOp, bits};
 use crate::limits::MAX_ROUNDS;
 
 pub(crate) const FALSE: Value = Value::new(0);
@@ -153,6 +153,14 @@ impl Graph {
             (Pure::Round, _) => Interval::new(0, MAX_ROUNDS.into()),
             (Pure::Encounter | Pure::Wave, _) => Interval::new(0, u32::MAX.into()),
             (Pure::Select(_, a, b), _) => range(a).hull(range(b)),
+            // Taking no more than there is leaves no less than 0.
+            (Pure::Whole(WholeOp::Subtract, a, b), _)
+                if let Some(Pure::Whole(WholeOp::Min, x, y)) = self.pure(b)
+                    && (x == a || y == a) =>
+            {
+                let left = Interval::of(WholeOp::Subtract, range(a), range(if x == a { y } else { x }));
+                Interval::of(WholeOp::Max, left, Interval::point(0))
+            }
             (Pure::Whole(op, a, b), _) => Interval::of(op, range(a), range(b)),
             (Pure::Lookup(table, index), _) => {
                 let values = self.tables[table].over(range(index)).map(|(_, value)| Interval::point(value));

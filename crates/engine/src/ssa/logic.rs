@@ -89,9 +89,12 @@ impl Graph {
             }
         }
         // Whether one's own side and the other both pass a test does not depend on which side one is on.
-        if let (Some(Pure::Select(test, x, y)), Some(other)) = (self.pure(a), self.pure(b))
+        let ((left, left_holds), (right, right_holds)) = (self.bare(a), self.bare(b));
+        if let (Some(Pure::Select(test, x, y)), Some(other)) = (self.pure(left), self.pure(right))
             && other == Pure::Select(test, y, x)
+            && left_holds == right_holds
         {
+            let [x, y] = [x, y].map(|arm| if left_holds { arm } else { self.not(arm) });
             return self.and(x, y);
         }
         match (self.bare(a), self.bare(b)) {

@@ -16,6 +16,14 @@ fn overflow_names_the_line() {
 }
 
 #[test]
+fn a_track_may_outgrow_32_bits_either_way() {
+    Game::step("x = x * 1000 + d2").steps(5).gives("x", 1.5 * 1_001_001_001_001.0);
+    Game::step("if d2 == 1 { x = x * 4000 - 1 }")
+        .steps(3)
+        .gives("x", -(3.0 + 3.0 * 4001.0 + 16_004_001.0) / 8.0);
+}
+
+#[test]
 fn what_is_not_a_number_names_the_line() {
     Game::step("x = sqrt(d6 - 2)").fails("", "sqrt");
     Game::step("x = ln(d6 - 1)").fails("", "ln");

@@ -33,7 +33,7 @@ fn a_stat_declared_as_dice_rolls_at_each_read() {
 
 #[test]
 fn a_dice_stat_that_holds_a_mixed_pool_is_read_from_its_highest_die() {
-    let rules = "stat weapon: dice\ntrack x = 0\ntrack y = 0
+    let rules = "stat weapon: dice = d4\ntrack x = 0\ntrack y = 0
         on turn { x = weapon[1]; for die in weapon { y = die } }";
     let throws = || (1..=4).flat_map(|small| (1..=8).map(move |large| [small, large].map(f64::from)));
     let mean = |pick: fn(f64, f64) -> f64| throws().map(|[a, b]| pick(a, b)).sum::<f64>() / 32.0;

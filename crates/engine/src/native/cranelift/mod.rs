@@ -188,6 +188,10 @@ impl Emitter<'_, '_> {
         after
     }
 
+    fn end_of(&self, label: Label) -> ir::Block {
+        self.scopes.iter().rfind(|(open, _)| *open == label).map_or(self.stop, |&(_, end)| end)
+    }
+
     /// Gives whether its end can be reached.
     fn block(&mut self, block: &[Inst]) -> bool {
         block.iter().all(|inst| self.inst(inst))
@@ -236,8 +240,7 @@ impl Emitter<'_, '_> {
                 ))
             }
             Inst::Leave(label) => {
-                let end =
-                    self.scopes.iter().rfind(|(open, _)| *open == label).map_or(self.stop, |&(_, end)| end);
+                let end = self.end_of(label);
                 self.builder.ins().jump(end, &[]);
                 return false;
             }
@@ -279,6 +282,12 @@ impl Emitter<'_, '_> {
                 let after = self.seldom(test);
                 self.block_then(then, after);
                 self.go_on(after);
+            }
+            Inst::If { test, ref then, ref otherwise }
+                if let ([Inst::Leave(label)], []) = (&then[..], &otherwise[..])
+                    && self.scopes.first().is_some_and(|(outermost, _)| outermost == label) =>
+            {
+                self.divert(test, true, self.end_of(*label))
             }
             Inst::If { test, ref then, ref otherwise } => {
                 let ([yes, no, after], test) =
