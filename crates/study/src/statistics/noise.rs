@@ -55,11 +55,13 @@ fn widened(found: Estimate, kind: Interval, count: usize, trials: Option<f64>) -
         Interval::Share => reworked(found, errors(tail)),
         Interval::Steps => found.stretched(factor * factor),
         Interval::Mean => {
-            // What makes one side the longer is a lopsided tail, whose part grows as the square.
+            // A long tail makes one side the longer, and its pull grows as the square. A sample that has missed
+            // the tail shows little of that, so a side that is a tenth longer grows so in full.
             let (below, above) = (found.value - found.low, found.high - found.value);
             let even = below.min(above);
-            let side =
-                |side: f64| even * factor + if side > even { (side - even) * factor * factor } else { 0.0 };
+            let side = |side: f64| {
+                side * libm::pow(factor, if side > even { libm::pow(side / even, 8.0).min(2.0) } else { 1.0 })
+            };
             Estimate { low: found.value - side(below), high: found.value + side(above), ..found }
         }
     }
@@ -67,7 +69,25 @@ fn widened(found: Estimate, kind: Interval, count: usize, trials: Option<f64>) -
 
 #[cfg(test)]
 mod tests {
+    use rand::{Rng, SeedableRng};
+
     use super::*;
+    use crate::statistics::{Sample, Spread};
+
+    /// The heads before the first tails have a variance of 2, and a tail as long as an exploding die's.
+    #[test]
+    fn the_deviations_of_a_hundred_long_tailed_samples_hold_together() {
+        let mut rng = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
+        let is_missed = |_: &u32| {
+            let mut outcomes: Vec<_> = (0..=64).map(|heads| (f64::from(heads), 0.0)).collect();
+            (0..300).for_each(|_| outcomes[rng.next_u64().trailing_zeros() as usize].1 += 1.0 / 300.0);
+            outcomes.retain(|&(_, share)| share > 0.0);
+            let found = Spread::new(&outcomes, Sample::of(Some(300))).sd();
+            !widened(found, Interval::Mean, 100, Some(300.0)).covers(2_f64.sqrt())
+        };
+        let misses = (0..20_000).filter(is_missed).count();
+        assert!(misses < 20_000 / 100 / 20, "{misses}");
+    }
 
     #[test]
     fn the_bounds_match_the_normal_table() {
