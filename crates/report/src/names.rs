@@ -289,6 +289,7 @@ pub(crate) fn with_article(name: &str) -> String {
 fn win_rate_of(side: &str) -> String {
     let side = with_article(side);
     match side.contains(" and ")
+        || side.contains("'s ")
         || side.ends_with(['s', ')'])
         || side.starts_with(|first: char| first.is_ascii_digit())
     {

@@ -1,9 +1,8 @@
-//! How a tournament's ranking changes over a sweep.
+//! Who leads a tournament, and how its ranking changes over a sweep.
 
 use quintain_results::format::{Unit, capitalised};
 use quintain_results::{Estimate, format};
 
-use super::tournament::leaders;
 use super::{Sweep, some_of};
 use crate::content::Content;
 use crate::figure::{Chart, Figure, Legend, Line, Lines, Panel, Scale};
@@ -11,6 +10,12 @@ use crate::frame::{Frame, Group, thinned};
 
 /// Lines that can be told apart, and cells that can be named along the foot.
 const MOST_LINES: usize = 12;
+
+/// Those who may be first, given the noise, best first.
+pub(super) fn leaders(sweep: &Sweep, field: &Frame) -> Vec<String> {
+    let first = field.filter(|row| field.estimate("rank", row).is_some_and(|rank| rank.low == 1.0));
+    first.rows.iter().map(|&row| sweep.entry(field, "entrant", row)).collect()
+}
 
 pub(super) fn add_to(content: &mut Content, sweep: &Sweep, ratings: &Frame) {
     let axes = sweep.axes(ratings);

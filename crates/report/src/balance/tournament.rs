@@ -3,7 +3,8 @@
 use quintain_results::format::{Unit, capitalised};
 use quintain_results::{Estimate, Value, format};
 
-use super::{Sweep, bars, ranking, some_of, whiskers};
+use super::ranking::{self, leaders};
+use super::{Sweep, bars, some_of, whiskers};
 use crate::content::Content;
 use crate::figure::{Categories, Chart, Figure, Heat, Panel, Scale, Scatter, Spot, Tile};
 use crate::frame::Frame;
@@ -54,16 +55,6 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
         content.tables.push(("Cycles".into(), listing));
     }
     Some(())
-}
-
-/// The entrants of a field that pass a test, best first.
-fn entrants(sweep: &Sweep, field: &Frame, keep: impl Fn(usize) -> bool) -> Vec<String> {
-    field.filter(keep).rows.iter().map(|&row| sweep.entry(field, "entrant", row)).collect()
-}
-
-/// Those who may be first, given the noise, best first.
-pub(super) fn leaders(sweep: &Sweep, field: &Frame) -> Vec<String> {
-    entrants(sweep, field, |row| field.estimate("rank", row).is_some_and(|rank| rank.low == 1.0))
 }
 
 fn is_dominated(field: &Frame, row: usize) -> bool {

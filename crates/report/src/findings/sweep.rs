@@ -72,7 +72,11 @@ impl<'a> Subject<'a> {
         } else if lowest.value == highest.value || lowest.is_exact() && highest.is_exact() {
             format!("{subject} is {low} in every case.")
         } else {
-            format!("{subject} is about {low} in every case: none differs by more than sampling error.")
+            let middle = lowest.plus(highest).times(0.5);
+            format!(
+                "{subject} is about {} in every case: none differs by more than sampling error.",
+                self.unit.with_margin(middle)
+            )
         })
     }
 
