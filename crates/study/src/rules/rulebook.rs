@@ -130,6 +130,10 @@ impl Rulebook {
                 format!("the `{name}` is read as a flat {}, even if it is shown as dice", node.label());
             return Some(Diagnostic::warning(cause).at(&node.at).help(HIDDEN_FORMAT));
         }
+        if origin.unit.is_some() && *kind == StatKind::Dice {
+            let cause = format!("{} is read as a flat {}", quoted(&node.cell_text()), node.label());
+            return Some(Diagnostic::warning(cause).at(&node.at).help(format!("give the `{name}` as dice")));
+        }
         let is_name = |word: &&String| {
             self.stat(word).is_some_and(|other| other != stat) || self.program.values.contains(word)
         };

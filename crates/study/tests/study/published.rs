@@ -127,6 +127,7 @@ fn a_cell_is_never_quietly_taken_for_arithmetic() {
     for text in ["20/60", "5/10", "1-5d6", "6d6-4d6", "5d6+3-7d6+3"] {
         assert!(warnings(&sound(cell("load", text))).contains("would be worked out as arithmetic"), "{text}");
     }
+    assert!(warnings(&sound(cell("weapon", "10mm dart"))).contains("is read as a flat 10"));
     assert!(warnings(&sound(cell("weapon", "1d1 load"))).contains("if `load` should count"));
     let coins = load("'t.csv'", ("t.csv", b"name,load\none,5 sp\ntwo,2 gp\nthree,1 gp"), "'one'", "");
     assert!(refusal(coins).contains("most of its column in gp"));
