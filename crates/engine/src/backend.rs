@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::ir::Plan;
+use crate::ir::{Chooser, Plan};
 use crate::{FightResult, Stop, Tally, Watch};
 
 /// Some fights to play on one thread. Their numbers share their upper 32 bits.
@@ -11,6 +11,7 @@ pub(crate) struct Batch<'a> {
     pub seed: u64,
     pub fights: Range<u64>,
     pub watch: &'a Watch<'a>,
+    pub chooser: &'a Chooser<'a>,
 }
 
 /// Where finished fights go.

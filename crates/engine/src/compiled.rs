@@ -8,8 +8,9 @@ use quintain_lang::Diagnostic;
 use rayon::prelude::*;
 
 use crate::backend::{Backend, Batch, Cut, Results};
+use crate::best::{Policy, at_random};
 use crate::compile::{Purpose, compile};
-use crate::ir::{Plan, Stage};
+use crate::ir::{Plan, Situation, Stage};
 use crate::lanes::{Isa, Lanes};
 use crate::native::Native;
 use crate::scalar::{Effort, Interpreter, expected_steps, size};
@@ -65,6 +66,8 @@ struct OnDemand {
 
 pub struct Compiled {
     plan: Plan,
+    /// For a plan with choices: what its policy is found from, when fights are first asked for.
+    choosing: Option<(Setup, OnceLock<Option<Policy>>)>,
     tapes: OnceLock<Option<Arc<Tapes>>>,
     ways: [OnDemand; Way::ALL.len()],
     isa: Isa,
@@ -79,6 +82,7 @@ impl Compiled {
     pub fn new(setup: &Setup) -> Result<Self, Diagnostic> {
         let (plan, (tapes, ways, rounds, asked)) = (compile(setup, Purpose::Run)?, Default::default());
         Ok(Self {
+            choosing: (!plan.choices.is_empty()).then(|| (setup.clone(), OnceLock::new())),
             plan,
             tapes,
             ways,
@@ -114,6 +118,23 @@ impl Compiled {
     /// The cell's code as text, for those who work on Quintain.
     pub fn dump(&self) -> String {
         self.plan.to_string()
+    }
+
+    /// Plays some fights only to see whether the rules fail. Choices are made at random, so nothing is solved.
+    pub fn try_out(&self, seed: u64, fights: u64) -> Result<(), Stop> {
+        let Some(interpreter) = self.choosing.as_ref().and_then(|_| self.backend(Way::Interpreter)) else {
+            return self.run(seed, 0..fights, &|_| true).map(drop);
+        };
+        let batch =
+            Batch { plan: &self.plan, seed, fights: 0..fights, watch: &|_| true, chooser: &at_random };
+        match interpreter.play(&batch, &mut Results::Each(Vec::new())) {
+            Err(Cut::Stop(stop)) => Err(stop),
+            _ => Ok(()),
+        }
+    }
+
+    fn pick(&self, situation: &Situation) -> Option<u32> {
+        self.choosing.as_ref()?.1.get()?.as_ref()?.pick(situation)
     }
 
     pub fn run(&self, seed: u64, fights: Range<u64>, watch: &Watch) -> Result<Tally, Stop> {
@@ -155,6 +176,10 @@ impl Compiled {
         empty: Results,
     ) -> Result<impl ParallelIterator<Item = Result<Results, Stop>>, Stop> {
         let (count, threads) = (fights.end.saturating_sub(fights.start), rayon::current_num_threads() as u64);
+        if let Some((setup, policy)) = self.choosing.as_ref().filter(|(_, policy)| policy.get().is_none()) {
+            let found = Policy::of(setup, watch)?;
+            policy.get_or_init(|| found);
+        }
         let asked = self.asked.fetch_add(count, Ordering::Relaxed).saturating_add(count);
         let (way, time) = self.choose(seed, asked, watch)?;
         let limits = if matches!(way, Way::Lanes8 | Way::Lanes16) { LANE_TASK } else { 1..LANE_TASK.end };
@@ -186,7 +211,7 @@ impl Compiled {
         empty: &Results,
     ) -> Result<Results, Stop> {
         let count = fights.end - fights.start;
-        let batch = Batch { plan: &self.plan, seed, fights, watch };
+        let batch = Batch { plan: &self.plan, seed, fights, watch, chooser: &|it| self.pick(it) };
         loop {
             let (way, mut results) = (self.choose(seed, asked, watch)?.0, empty.clone());
             match self.backend(way).ok_or(Cut::Unfit).and_then(|backend| backend.play(&batch, &mut results)) {
@@ -268,8 +293,8 @@ impl Compiled {
         else {
             return Ok(self.rounds.get().copied());
         };
-        let (batch, mut results) =
-            (Batch { plan: &self.plan, seed, fights: 0..count, watch }, Results::Each(Vec::new()));
+        let batch = Batch { plan: &self.plan, seed, fights: 0..count, watch, chooser: &|it| self.pick(it) };
+        let mut results = Results::Each(Vec::new());
         match (interpreter.play(&batch, &mut results), results) {
             (Err(Cut::Stop(Stop::Interrupted)), _) => Err(Stop::Interrupted),
             (Ok(()), Results::Each(each)) => {

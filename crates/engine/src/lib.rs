@@ -1,6 +1,7 @@
 //! Plays fights: in lanes, as native code, or exactly. Internal to Quintain.
 
 mod backend;
+mod best;
 mod compile;
 mod compiled;
 mod dice;
@@ -19,14 +20,17 @@ mod tally;
 mod tape;
 mod trace;
 
+pub use best::{
+    Advice, Alternative, Counsel, Map, OptionUse, Sighting, Tile, Trial, advise, method_of, solve,
+};
 pub use compiled::{Compiled, Way};
-pub use exact::{check_solvable, solve};
+pub use exact::check_solvable;
 pub use findings::{Average, Band, Findings};
 pub use infer::Timing;
 pub use lanes::Isa;
 #[cfg(target_family = "wasm")]
 pub use native::{Loader, set_loader};
 pub use outcome::{Ending, FightResult, Outcome, Stop, Watch};
-pub use setup::{Gauge, Play, Reading, Setup, Side, Squad};
+pub use setup::{Best, Gauge, Goal, Method, Play, Reading, Setup, Side, Squad};
 pub use tally::Tally;
 pub use trace::{Line, LineKind, Story, trace};

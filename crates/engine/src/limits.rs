@@ -25,6 +25,9 @@ pub(crate) const MAX_EXACT_STATES_AT_ONCE: usize = 500_000;
 pub(crate) const MAX_EXACT_STATES: usize = 4_000_000;
 /// The steps from one such state to another.
 pub(crate) const MAX_EXACT_STEPS: usize = 30_000_000;
+/// The states of a game with choices, and the steps that solving it may go through.
+pub(crate) const MAX_GAME_STATES: usize = 6_000_000;
+pub(crate) const MAX_GAME_WORK: u64 = 6_000_000_000;
 /// In units of a nanosecond or two, but counted, so that every machine refuses the same fights.
 pub(crate) const MAX_EXACT_WORK: u64 = 6_000_000_000;
 

@@ -24,6 +24,11 @@ impl Outcome {
         }
     }
 
+    /// Side a's score: 1 for a win, and a half for a draw or a timeout.
+    pub fn score(self) -> f64 {
+        self.winner().map_or(0.5, |side| f64::from(side == Side::A))
+    }
+
     pub fn winner(self) -> Option<Side> {
         match self {
             Self::WinA => Some(Side::A),

@@ -12,6 +12,12 @@ pub enum Side {
     B,
 }
 
+impl Side {
+    pub fn letter(self) -> char {
+        if self == Self::A { 'a' } else { 'b' }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Setup {
     pub program: Arc<Program>,
@@ -24,6 +30,31 @@ pub struct Setup {
     pub gauges: Vec<Gauge>,
     /// What to report at the start and after each round or step that a fight plays.
     pub records: Vec<Reading>,
+    pub best: Best,
+}
+
+/// How choices that are left to the engine are made.
+#[derive(Clone, Debug, Default)]
+pub struct Best {
+    /// For each side. Without one it plays for its score: 1 for a win, and a half for a draw or a timeout.
+    pub goals: [Option<Goal>; 2],
+    /// Without one, a game is solved if it can be.
+    pub method: Option<Method>,
+    /// How many choices each side makes while it learns, if not the usual number.
+    pub practice: Option<u64>,
+}
+
+/// A reading whose mean, when the fight is over, a side wants as high or as low as it can be.
+#[derive(Clone, Debug)]
+pub struct Goal {
+    pub reading: Reading,
+    pub is_highest: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Method {
+    Solved,
+    Learned,
 }
 
 /// One character, fielded `count` times.
@@ -93,9 +124,43 @@ pub enum Gauge {
 }
 
 impl Setup {
-    /// Those of its gauges, and its records.
+    /// Those of its gauges, its records and its goals.
     pub(crate) fn readings(&self) -> impl Iterator<Item = &Reading> {
-        self.gauges.iter().filter_map(Gauge::reading).chain(&self.records)
+        self.gauges.iter().filter_map(Gauge::reading).chain(&self.records).chain(self.goals())
+    }
+
+    /// By number, with nobody first. Those who share a name are numbered, and those who share it across the sides
+    /// get their side's letter.
+    pub(crate) fn fighter_names(&self) -> Vec<(String, Side)> {
+        let all: Vec<_> =
+            self.squads.iter().flat_map(|squad| std::iter::repeat_n(squad, squad.count)).collect();
+        let mut counts = rustc_hash::FxHashMap::<_, [usize; 2]>::default();
+        all.iter().for_each(|squad| counts.entry((&squad.name, squad.side)).or_default()[0] += 1);
+        let named = all.iter().map(|squad| {
+            let mirrored = [Side::A, Side::B].iter().all(|&side| counts.contains_key(&(&squad.name, side)));
+            let side = if mirrored { squad.side.letter().to_string() } else { String::new() };
+            let [fellows, so_far] = counts.entry((&squad.name, squad.side)).or_default();
+            *so_far += 1;
+            let number = if *fellows > 1 { so_far.to_string() } else { String::new() };
+            (format!("{} {side}{number}", squad.name).trim_end().to_owned(), squad.side)
+        });
+        [("nobody".to_owned(), Side::A)].into_iter().chain(named).collect()
+    }
+
+    pub(crate) fn goals(&self) -> impl Iterator<Item = &Reading> {
+        self.best.goals.iter().flatten().map(|goal| &goal.reading)
+    }
+
+    /// Whether `best` is written anywhere, though no fight may come to it.
+    pub fn may_choose(&self) -> bool {
+        let formulas = self.squads.iter().flat_map(|squad| squad.stats.iter().flatten()).chain(&self.values);
+        self.program.has_choices() || formulas.into_iter().any(|formula| formula.has_choices())
+    }
+}
+
+impl Goal {
+    pub(crate) fn sign(&self) -> f64 {
+        if self.is_highest { 1.0 } else { -1.0 }
     }
 }
 

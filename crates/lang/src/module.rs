@@ -80,11 +80,13 @@ impl Module {
         self.file.rules.iter().map(|rule| rule.name.text()).filter(|name| self.shows(name)).collect()
     }
 
-    /// Whether a name is anything but a hidden part of a deck, a condition or a list.
+    /// Whether a name is anything but a hidden part of a deck, a condition, a list or a stat.
     pub(crate) fn shows(&self, name: &str) -> bool {
-        let mut wholes =
+        let wholes =
             self.file.decks.iter().chain(&self.file.conditions).chain(self.file.lists.iter().map(|it| &it.0));
-        !wholes.any(|whole| name.strip_prefix(whole.text()).is_some_and(|rest| rest.starts_with(HIDDEN)))
+        !wholes
+            .chain(self.file.stats.iter().map(|stat| &stat.name))
+            .any(|whole| name.strip_prefix(whole.text()).is_some_and(|rest| rest.starts_with(HIDDEN)))
     }
 
     /// Its stats, tracks and measures.

@@ -96,6 +96,7 @@ impl Compiler<'_> {
                 self.each_die(*local, pool, filter.as_deref(), score, at)
             }
             ExprKind::Over { fold, each, value } => self.over(*fold, each, value, at),
+            ExprKind::Best(choice) => self.best_number(choice, at),
             ExprKind::DicePart(whole) => match self.unthrown(whole)? {
                 Val::Dice(roll) => Ok(self.adopt(roll.term.dice_part(), at)?.rolled_by(roll.roller)),
                 pool @ (Val::Named(..) | Val::List(_)) => Ok(pool),
@@ -127,7 +128,8 @@ impl Compiler<'_> {
     fn operation(&mut self, op: &Op, operands: &[Expr], at: &Span) -> Result<Val> {
         // Most operations are on two plain numbers, and a sweep compiles them again for every cell.
         if let (&Op::Math(math), [left, right]) = (op, operands) {
-            return match (self.expr(left)?, self.expr(right)?) {
+            let first = self.expr(left)?;
+            return match (self.before_choices(op, first, &operands[1..], &left.at)?, self.expr(right)?) {
                 (Val::Scalar(left), Val::Scalar(right)) => {
                     self.arithmetic(math, left, right, at).map(Val::Scalar)
                 }
@@ -148,7 +150,9 @@ impl Compiler<'_> {
             {
                 self.unthrown(operand)
             }
-            _ => self.expr(operand),
+            _ => self
+                .expr(operand)
+                .and_then(|it| self.before_choices(op, it, &operands[place + 1..], &operand.at)),
         });
         let mut values = values.collect::<Result<Vec<_>>>()?;
         match (op, &mut values[..]) {

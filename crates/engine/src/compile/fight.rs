@@ -28,12 +28,30 @@ impl Compiler<'_> {
         })?;
         self.closing = true;
         let close = self.function(Stage::Close, |this| this.close(&mut gauges))?;
-        let report = self.function(Stage::Report, |this| this.report(&mut gauges))?;
+        let mut goals = Vec::new();
+        let report = self.function(Stage::Report, |this| {
+            goals = this.goals()?;
+            this.report(&mut gauges)
+        })?;
         let mut functions = vec![start, enter, round, close, report];
         self.fill_holes(&mut functions);
-        let Self { ir, faults, notes, words, roster, .. } = self;
+        let Self { ir, faults, notes, words, roster, choices, .. } = self;
         let (code, gauges) = (ir.finish(functions), gauges.into_iter().flatten().collect());
-        Ok(Plan { code, faults, notes, words, roster, records, gauges, max_rounds, encounters })
+        let seen = Default::default();
+        Ok(Plan {
+            code,
+            faults,
+            notes,
+            words,
+            roster,
+            records,
+            gauges,
+            choices,
+            seen,
+            goals,
+            max_rounds,
+            encounters,
+        })
     }
 
     pub(super) fn encounters(&self) -> u32 {
@@ -117,7 +135,7 @@ impl Compiler<'_> {
 
     /// A wave that is never met is still read as it would have entered.
     fn field_later_waves(&mut self) -> Result<()> {
-        let (squads, mut is_read) = (&self.setup.squads, false);
+        let (squads, mut is_read) = (&self.setup.squads, self.may_choose);
         for reading in self.setup.readings() {
             is_read |= squads[reading.squad].wave > 0;
             reading.formula.expr.walk(&mut |part| {

@@ -34,6 +34,7 @@ impl Compiler<'_> {
                 let lot = self.lot(count);
                 (any, self.ask(Question::Nth(lot), on_a))
             }
+            (Fold::Best, _) => self.best_fighter(&members, each, at)?,
             (Fold::Random, None) => self.draw_one(&members, each, at)?,
             (Fold::Any | Fold::First, None) => self.find_first(&members, each, at)?,
             _ => {
@@ -73,7 +74,7 @@ impl Compiler<'_> {
         };
         let found = match fold {
             Fold::Any => return Ok(Val::truth(picked)),
-            Fold::First | Fold::Random => Val::whole(ZERO),
+            Fold::First | Fold::Random | Fold::Best => Val::whole(ZERO),
             _ => self.branch(picked, at, number, |_| Ok(Val::whole(ZERO)))?,
         };
         let is_number = matches!(fold, Fold::Sum | Fold::Min | Fold::Max);

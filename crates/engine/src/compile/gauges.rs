@@ -31,7 +31,7 @@ impl Compiler<'_> {
 
     fn reading(&mut self, reading: &Reading) -> Result<Scalar> {
         let me = self.ir.int(self.roster.squads[reading.squad].start);
-        let value = self.formula(&reading.formula, me)?;
+        let value = self.looking(|this| this.formula(&reading.formula, me))?;
         self.as_number(value, &reading.formula.expr.at)
     }
 
@@ -202,6 +202,17 @@ impl Compiler<'_> {
             done?;
         }
         Ok(())
+    }
+
+    /// Only so that choices can be given all that bears on the goals.
+    pub(super) fn goals(&mut self) -> Result<Vec<ArrayId>> {
+        let (setup, mut arrays) = (self.setup, Vec::new());
+        for reading in setup.goals().filter(|_| self.may_choose).collect::<Vec<_>>() {
+            let value = self.reading(reading)?;
+            arrays.push(self.output(format!("$goal{}", arrays.len()), value.kind, Role::Local));
+            self.put(arrays[arrays.len() - 1], value.value);
+        }
+        Ok(arrays)
     }
 
     pub(super) fn report(&mut self, taken: &mut Taken) -> Result<()> {

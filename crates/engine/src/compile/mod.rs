@@ -5,6 +5,7 @@
 //! why they all play the same fight.
 
 mod branches;
+mod choices;
 mod expr;
 mod fight;
 mod folds;
@@ -39,7 +40,7 @@ use crate::infer::{Typed, infer};
 use crate::ir::{
     Array, ArrayId, Builder, FALSE, Fault, FaultId, HoleId, Inst, Interval, Kind, Label, Note, NoteId,
 };
-use crate::ir::{Own, Plan, Role, Roster, Told, Value, ZERO};
+use crate::ir::{GaugeArrays, Own, Plan, Role, Roster, Told, Value, ZERO};
 use crate::limits::{MAX_DEPTH, MAX_MEMORY, MAX_STEPS};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -47,6 +48,8 @@ pub(crate) enum Purpose {
     Run,
     /// The same plan, with its notes kept.
     Trace,
+    /// The same plan, with the goals as its only gauges.
+    Game,
     /// Deals turn order as it is needed, and perhaps counts like fighters in place of naming them.
     Solve {
         merges: bool,
@@ -56,7 +59,20 @@ pub(crate) enum Purpose {
 type Result<T> = std::result::Result<T, Diagnostic>;
 
 pub(crate) fn compile(setup: &Setup, purpose: Purpose) -> Result<Plan> {
-    let mut plan = Compiler::new(&infer(setup), purpose)?.plan()?;
+    let typed = infer(setup);
+    let mut compiler = Compiler::new(&typed, purpose)?;
+    if compiler.may_choose && !setup.records.is_empty() {
+        // Records must not change the numbers of the words that a chooser sees.
+        compiler.words = compile(&Setup { records: Vec::new(), ..setup.clone() }, purpose)?.words;
+    }
+    let mut plan = compiler.plan()?;
+    if !plan.choices.is_empty() {
+        choices::finish(&mut plan, setup)?;
+    }
+    if purpose == Purpose::Game {
+        plan.gauges =
+            plan.goals.iter().map(|&value| GaugeArrays { value, defined: None, total_of: None }).collect();
+    }
     let outputs: Vec<_> = plan.outputs().collect();
     plan.code.eliminate_dead_code(outputs, purpose == Purpose::Trace);
     plan.code.schedule();
@@ -101,6 +117,10 @@ struct Compiler<'a> {
     ir: Builder,
     faults: Vec<Fault>,
     notes: Vec<Note>,
+    choices: Vec<crate::ir::Choice>,
+    may_choose: bool,
+    /// In what only looks at the fight, where nobody can choose.
+    is_looking: bool,
     words: Vec<Arc<str>>,
     stats: stats::Stats<'a>,
     inputs: rolls::Inputs,
@@ -139,6 +159,9 @@ impl<'a> Compiler<'a> {
             roster,
             faults: Vec::new(),
             notes: Vec::new(),
+            choices: Vec::new(),
+            may_choose: setup.may_choose(),
+            is_looking: false,
             words: vec!["".into()],
             stats: stats::Stats::new(setup),
             inputs: Default::default(),

@@ -37,6 +37,10 @@ impl Stats<'_> {
             working: Vec::new(),
         }
     }
+
+    pub(super) fn being_worked_out(&self) -> Option<StatId> {
+        self.working.last().map(|&(stat, _)| stat)
+    }
 }
 
 /// Whether it is plain notation, which reads nothing.

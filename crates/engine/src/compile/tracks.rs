@@ -25,6 +25,10 @@ pub(super) struct Down {
 }
 
 impl Down {
+    pub(super) fn is_being_analysed(&self) -> bool {
+        self.analysing.is_some()
+    }
+
     pub(super) fn saw_more_than_own_tracks(&mut self) {
         self.shared |= self.analysing.is_some();
     }
@@ -153,7 +157,7 @@ impl Compiler<'_> {
         };
         let (at, zero, one) = (&vitality.expr.at, self.ir.float(0.0), self.ir.float(1.0));
         let within_bounds = |this: &mut Self| {
-            let value = this.formula(vitality, who)?;
+            let value = this.looking(|this| this.formula(vitality, who))?;
             let value = this.as_number(value, at)?;
             let value = this.widen(value, Kind::Real);
             let capped = this.ir.real(Math::Min, value, one);

@@ -49,7 +49,7 @@ impl Compiler<'_> {
         let (everyone, ranks, once) = (self.present(), self.fixed_ranks(), self.initiative_is_rolled_once());
         let widest_tie = ranks.iter().flatten().flatten().map(|it| it.places[1] - it.places[0] + 1).max();
         if let (Purpose::Solve { merges }, false, Some(ranks), Some(3..)) =
-            (self.purpose, once, &ranks, widest_tie)
+            (self.purpose, once || self.may_choose, &ranks, widest_tie)
         {
             return self.dealt_turns(ranks, merges);
         } else if !once {

@@ -6,7 +6,7 @@ use super::layout::Field;
 use super::odds::CERTAIN;
 use super::states::{Fingerprint, State};
 use crate::Stop;
-use crate::ir::{Bits, Ty, bits, real};
+use crate::ir::{Bits, ChoiceId, Situation, Ty, bits, real};
 use crate::tape::{Draw, Id, Node, Place};
 
 /// How a plan keeps who struck first.
@@ -36,7 +36,7 @@ impl Chain<'_> {
         let key = fork.map_or(&self.carried, |fork| &fork.key).clone();
         let from = fork.map_or(0, |fork| fork.at + 1);
         let mut rows = Rows { gains: vec![0.0; batch.len() * self.gauges], ..Rows::default() };
-        let mut values = Vec::new();
+        let (mut values, mut view) = (Vec::new(), Vec::new());
         for (place, &state) in batch.iter().enumerate() {
             values.clear();
             values.extend(self.states.values(state).take(key.len()));
@@ -47,7 +47,15 @@ impl Chain<'_> {
                         Ok(field) => values[field],
                         Err(_) => self.columns.value(id)[0],
                     };
-                    self.odds.of(draw.site, draw.inputs.iter().map(input).collect(), &mut self.work)?
+                    let inputs = draw.inputs.iter().map(input);
+                    match draw.choice {
+                        None => self.odds.of(draw.site, inputs.collect(), &mut self.work)?,
+                        Some(choice) => {
+                            view.clear();
+                            view.extend(inputs);
+                            self.options(choice, &view, (stage, state))?
+                        }
+                    }
                 }
                 _ => CERTAIN,
             };
@@ -84,7 +92,32 @@ impl Chain<'_> {
                 self.earned.len() as u32 - 1
             });
         }
+        self.make_room();
         Ok(())
+    }
+
+    /// The list of the options that are followed from a state at a choice.
+    fn options(
+        &mut self,
+        choice: ChoiceId,
+        view: &[Bits],
+        (stage, state): (usize, State),
+    ) -> Result<u32, Stop> {
+        let (plan, hands, Columns { round, encounter, .. }) = (self.plan, &self.odds.hands, &self.columns);
+        let situation =
+            Situation { plan, choice, view, hands, round: *round, encounter: *encounter, count: (0, 0) };
+        let mut options = situation.options();
+        match self.decider {
+            _ if options.count_ones() == 1 => {}
+            None => self.asked.push((state, self.situations.add(&situation))),
+            Some(decider) => {
+                let (option, times) = decider(&situation).ok_or_else(|| plan.unforeseen(choice))?;
+                self.stages[stage].lasting.extend((times != (0..u32::MAX)).then_some((state, times)));
+                options = 1 << option;
+            }
+        }
+        self.work += 50 + view.len() as u64;
+        Ok(self.odds.among(options))
     }
 
     /// Runs the rows until each has come to a fork or to the end.
@@ -114,7 +147,12 @@ impl Chain<'_> {
                         let stage = |columns: &Columns, row| {
                             (columns.value(draw.mask)[row] != 0).then_some(first_stage + 1 + fork)
                         };
-                        open -= self.settle(&layout.forks[fork].key, stage, rows)?;
+                        // In a game, what is out of view makes no difference to anyone.
+                        let (key, is_game) =
+                            (&layout.forks[fork].key, draw.choice.is_some() && self.decider.is_none());
+                        let view: Vec<_> =
+                            draw.inputs.iter().filter(|_| is_game).map(|&id| Field::Value(id)).collect();
+                        open -= self.settle([key, if is_game { &view } else { key }], stage, rows)?;
                     }
                     self.columns.value_mut(at as Id).fill(0);
                 }
@@ -186,19 +224,21 @@ impl Chain<'_> {
                 }
             }
         }
-        self.settle(&key, |_, row| Some(first_exit + exits[row]), rows).map(drop)
+        self.settle([&key; 2], |_, row| Some(first_exit + exits[row]), rows).map(drop)
     }
 
     /// Closes each open row that has a stage, noting the state it has reached. Tells how many there were.
+    ///
+    /// A state keeps the fields of `key`, and is told from others by those of `identity`.
     fn settle(
         &mut self,
-        key: &[Field],
+        [key, identity]: [&[Field]; 2],
         stage: impl Fn(&Columns, usize) -> Option<usize>,
         rows: &mut Rows,
     ) -> Result<usize, Stop> {
         rows.prints.clear();
         rows.prints.resize(self.columns.rows, Fingerprint::EMPTY);
-        for &field in key {
+        for &field in identity {
             let values = rows.prints.iter_mut().zip(field.of(&self.columns));
             values.for_each(|(print, &value)| *print = print.with(value));
         }

@@ -6,7 +6,7 @@ use super::columns::{Columns, jumps};
 use crate::ir::{Bits, FaultId, Pure};
 use crate::tape::{Id, Node, Place, Slot, Tape};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(super) enum Field {
     Value(Id),
     Slot(Slot),
@@ -28,7 +28,7 @@ impl Field {
     }
 }
 
-/// A draw with dice, where the paths of a fight part.
+/// A draw with dice or a choice, where the paths of a fight part.
 pub(super) struct Fork {
     pub at: usize,
     /// Its inputs, and all that is read after it.
@@ -127,7 +127,8 @@ impl<'a> Layout<'a> {
 fn pass_back(node: &Node, at: usize, live: &mut BTreeSet<Field>) -> bool {
     let slots = |place: Place| place.slots().map(|slot| Field::Slot(slot as Slot));
     match *node {
-        Node::Pure(_) | Node::Draw(_) => live.remove(&Field::Value(at as Id)),
+        Node::Pure(_) => live.remove(&Field::Value(at as Id)),
+        Node::Draw(ref draw) => live.remove(&Field::Value(at as Id)) || draw.choice.is_some(),
         Node::Load(place) => {
             let needed = live.remove(&Field::Value(at as Id));
             live.extend(slots(place).filter(|_| needed));

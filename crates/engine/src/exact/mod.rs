@@ -1,44 +1,47 @@
 //! Solves a cell as a Markov chain, by pushing probability through its tapes round by round.
 //!
 //! Measures stay out of the state unless a reading needs them: their means follow from what each step adds.
+//! A cell with choices is first solved as a game, and is then a chain under the play that was found.
 
+mod census;
 mod chain;
+mod closure;
 mod columns;
 mod explore;
+mod game;
+mod induction;
 mod layout;
+mod layouts;
 mod ledger;
 mod odds;
 mod scout;
+mod solution;
 mod states;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use quintain_lang::Diagnostic;
 
-use self::chain::{Chain, Distribution, TapeLayout, too_large};
-use self::layout::Layout;
+use self::chain::{Chain, Distribution, too_large};
+pub(crate) use self::chain::{Decider, is_too_large};
+use self::game::Game;
+use self::induction::induce;
+use self::layouts::Layouts;
 use self::ledger::Ledger;
-use self::odds::Odds;
-use self::scout::scout;
+pub(crate) use self::solution::Solution;
 use crate::compile::{Purpose, compile, is_revival};
-use crate::ir::Plan;
-use crate::tape::{Slot, Tape, Tapes, Use, convert};
-use crate::{Findings, Setup, Stop, Watch};
+use crate::ir::{Plan, Ty, real};
+use crate::tape::{Tapes, Use, convert};
+use crate::{Findings, Goal, Outcome, Setup, Stop, Watch};
 
 /// Once the fights still going are this unlikely, they are left out.
 const LOST_IN_ROUNDING: f64 = 1e-15;
 
-struct Layouts<'a> {
-    start: TapeLayout<'a>,
-    /// Each wave's `enter`, `round` and `close`.
-    waves: Vec<[TapeLayout<'a>; 3]>,
-}
-
 /// The findings of endlessly many fights, or an error if there are too many states.
-pub fn solve(setup: &Setup, watch: &Watch) -> Result<Findings, Stop> {
-    match solve_for(setup, Purpose::Solve { merges: true }, watch) {
+pub(crate) fn solve(setup: &Setup, decider: Option<&Decider>, watch: &Watch) -> Result<Findings, Stop> {
+    match solve_for(setup, Purpose::Solve { merges: true }, decider, watch) {
         Err(Stop::Fault(fault)) if is_revival(&fault) => {
-            solve_for(setup, Purpose::Solve { merges: false }, watch)
+            solve_for(setup, Purpose::Solve { merges: false }, decider, watch)
         }
         solved => solved,
     }
@@ -49,13 +52,19 @@ fn tapes_of(plan: &Plan) -> Result<Tapes, Diagnostic> {
         .ok_or_else(|| too_large("the rules, written out for each wave and fighter, are too long"))
 }
 
-fn solve_for(setup: &Setup, purpose: Purpose, watch: &Watch) -> Result<Findings, Stop> {
+fn solve_for(
+    setup: &Setup,
+    purpose: Purpose,
+    decider: Option<&Decider>,
+    watch: &Watch,
+) -> Result<Findings, Stop> {
     let plan = compile(setup, purpose)?;
     let tapes = tapes_of(&plan)?;
     let mut ledger = Ledger::new(setup, &tapes);
     let (layouts, carried) = Layouts::new(&tapes, plan.encounters, ledger.reads().collect());
     let mut chain = Chain::new((&plan, &tapes), carried, ledger.tallied(), watch);
-    scout((&tapes, plan.max_rounds), layouts.first(), &mut chain.odds, watch)?;
+    chain.decider = decider;
+    chain.scout(layouts.first())?;
     let origin = chain.origin();
     let started = chain.push(&layouts.start, &origin, 0, 1)?;
     started.iter().for_each(|distribution| ledger.record(&mut chain, distribution, 0));
@@ -95,58 +104,39 @@ fn solve_for(setup: &Setup, purpose: Purpose, watch: &Watch) -> Result<Findings,
     Ok(ledger.findings(&chain.totals()))
 }
 
-/// Fails in a fraction of a second if [`solve`] plainly would, for having too many states.
+/// Fails in a fraction of a second if solving it plainly would, for having too many states.
 pub fn check_solvable(setup: &Setup) -> Result<(), Stop> {
     let plan = compile(setup, Purpose::Solve { merges: true })?;
     let tapes = tapes_of(&plan)?;
-    let (layouts, _) = Layouts::new(&tapes, plan.encounters, Ledger::new(setup, &tapes).reads().collect());
-    scout((&tapes, plan.max_rounds), layouts.first(), &mut Odds::new(&plan, &tapes), &|_| true)
+    let ledger = Ledger::new(setup, &tapes);
+    let (layouts, carried) = Layouts::new(&tapes, plan.encounters, ledger.reads().collect());
+    Chain::new((&plan, &tapes), carried, ledger.tallied(), &|_| true).scout(layouts.first())
 }
 
-impl<'a> Layouts<'a> {
-    /// Also gives every slot that some tape passes on. `judged` are those read once a fight is over.
-    fn new(plan: &'a Tapes, encounters: u32, judged: BTreeSet<Slot>) -> (Self, BTreeSet<Slot>) {
-        let records: BTreeSet<_> = plan.outputs.records.iter().copied().collect();
-        // What the tapes of each kind read. One's needs are another's, so this goes round until they settle.
-        let mut reads: [BTreeSet<Slot>; 3] = Default::default();
-        loop {
-            let lay_out = |tape: &'a Tape, goes_on: BTreeSet<Slot>, over: BTreeSet<Slot>| {
-                let all = goes_on.iter().chain(&over).chain([&plan.outputs.going]).copied().collect();
-                TapeLayout { layout: Layout::new(tape, &all), kept: [goes_on, over] }
-            };
-            let ([by_enter, by_round, by_close], first) = (&reads, BTreeSet::from([plan.outputs.firsts[0]]));
-            let by_close = &(by_close | &first);
-            let playing = |tape, also| lay_out(tape, &(by_round | by_close) | also, by_close | also);
-            let none = BTreeSet::new();
-            let waves = plan.waves.iter().map(|wave| {
-                let close = lay_out(
-                    &wave.close,
-                    if encounters > 1 { by_enter | &judged } else { judged.clone() },
-                    judged.clone(),
-                );
-                [playing(&wave.enter, &none), playing(&wave.round, &records), close]
+/// The best play of a plan whose gauges are just those of the `goals` that are given.
+pub(crate) fn solve_game(plan: &Plan, goals: &[Option<Goal>; 2], watch: &Watch) -> Result<Solution, Stop> {
+    let tapes = tapes_of(plan)?;
+    let judged: Vec<_> =
+        tapes.outputs.gauges.iter().map(|gauge| gauge.value).chain([tapes.outputs.outcome]).collect();
+    let (layouts, carried) = Layouts::new(&tapes, plan.encounters, judged.iter().copied().collect());
+    let mut chain = Chain::new((plan, &tapes), carried, vec![None; tapes.slots.len()], watch);
+    chain.scout(layouts.first())?;
+    let (mut game, mut slots) = (Game::new(chain, &layouts)?, vec![0; tapes.slots.len()]);
+    let mut judge = |game: &Game, state| {
+        game.chain.read(state, &mut slots);
+        let score = Outcome::ALL[slots[tapes.outputs.outcome as usize] as usize].score();
+        let mut readings =
+            judged.iter().map(|&slot| match (tapes.slots[slot as usize].ty, slots[slot as usize]) {
+                (Ty::Real, bits) => real(bits),
+                (_, whole) => whole as f64,
             });
-            let layouts = Self { waves: waves.collect(), start: playing(&plan.start, &records) };
-            let read = |kind: usize| {
-                layouts.waves.iter().flat_map(|wave| &wave[kind].layout.reads).copied().collect()
-            };
-            let mut found: [BTreeSet<Slot>; 3] = [0, 1, 2].map(read);
-            if encounters == 1 {
-                found[0].clear();
-            }
-            if found == reads {
-                return (layouts, reads.into_iter().flatten().chain(records).chain(judged).collect());
-            }
-            reads = found;
-        }
+        [(&goals[0], score), (&goals[1], 1.0 - score)]
+            .map(|(goal, score)| goal.as_ref().and_then(|_| readings.next()).unwrap_or(score))
+    };
+    if goals.iter().all(Option::is_none) {
+        // What one side gains the other loses, so one value will do.
+        let solution = induce(&mut game, [(0, 1.0), (0, -1.0)], &mut |game, state| [judge(game, state)[0]])?;
+        return Ok(solution.with_scores_of_b());
     }
-
-    /// The start, and a round of the first encounter.
-    fn first(&self) -> [&Layout<'a>; 2] {
-        [&self.start.layout, &self.wave(1)[1].layout]
-    }
-
-    fn wave(&self, encounter: u32) -> &[TapeLayout<'a>; 3] {
-        &self.waves[(encounter as usize - 1) % self.waves.len()]
-    }
+    induce(&mut game, [0, 1].map(|side| (side, goals[side].as_ref().map_or(1.0, Goal::sign))), &mut judge)
 }

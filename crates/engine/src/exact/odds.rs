@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::chain::too_large;
 use crate::dice::{Choices, Hands, Sites};
-use crate::ir::{Bits, Plan, SiteId};
+use crate::ir::{Bits, Plan, SiteId, each_option};
 use crate::tape::Tapes;
 
 /// The list with one outcome, for a step that draws nothing.
@@ -19,7 +19,9 @@ type Inputs = SmallVec<[Bits; 4]>;
 
 pub(super) struct Odds<'a> {
     sites: &'a Sites,
-    hands: Hands,
+    pub hands: Hands,
+    /// The list for each set of options.
+    options: FxHashMap<u64, u32>,
     numbers: FxHashMap<(SiteId, Inputs), u32>,
     lists: Vec<Box<[(Bits, f64)]>>,
 }
@@ -29,6 +31,7 @@ impl<'a> Odds<'a> {
         Self {
             sites: &tapes.sites,
             hands: Hands::new(&plan.words),
+            options: FxHashMap::default(),
             numbers: FxHashMap::default(),
             lists: vec![[(0, 1.0)].into()],
         }
@@ -36,6 +39,15 @@ impl<'a> Odds<'a> {
 
     pub(super) fn outcomes(&self, list: u32) -> &[(Bits, f64)] {
         &self.lists[list as usize]
+    }
+
+    /// The list of some options, each as likely.
+    pub(super) fn among(&mut self, options: u64) -> u32 {
+        *self.options.entry(options).or_insert_with(|| {
+            let chance = 1.0 / f64::from(options.count_ones());
+            self.lists.push(each_option(options).map(|place| (place.into(), chance)).collect());
+            self.lists.len() as u32 - 1
+        })
     }
 
     pub(super) fn of(&mut self, site: SiteId, inputs: Inputs, work: &mut u64) -> Result<u32, Diagnostic> {

@@ -7,14 +7,14 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use rustc_hash::FxHashMap;
 
-use super::chain::{roomy_columns, too_large};
+use super::census::Census;
+use super::chain::{Chain, roomy_columns};
 use super::columns::Columns;
 use super::layout::{Field, Layout};
 use super::odds::Odds;
 use super::states::Fingerprint;
-use crate::limits::{MAX_EXACT_STATES, MAX_EXACT_STATES_AT_ONCE};
+use crate::Stop;
 use crate::tape::{Draw, Id, Node, Tapes};
-use crate::{Stop, Watch};
 
 /// The states of one fight are alike, so fewer fights than this are too few to judge by.
 const FEWEST_FIGHTS: usize = 4096;
@@ -57,37 +57,38 @@ struct Scout<'a, 'o> {
     rng: Xoshiro256PlusPlus,
     /// For each fork of a round.
     sightings: Vec<Sightings>,
+    census: Census,
     work: u64,
 }
 
-/// Looks at the rounds of the first encounter. Faults in the rules are left for the solver to report.
-pub(super) fn scout<'a>(
-    (plan, max_rounds): (&'a Tapes, u32),
-    [start, round]: [&Layout; 2],
-    odds: &mut Odds<'a>,
-    watch: &Watch,
-) -> Result<(), Stop> {
-    let sightings = round.forks.iter().map(|_| Sightings::default()).collect();
-    let (columns, rng) = (roomy_columns(plan), Xoshiro256PlusPlus::seed_from_u64(0));
-    let mut scout = Scout { plan, max_rounds, odds, columns, rng, sightings, work: 0 };
-    let mut fights = 0;
-    while scout.fights(start, round).is_some() {
-        fights += scout.columns.height;
-        let states = || scout.sightings.iter().map(Sightings::states);
-        let (most, all) = (states().fold(0.0, f64::max), states().sum::<f64>());
-        if fights >= FEWEST_FIGHTS
-            && (most > MAX_EXACT_STATES_AT_ONCE as f64 || all > MAX_EXACT_STATES as f64)
-        {
-            return Err(too_large("it has too many states in all").into());
-        } else if !watch(0) {
-            return Err(Stop::Interrupted);
+impl Chain<'_> {
+    /// Looks at the rounds of the first encounter, choosing at random. Faults are left for the solver to report.
+    pub(super) fn scout(&mut self, [start, round]: [&Layout; 2]) -> Result<(), Stop> {
+        let (plan, max_rounds, [at_once, in_all]) = (self.tapes, self.plan.max_rounds, self.room());
+        let (sightings, census) =
+            (round.forks.iter().map(|_| Sightings::default()).collect(), Census::default());
+        let (columns, rng) = (roomy_columns(plan), Xoshiro256PlusPlus::seed_from_u64(0));
+        let mut scout =
+            Scout { plan, max_rounds, odds: &mut self.odds, columns, rng, sightings, census, work: 0 };
+        let (mut fights, mut is_hopeless) = (0, false);
+        while !is_hopeless && scout.fights(start, round).is_some() {
+            fights += scout.columns.height;
+            let states = || scout.sightings.iter().map(Sightings::states);
+            let (most, all) = (states().fold(0.0, f64::max), states().sum::<f64>());
+            is_hopeless = fights >= FEWEST_FIGHTS && (most > at_once as f64 || all > in_all as f64);
+            if !(self.watch)(0) {
+                return Err(Stop::Interrupted);
+            }
+            // Once most of the states seem to have been met, there is no more to learn. Under a known play, far
+            // fewer are met than at random.
+            let met: usize = scout.sightings.iter().map(|seen| seen.counts.len()).sum();
+            if all <= 1.5 * met as f64 || self.decider.is_some() {
+                break;
+            }
         }
-        // Once most of the states seem to have been met, there is no more to learn.
-        if all <= 1.5 * scout.sightings.iter().map(|seen| seen.counts.len()).sum::<usize>() as f64 {
-            break;
-        }
+        self.census = scout.census;
+        if is_hopeless { Err(self.refusal("it has too many states in all")) } else { Ok(()) }
     }
-    Ok(())
 }
 
 impl Scout<'_, '_> {
@@ -98,6 +99,7 @@ impl Scout<'_, '_> {
         while self.columns.round < self.max_rounds && self.columns.open.contains(&true) {
             self.columns.round += 1;
             self.run(round, true)?;
+            self.census.add_clock(round.clock.iter().map(|&id| self.columns.value(id)[0]).collect());
         }
         Some(())
     }
@@ -133,9 +135,16 @@ impl Scout<'_, '_> {
                     let values =
                         key.iter().filter(|&&field| field != first).map(|field| field.of(&self.columns)[row]);
                     self.sightings[fork].add(values.fold(Fingerprint::EMPTY, Fingerprint::with));
+                    self.census.add(key, &self.columns, row);
                 }
-                let inputs = draw.inputs.iter().map(|&id| self.columns.value(id)[row]).collect();
-                let list = self.odds.of(draw.site, inputs, &mut self.work).ok()?;
+                let input = |&id: &Id| self.columns.value(id)[row];
+                let list = match draw.choice {
+                    Some(_) => self.odds.among(input(&draw.inputs[1]) as u64),
+                    None => self
+                        .odds
+                        .of(draw.site, draw.inputs.iter().map(input).collect(), &mut self.work)
+                        .ok()?,
+                };
                 let (outcomes, mut left) = (self.odds.outcomes(list), self.rng.random::<f64>());
                 let place = outcomes.iter().position(|(_, chance)| {
                     left -= chance;

@@ -1,6 +1,7 @@
 //! Numbers the states met so far, and keeps each in a few bytes.
 
 use std::collections::hash_map::Entry;
+use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
@@ -38,6 +39,28 @@ pub(super) struct States {
 pub(super) struct Index {
     known: FxHashMap<[u32; 3], State>,
     pub members: Vec<State>,
+    /// For the entry of a phase: its own state for each that fights come to it in.
+    pub entries: FxHashMap<State, State>,
+    // The rest is for plans with choices.
+    /// How many of the members have been explored.
+    explored: usize,
+    /// For the entry of a phase: all its states, each after those that it leads to.
+    pub order: Vec<State>,
+    /// The choices that are made as they were explored only at some times.
+    pub lasting: Vec<(State, Range<u32>)>,
+}
+
+impl Index {
+    pub(super) fn take_unexplored(&mut self, most: usize) -> Option<Vec<State>> {
+        let batch: Vec<_> = self.members[self.explored..].iter().take(most).copied().collect();
+        self.explored += batch.len();
+        (!batch.is_empty()).then_some(batch)
+    }
+
+    /// Frees what is needed only to add to it.
+    pub(super) fn stop_finding(&mut self) {
+        self.known = FxHashMap::default();
+    }
 }
 
 impl States {

@@ -230,6 +230,11 @@ impl Inference<'_> {
                     _ => Kinds::FIGHTER,
                 }
             }
+            ExprKind::Best(choice) => {
+                frame.locals[choice.local] = Kinds::WHOLE;
+                self.visit([&choice.low, &choice.high].into_iter().chain(&choice.filter), frame);
+                Kinds::WHOLE
+            }
             ExprKind::DicePart(whole) | ExprKind::ConstantPart(whole) => {
                 self.expr(whole, frame) | Kinds::WHOLE
             }

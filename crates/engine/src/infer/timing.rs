@@ -221,7 +221,7 @@ impl<'a> Survey<'a> {
                     reads
                 }
             }
-            ExprKind::Stat(..) | ExprKind::Over { .. } => Reads::FIGHT,
+            ExprKind::Stat(..) | ExprKind::Over { .. } | ExprKind::Best(_) => Reads::FIGHT,
             ExprKind::Call(op, operands) => {
                 let call = Term::Call(op.clone(), (0..operands.len() as u32).map(Term::Input).collect());
                 self.all(operands, mine)? | Reads { dice: call.is_random(), ..Reads::NOTHING }

@@ -198,6 +198,10 @@ impl Builder {
         self.stored.push(array);
     }
 
+    pub(crate) fn forget_all(&mut self) {
+        self.known.clear();
+    }
+
     pub(crate) fn get(&mut self, variable: ArrayId) -> Value {
         self.load(variable, ONE)
     }

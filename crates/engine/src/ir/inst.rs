@@ -3,7 +3,7 @@
 use quintain_dice::Math;
 use smallvec::SmallVec;
 
-use super::{ArrayId, FaultId, HoleId, Label, NoteId, SiteId, Value};
+use super::{ArrayId, ChoiceId, Choose, FaultId, HoleId, Label, NoteId, SiteId, Value};
 use crate::dice::Salt;
 
 pub(crate) type Block = Vec<Inst>;
@@ -39,6 +39,7 @@ pub(crate) enum Inst {
         line_up: Value,
     },
     Draw(Box<Draw>),
+    Choose(Box<Choose>),
     /// One of `0..count`, each as likely. `count` is at least 1.
     Lot {
         into: Value,
@@ -150,6 +151,8 @@ pub(crate) enum Request {
         table: Option<u32>,
         told: Option<NoteId>,
     },
+    /// Its arguments are the inputs of a [`Choose`].
+    Choose(ChoiceId),
     Math(Math),
     Sort,
     /// Its arguments are who it is about, then its values.
@@ -165,6 +168,7 @@ impl Inst {
             Self::Load { into, .. } | Self::Ask { into, .. } | Self::Lot { into, .. } => Some(into),
             Self::Let(into) | Self::Entry { into, .. } | Self::Call { into, .. } => Some(into),
             Self::Draw(ref draw) => Some(draw.into),
+            Self::Choose(ref choose) => Some(choose.into),
             _ => None,
         }
     }
@@ -185,6 +189,7 @@ impl Inst {
             Self::Draw(ref draw) => {
                 draw.inputs.iter().copied().chain(draw.told.map(|(_, who)| who)).for_each(visit);
             }
+            Self::Choose(ref choose) => choose.inputs.iter().copied().for_each(visit),
             Self::Loop(ref it) => visit(it.times),
             Self::Note { who, ref values, .. } => values.iter().copied().chain([who]).for_each(visit),
             Self::Call { ref arguments, .. } => arguments.iter().copied().for_each(visit),

@@ -104,12 +104,13 @@ impl Liveness {
             Inst::Draw(ref draw) if self.notes && draw.told.is_some() => true,
             Inst::Call { request: Request::Sort | Request::Note(_) | Request::Poll, .. } => true,
             Inst::Call { request: Request::Draw { told: Some(_), .. }, .. } => true,
+            Inst::Choose(_) | Inst::Call { request: Request::Choose(_), .. } => true,
             Inst::Fail { .. } | Inst::Leave(_) | Inst::Refill | Inst::Charge(_) | Inst::Assume(_) => true,
             _ => inst.result().is_some_and(|result| self.values[result]),
         }
     }
 
-    fn sweep(&self, block: &mut Block) {
+    pub(super) fn sweep(&self, block: &mut Block) {
         block.retain_mut(|inst| {
             inst.for_blocks_mut(|inner| self.sweep(inner));
             if let (Inst::Draw(draw), false) = (&mut *inst, self.notes) {

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use quintain_lang::program::{RuleId, TrackId};
 use quintain_lang::{Diagnostic, Span};
 
-use super::{ArrayId, Block, Graph, Inst, Interval, Kind, Roster, walk};
+use super::{ArrayId, Block, Choice, Graph, Inst, Interval, Kind, Roster, Seen, walk};
 use crate::dice::Sites;
 
 #[derive(Debug)]
@@ -27,6 +27,10 @@ pub(crate) struct Plan {
     /// Set by `start` and `round`.
     pub records: Vec<ArrayId>,
     pub gauges: Vec<GaugeArrays>,
+    pub choices: Vec<Choice>,
+    pub seen: Seen,
+    /// What `report` makes of the goals that are not the score, if anyone may choose.
+    pub goals: Vec<ArrayId>,
     /// Rounds of an encounter, or steps of a timeline.
     pub max_rounds: u32,
     pub encounters: u32,
@@ -201,11 +205,12 @@ impl Plan {
         &self.code.functions[stage as usize]
     }
 
-    /// The arrays that a driver reads.
+    /// The arrays that a driver or a host reads.
     pub(crate) fn outputs(&self) -> impl Iterator<Item = ArrayId> {
         let gauges = self.gauges.iter().flat_map(|gauge| [gauge.value].into_iter().chain(gauge.defined));
         let own = [Own::Going, Own::Outcome, Own::First].map(Own::array);
-        own.into_iter().chain(self.records.iter().copied()).chain(gauges)
+        let read = self.records.iter().chain(&self.seen.by_fighter).chain(&self.seen.shared);
+        own.into_iter().chain(read.copied()).chain(gauges)
     }
 
     /// Whether any two fights can differ.

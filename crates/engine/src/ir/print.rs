@@ -116,6 +116,7 @@ impl Printer<'_> {
                 )
             }
             Inst::Lot { .. } => format!("lot {operands}"),
+            Inst::Choose(_) => format!("choose {operands}"),
             Inst::Sort { .. } => format!("sort {operands}"),
             Inst::Check { .. } => format!("check {operands}"),
             Inst::Fail { .. } => format!("fail if {operands}"),

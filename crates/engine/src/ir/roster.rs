@@ -44,6 +44,10 @@ impl Roster {
         self.line_ups.iter().map(|line_up| line_up.end - line_up.start).max().unwrap_or(0)
     }
 
+    pub(crate) fn squad_of(&self, who: i64) -> usize {
+        self.squads.partition_point(|squad| squad.end <= who)
+    }
+
     /// The squads that have any of these fighters.
     pub(crate) fn squads_in(&self, fighters: Interval) -> Range<usize> {
         let first = self.squads.partition_point(|squad| squad.end <= fighters.low);

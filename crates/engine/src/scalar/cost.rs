@@ -6,6 +6,7 @@ use crate::limits::MAX_LOOP_PASSES;
 /// A branch that depends on dice is often guessed wrong, which costs as much as this many instructions.
 const BRANCH: f64 = 8.0;
 const DRAW: f64 = 12.0;
+const CHOICE: f64 = 100.0;
 
 /// How many passes a loop with no bound is taken to make.
 const USUAL_PASSES: f64 = 4.0;
@@ -32,6 +33,7 @@ pub(crate) fn expected_steps(graph: &Graph, block: &[Inst]) -> f64 {
                         * if is_bounded { times.low.max(0).midpoint(times.high) as f64 } else { USUAL_PASSES }
                 }
                 Inst::Draw(_) | Inst::Lot { .. } => DRAW,
+                Inst::Choose(_) => CHOICE,
                 Inst::Sort { count } => 30.0 * graph.range(*count).high as f64,
                 Inst::Declare(_) | Inst::Assume(_) => 0.0,
                 _ => 1.0 + inner,

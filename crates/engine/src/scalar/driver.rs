@@ -7,7 +7,7 @@ use super::host::Workspace;
 use super::{Host, Observer, Program, Status};
 use crate::backend::{Batch, Cut, Results};
 use crate::dice::KeysByRound;
-use crate::ir::{Own, Plan, Stage, real};
+use crate::ir::{Chooser, Own, Plan, Stage, real};
 use crate::{Ending, FightResult, Stop, Tally};
 
 /// A way to run the functions of scalar code.
@@ -20,6 +20,7 @@ pub(crate) fn play(executor: &impl Executor, batch: &Batch, results: &mut Result
     thread_local!(static WORKSPACE: Cell<Option<Box<Workspace>>> = const { Cell::new(None) });
     let (plan, program) = (batch.plan, executor.program());
     let mut host = Host::new(plan, program, WORKSPACE.take().unwrap_or_default(), batch.watch);
+    host.chooser = Some(batch.chooser);
     let mut keys = KeysByRound::new(batch.seed, batch.fights.start);
     match results {
         Results::Each(each) => {
@@ -50,9 +51,11 @@ pub(crate) fn play_one(
     seed: u64,
     fight: u64,
     observer: &mut dyn Observer,
+    chooser: &Chooser,
 ) -> Result<FightResult, Stop> {
     let mut host = Host::new(plan, executor.program(), Box::default(), &|_| true);
     host.observer = Some(observer);
+    host.chooser = Some(chooser);
     let ending = series(executor, &mut host, (&mut KeysByRound::new(seed, fight), fight), None)?;
     Ok(FightResult { ending, gauges: gauges(plan, executor.program(), host.memory()) })
 }
@@ -84,7 +87,7 @@ fn series(
             });
         }
     };
-    host.begin_fight();
+    host.begin_fight(fight);
     let (mut rounds, mut wave) = (0u32, 0);
     for (encounter, next) in (1..=plan.encounters).zip((0..plan.roster.waves() as u32).cycle()) {
         host.observer.iter_mut().for_each(|observer| observer.encounter(encounter));

@@ -1,4 +1,4 @@
-//! What scalar code leaves to Rust: the draws that tables do not settle, sorting, rare arithmetic and notes.
+//! What scalar code leaves to Rust: the draws that tables do not settle, choices, sorting, rare arithmetic and notes.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
@@ -7,7 +7,9 @@ use super::Program;
 use super::ranges::outgrown;
 use super::sort::Sorter;
 use crate::dice::{Choices, Hands, Luck, Site};
-use crate::ir::{Bits, FaultId, Kind, NoteId, Own, Plan, Request, SiteId, bits, real};
+use crate::ir::{
+    Bits, ChoiceId, Chooser, FaultId, Kind, NoteId, Own, Plan, Request, SiteId, Situation, bits, real,
+};
 use crate::{Stop, Watch};
 
 /// Past so many outcomes and hands, they are thrown away between fights, so that memory does not grow with a run.
@@ -40,6 +42,7 @@ pub(crate) trait Observer {
     fn encounter(&mut self, encounter: u32);
     fn round(&mut self, round: u32);
     fn note(&mut self, note: NoteId, who: Bits, values: &[Bits]);
+    fn choice(&mut self, situation: &Situation, picked: u32);
     fn roll(
         &mut self,
         told: (NoteId, Bits),
@@ -64,6 +67,7 @@ pub(super) struct Workspace {
     /// The rows of the draw tables that have been filled.
     filled: FxHashSet<(u32, u32)>,
     sorter: Sorter,
+    view: Vec<Bits>,
 }
 
 pub(crate) struct Host<'a> {
@@ -71,6 +75,9 @@ pub(crate) struct Host<'a> {
     pub program: &'a Program,
     pub(super) space: Box<Workspace>,
     pub(super) observer: Option<&'a mut dyn Observer>,
+    pub(super) chooser: Option<&'a Chooser<'a>>,
+    /// The fight's number, and how many choices it has made.
+    count: (u64, u32),
     watch: &'a Watch<'a>,
     effort: u64,
     stop: Option<Stop>,
@@ -83,7 +90,17 @@ impl<'a> Host<'a> {
         space: Box<Workspace>,
         watch: &'a Watch<'a>,
     ) -> Self {
-        Self { plan, program, space, observer: None, watch, effort: 0, stop: None }
+        Self {
+            plan,
+            program,
+            space,
+            observer: None,
+            chooser: None,
+            count: (0, 0),
+            watch,
+            effort: 0,
+            stop: None,
+        }
     }
 
     #[inline]
@@ -95,7 +112,8 @@ impl<'a> Host<'a> {
         &mut self.space.registers
     }
 
-    pub(super) fn begin_fight(&mut self) {
+    pub(super) fn begin_fight(&mut self, fight: u64) {
+        self.count = (fight, 0);
         let space = &mut *self.space;
         if space.program != self.program.id || space.outcomes > MAX_OUTCOMES || space.hands.len() > MAX_HANDS
         {
@@ -145,6 +163,7 @@ impl<'a> Host<'a> {
     fn result_of(&mut self, request: Request, arguments: &[Bits]) -> Result<Bits, Stop> {
         match request {
             Request::Draw { site, table, told } => return self.draw(site, table, told, arguments),
+            Request::Choose(choice) => return self.choose(choice, arguments),
             Request::Math(math) => return Ok(bits(math.real(real(arguments[0]), real(arguments[1])))),
             Request::Sort => {}
             Request::Note(note) => {
@@ -197,6 +216,27 @@ impl<'a> Host<'a> {
             self.spend(HEAVY_REQUEST)?;
         }
         Ok(outcome)
+    }
+
+    fn choose(&mut self, choice: ChoiceId, inputs: &[Bits]) -> Result<Bits, Stop> {
+        if inputs[1].count_ones() == 1 {
+            return Ok(inputs[1].trailing_zeros().into());
+        }
+        let (plan, program, Workspace { memory, view, hands, .. }) =
+            (self.plan, self.program, &mut *self.space);
+        let [round, encounter, wave] =
+            [0, 1, 2].map(|row| memory[program.slot(program.extras.clock) + row] as u32);
+        view.clear();
+        view.extend_from_slice(inputs);
+        plan.for_rows_in_view(choice, wave as usize, |array, row| {
+            view.push(memory[program.arrays[array].at(row)])
+        });
+        let situation = Situation { plan, choice, view, hands, round, encounter, count: self.count };
+        let picked =
+            self.chooser.and_then(|chooser| chooser(&situation)).ok_or_else(|| plan.unforeseen(choice))?;
+        self.observer.iter_mut().for_each(|observer| observer.choice(&situation, picked));
+        self.count.1 = self.count.1.wrapping_add(1);
+        Ok(picked.into())
     }
 
     fn sort(&mut self, count: Bits) {

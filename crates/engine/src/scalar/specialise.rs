@@ -168,6 +168,11 @@ impl<'a, 'r> Specialiser<'a, 'r> {
             }
             Inst::Ask { question, line_up, .. } => return self.ask(question, line_up),
             Inst::Draw(ref draw) => return self.draw(draw),
+            Inst::Choose(ref choose) => {
+                let arguments = choose.inputs.iter().map(|&input| self.get(input)).collect();
+                let places = Interval::new(0, self.plan.choices[choose.choice].width as i64 - 1);
+                return self.call(Request::Choose(choose.choice), arguments, Ty::Whole, places);
+            }
             Inst::Lot { count, salt, .. } => {
                 let count = self.get(count);
                 return self.lot(count, salt);

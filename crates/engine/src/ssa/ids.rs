@@ -40,6 +40,7 @@ ids! {
     SiteId,
     FaultId,
     NoteId,
+    ChoiceId,
     /// Names a scope, so that it can be left.
     Label,
     /// A place in the code that is filled in once later code has been seen.

@@ -12,7 +12,7 @@ mod pure;
 mod table;
 
 pub(crate) use self::graph::{FALSE, Graph, ONE, TRUE, ZERO};
-pub(crate) use self::ids::{ArrayId, FaultId, HoleId, Label, NoteId, SiteId, TableId, Value};
+pub(crate) use self::ids::{ArrayId, ChoiceId, FaultId, HoleId, Label, NoteId, SiteId, TableId, Value};
 pub(crate) use self::interval::Interval;
 pub(crate) use self::pure::{BitOp, Bits, Kind, Pure, Ty, WholeOp, bits, real};
 pub(crate) use self::table::Table;

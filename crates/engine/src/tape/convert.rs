@@ -5,7 +5,8 @@ use super::memory::Memory;
 use super::{Draw, GaugeSlots, Id, Node, Outputs, Tape, Tapes, Wave, prune};
 use crate::dice::{Hands, Salt, Site, Sites, Specialised};
 use crate::ir::{
-    Bits, FALSE, Graph, Inst, Interval, ONE, Own, Plan, Pure, Stage, TRUE, Ty, Value, WholeOp, ZERO,
+    ArrayId, Bits, Choose, FALSE, Graph, Inst, Interval, ONE, Own, Plan, Pure, Stage, TRUE, Ty, Value,
+    WholeOp, ZERO,
 };
 
 /// What the tapes are for.
@@ -60,8 +61,9 @@ pub(super) fn id(value: Value) -> Id {
     value.index() as Id
 }
 
-/// `None` if the tapes would be too large.
+/// `None` if the tapes would be too large, or if they are for lanes and someone chooses.
 pub(crate) fn convert(plan: &Plan, purpose: Use) -> Option<Tapes> {
+    (purpose == Use::Solver || plan.choices.is_empty()).then_some(())?;
     let mut converter = Converter {
         plan,
         purpose,
@@ -107,7 +109,11 @@ pub(crate) fn convert(plan: &Plan, purpose: Use) -> Option<Tapes> {
         gauges: gauges.collect(),
         firsts: [Own::First, Own::FirstRound].map(|own| slot(own.array())),
     };
-    let mut tapes = Tapes { start, waves, slots: memory.slots, sites, outputs };
+    let named = (0..plan.code.arrays.len())
+        .map(ArrayId::new)
+        .filter(|&array| !plan.code.arrays[array].is_temporary());
+    let named = named.map(|array| (array, slot(array))).collect();
+    let mut tapes = Tapes { start, waves, slots: memory.slots, sites, named, outputs };
     prune::prune(&mut tapes, &passes);
     Some(tapes)
 }
@@ -200,6 +206,7 @@ impl Converter<'_> {
                     draw.inputs.iter().map(|&input| self.get(input)).collect();
                 return Ok(self.draw(&self.plan.code.sites[draw.site], &inputs, draw.salt));
             }
+            Inst::Choose(ref choose) => return Ok(self.choose(choose)),
             Inst::Lot { count, salt, .. } => {
                 let count = self.get(count);
                 return Ok(self.lot(count, salt));
@@ -292,6 +299,21 @@ impl Converter<'_> {
         }
     }
 
+    fn choose(&mut self, choose: &Choose) -> Value {
+        self.flush();
+        self.forget(|_| true, FALSE);
+        let mut inputs: Vec<_> = choose.inputs.iter().map(|&input| id(self.get(input))).collect();
+        self.plan.for_rows_in_view(choose.choice, self.wave, |array, row| {
+            let row = self.graph.int(row);
+            inputs.push(id(self.load(array, row)));
+        });
+        self.forget(|_| true, FALSE);
+        let (site, luck) = (self.sites.add(Site::lot().clone()), Some((0, Salt::NONE)));
+        let draw = Draw { site, mask: id(self.mask), inputs, luck, choice: Some(choose.choice) };
+        let last = self.plan.choices[choose.choice].width as i64 - 1;
+        self.push(Node::Draw(Box::new(draw)), Ty::Whole, Interval::new(0, last))
+    }
+
     fn draw(&mut self, site: &Site, inputs: &[Value], salt: Salt) -> Value {
         let (site, inputs) = match self.sites.specialise(site, inputs, &mut self.graph, &mut self.hands) {
             Specialised::Constant(value) => return value,
@@ -307,7 +329,7 @@ impl Converter<'_> {
         let (inputs, luck) =
             (inputs.into_iter().map(id).collect(), is_random.then_some((self.level, self.salt * salt)));
         self.push(
-            Node::Draw(Box::new(Draw { site, mask: id(self.mask), inputs, luck })),
+            Node::Draw(Box::new(Draw { site, mask: id(self.mask), inputs, luck, choice: None })),
             ty,
             range.hull(Interval::point(0)),
         )

@@ -14,7 +14,7 @@ use std::ops::Range;
 pub(crate) use self::convert::{Use, convert};
 pub(crate) use self::prune::{Checks, live_nodes};
 use crate::dice::{Salt, Sites};
-use crate::ir::{FaultId, Pure, SiteId, Ty};
+use crate::ir::{ArrayId, ChoiceId, FaultId, Pure, SiteId, Ty};
 
 /// A node's place in its tape, which also names its value.
 pub(crate) type Id = u32;
@@ -28,6 +28,8 @@ pub(crate) struct Tapes {
     pub waves: Vec<Wave>,
     pub slots: Vec<SlotInfo>,
     pub sites: Sites,
+    /// The first slot of each array that has a name.
+    pub named: Vec<(ArrayId, Slot)>,
     pub outputs: Outputs,
 }
 
@@ -137,6 +139,8 @@ pub(crate) struct Draw {
     pub inputs: Vec<Id>,
     /// Its level of loops and its own salt. None if the site has no dice.
     pub luck: Option<(u8, Salt)>,
+    /// For the solver: it is no draw but a choice, and its inputs are the view.
+    pub choice: Option<ChoiceId>,
 }
 
 impl Place {

@@ -20,7 +20,8 @@ pub(crate) fn live_nodes(tape: &Tape, slots: &mut [bool], checks: Checks) -> Vec
         for (id, node) in tape.nodes.iter().enumerate().rev() {
             let needed = live[id]
                 || match *node {
-                    Node::Pure(_) | Node::Load(_) | Node::Draw(_) => false,
+                    Node::Pure(_) | Node::Load(_) => false,
+                    Node::Draw(ref draw) => draw.choice.is_some(),
                     Node::Store(place, _) | Node::AddAt(place, _) => slots[place.slots()].contains(&true),
                     Node::Check { value, .. } => {
                         live[value as usize]

@@ -1,12 +1,15 @@
 //! Plays one fight of a run again, with the same draws, and tells what happened.
 
+mod choices;
 mod faces;
 mod teller;
 
 use quintain_lang::Diagnostic;
 
 use self::teller::Teller;
+use crate::best::Policy;
 use crate::compile::{Purpose, compile};
+use crate::ir::Situation;
 use crate::scalar::{Effort, Interpreter, play_one};
 use crate::{FightResult, Setup, Stop};
 
@@ -38,7 +41,7 @@ pub enum LineKind {
     Turn,
     /// A roll, or a track that changed.
     Detail,
-    /// What a rule gives with `say`.
+    /// What a rule gives with `say`, or a choice that the engine makes.
     Said,
     /// Someone falls, or is up again.
     Standing,
@@ -48,13 +51,14 @@ pub enum LineKind {
 
 pub fn trace(setup: &Setup, seed: u64, fight: u64) -> Result<Story, Diagnostic> {
     let plan = compile(setup, Purpose::Trace)?;
-    let mut teller = Teller::new(setup, &plan, seed, fight);
-    let end =
-        play_one(&Interpreter::new(&plan, Effort::Quick), &plan, seed, fight, &mut teller).map_err(|stop| {
-            match stop {
-                Stop::Fault(fault) => fault,
-                Stop::Interrupted => Diagnostic::error("the trace was interrupted"),
-            }
-        });
+    let fault = |stop| match stop {
+        Stop::Fault(fault) => fault,
+        Stop::Interrupted => Diagnostic::error("the trace was interrupted"),
+    };
+    let policy = Policy::of(setup, &|_| true).map_err(fault)?;
+    let mut teller = Teller::new(setup, (&plan, policy.as_ref()), seed, fight);
+    let (interpreter, chooser) =
+        (Interpreter::new(&plan, Effort::Quick), |it: &Situation| policy.as_ref()?.pick(it));
+    let end = play_one(&interpreter, &plan, seed, fight, &mut teller, &chooser).map_err(fault);
     Ok(Story { lines: teller.finish(end.as_ref().ok()), end })
 }

@@ -5,9 +5,10 @@ use quintain_lang::program::Owner;
 
 use super::faces::{Faces, Rolled};
 use super::{Line, LineKind};
+use crate::best::Policy;
 use crate::compile::POOL;
 use crate::dice::{Choices, Hands, Luck, Site};
-use crate::ir::{Bits, Kind, NoteId, Plan, Told, real};
+use crate::ir::{Bits, Kind, NoteId, Plan, Situation, Told, real};
 use crate::limits::MAX_TRACE_LINES;
 use crate::scalar::Observer;
 use crate::{FightResult, Outcome, Play, Setup, Side};
@@ -15,6 +16,7 @@ use crate::{FightResult, Outcome, Play, Setup, Side};
 pub(super) struct Teller<'a> {
     setup: &'a Setup,
     plan: &'a Plan,
+    policy: Option<&'a Policy>,
     /// By fighter's number, with nobody first.
     fighters: Vec<(String, Side)>,
     faces: Faces,
@@ -24,26 +26,6 @@ pub(super) struct Teller<'a> {
     depth: usize,
     encounter: u32,
     ending: Option<usize>,
-}
-
-fn letter(side: Side) -> char {
-    if side == Side::A { 'a' } else { 'b' }
-}
-
-/// Fighters who share a name are numbered, and those who share it across the sides get their side's letter.
-fn fighters(setup: &Setup) -> Vec<(String, Side)> {
-    let all: Vec<_> = setup.squads.iter().flat_map(|squad| std::iter::repeat_n(squad, squad.count)).collect();
-    let mut counts = rustc_hash::FxHashMap::<_, [usize; 2]>::default();
-    all.iter().for_each(|squad| counts.entry((&squad.name, squad.side)).or_default()[0] += 1);
-    let named = all.iter().map(|squad| {
-        let mirrored = [Side::A, Side::B].iter().all(|&side| counts.contains_key(&(&squad.name, side)));
-        let side = if mirrored { letter(squad.side).to_string() } else { String::new() };
-        let [fellows, so_far] = counts.entry((&squad.name, squad.side)).or_default();
-        *so_far += 1;
-        let number = if *fellows > 1 { so_far.to_string() } else { String::new() };
-        (format!("{} {side}{number}", squad.name).trim_end().to_owned(), squad.side)
-    });
-    [("nobody".to_owned(), Side::A)].into_iter().chain(named).collect()
 }
 
 /// Drops what the compiler leaves in a term that a reader would not write: a sum of a pool, adding 0,
@@ -69,11 +51,17 @@ fn tidy(term: &Term) -> Term {
 }
 
 impl<'a> Teller<'a> {
-    pub(super) fn new(setup: &'a Setup, plan: &'a Plan, seed: u64, fight: u64) -> Self {
-        let (fighters, lines) = (fighters(setup), Vec::new());
+    pub(super) fn new(
+        setup: &'a Setup,
+        (plan, policy): (&'a Plan, Option<&'a Policy>),
+        seed: u64,
+        fight: u64,
+    ) -> Self {
+        let (fighters, lines) = (setup.fighter_names(), Vec::new());
         Self {
             setup,
             plan,
+            policy,
             fighters,
             faces: Faces::new(seed, fight),
             lines,
@@ -129,6 +117,14 @@ impl Observer for Teller<'_> {
         self.tell(note, who, values, None);
     }
 
+    fn choice(&mut self, situation: &Situation, picked: u32) {
+        if let Some(policy) = self.policy.filter(|_| !self.is_full()) {
+            let text = super::choices::tell(self.setup, policy, &self.fighters, situation, picked);
+            let line = Line { kind: LineKind::Said, depth: self.depth, text, source: String::new() };
+            self.lines.extend(self.waiting.take().into_iter().chain([line]));
+        }
+    }
+
     fn roll(
         &mut self,
         (note, who): (NoteId, Bits),
@@ -162,11 +158,13 @@ impl Teller<'_> {
             (Told::Roll, _, Some(rolled)) if !rolled.term.is_random() => return,
             (Told::Roll, _, Some(rolled)) if who == 0 => format!("roll {}", self.rolled(&rolled)),
             (Told::Roll, _, Some(rolled)) => format!("{name} rolls {}", self.rolled(&rolled)),
-            (&Told::Track(track, kind), &[old, new], _) if old != new => {
+            (&Told::Track(track, kind), &[old, new], _)
+                if old != new && !program.tracks[track].is_bookkeeping() =>
+            {
                 let holder = match program.tracks[track].owner {
                     Owner::Fight => String::new(),
                     _ if who == 0 => return,
-                    Owner::Side => format!("side {}: ", letter(*side)),
+                    Owner::Side => format!("side {}: ", side.letter()),
                     Owner::Fighter => format!("{name}: "),
                 };
                 format!(
@@ -253,7 +251,7 @@ impl Teller<'_> {
                 Some(side) => {
                     format!(
                         "Side {} ({}) wins in round {rounds}{series}{name}.",
-                        letter(side),
+                        side.letter(),
                         self.line_up(side)
                     )
                 }

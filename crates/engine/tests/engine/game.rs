@@ -55,6 +55,7 @@ impl Game {
             play: Play::Fight { max_rounds: 1, encounters: 1 },
             gauges: Vec::new(),
             records: Vec::new(),
+            best: Default::default(),
         };
         let mut game = Self { setup, rules: rules.into() };
         game.setup.values = values.iter().map(|(_, text)| game.formula(text, Purpose::Value)).collect();
@@ -87,7 +88,9 @@ impl Game {
     fn squad(mut self, side: Side, wave: usize, count: usize, written: &str) -> Self {
         let mut stats = vec![None; self.setup.program.stats.len()];
         for (name, text) in written.split(" | ").filter_map(|stat| stat.split_once(" = ")) {
-            stats[self.setup.program.stat_named(name).unwrap()] = Some(self.formula(text, Purpose::Stat));
+            let (program, stat) = (&self.setup.program, self.setup.program.stat_named(name).unwrap());
+            let best = || Arc::new(program.best_of(stat, &span(text)).unwrap());
+            stats[stat] = Some(if text == "best" { best() } else { self.formula(text, Purpose::Stat) });
         }
         let name = format!("squad{}", self.setup.squads.len());
         self.setup.squads.push(Squad { name, at: None, side, wave, count, stats });
@@ -144,7 +147,7 @@ impl Game {
         self
     }
 
-    fn formula(&self, text: &str, purpose: Purpose) -> Arc<Formula> {
+    pub(crate) fn formula(&self, text: &str, purpose: Purpose) -> Arc<Formula> {
         Arc::new(self.setup.program.formula(&span(text), purpose).unwrap_or_else(|error| panic!("{error}")))
     }
 }

@@ -330,3 +330,17 @@ fn programs_for_crowds_agree_within_sampling_error() {
         check_programs(9, true, |seed| Some([10, 66, 100][seed as usize % 3]), 2);
     assert!(native.min(interpreted) >= 9);
 }
+
+/// A view that left anything out would show as a situation that was not foreseen, or as a fixed tactic that does better.
+#[test]
+fn best_play_beats_every_fixed_tactic_and_is_played_alike_everywhere() {
+    let wanted = std::env::var("QUINTAIN_PROGRAMS").unwrap_or("35..60".into());
+    let ((first, end), mut solved) = (wanted.split_once("..").unwrap(), 0);
+    for seed in first.parse().unwrap()..end.parse::<u64>().unwrap() {
+        let rules = Writer::new(seed, seed % 2 == 0, None).rules().replace(".might", ".tactic");
+        let (game, cast) = Writer::new(!seed, seed % 2 == 0, None).game(&rules);
+        let found = game.compare_with_fixed("tactic", ["0", "1", "3"], "x + y + hp");
+        solved += u32::from(found.unwrap_or_else(|fault| panic!("seed {seed}: {fault}\n{rules}\n{cast}")));
+    }
+    assert!(solved >= 3, "{solved}");
+}

@@ -1,5 +1,6 @@
 //! One suite for every way of running a program: die by die, on every back end, exactly, and as a trace.
 
+mod best;
 mod expressions;
 mod faults;
 mod fight_loop;

@@ -145,7 +145,10 @@ impl Effects {
         let mut effect = Effect::default();
         for (index, child) in expr.children().into_iter().enumerate() {
             let part = self.expr(program, child)?;
-            if matches!((&expr.kind, index), (ExprKind::Over { .. }, _) | (ExprKind::EachDie { .. }, 1..)) {
+            if matches!(
+                (&expr.kind, index),
+                (ExprKind::Over { .. } | ExprKind::Best(_), _) | (ExprKind::EachDie { .. }, 1..)
+            ) {
                 part.meet(Demand::NoChange("a formula with `for`"))?;
             }
             effect.add(part);

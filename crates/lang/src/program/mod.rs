@@ -113,9 +113,9 @@ pub struct Track {
 }
 
 impl Track {
-    /// Whether it only keeps the place of a condition's clock or of a named group, and means nothing to a reader.
+    /// Whether it only keeps the place of a condition's clock, a named group or a defence, and means nothing to a reader.
     pub fn is_bookkeeping(&self) -> bool {
-        self.name.ends_with("__turn") || self.name.starts_with("group__")
+        self.name.ends_with("__turn") || self.name.ends_with("__last") || self.name.starts_with("group__")
     }
 }
 
@@ -211,6 +211,28 @@ pub enum ExprKind {
     DicePart(Box<Expr>),
     /// `constant(weapon)`: the `1` of `1d8+1`.
     ConstantPart(Box<Expr>),
+    /// The whole number that is best for the side of `me`.
+    Best(Box<Choice>),
+}
+
+/// The numbers from `low` to `high` for which `filter` holds, with each in turn as `local`.
+#[derive(Clone, Debug)]
+pub struct Choice {
+    pub local: LocalId,
+    pub low: Expr,
+    pub high: Expr,
+    pub filter: Option<Expr>,
+    pub names: OptionNames,
+}
+
+/// What a report calls the options of a choice.
+#[derive(Clone, Debug)]
+pub enum OptionNames {
+    Numbers,
+    /// Each as a formula, from 1.
+    Written(Vec<String>),
+    /// The item at the choice's `local`. It is looked at, and never run.
+    Items(Expr),
 }
 
 /// `local in group if filter`: fighters, in listed order, side a first.
@@ -243,10 +265,12 @@ pub enum Fold {
     Sum,
     Min,
     Max,
-    /// Whether there is anyone. `Any`, `First` and `Random` ignore the value.
+    /// Whether there is anyone. `Any`, `First`, `Random` and `Best` ignore the value.
     Any,
     First,
     Random,
+    /// Whoever is best for the side of `me`.
+    Best,
     WithLowest,
     WithHighest,
 }

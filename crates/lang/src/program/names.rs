@@ -32,6 +32,7 @@ pub(crate) struct Names {
     /// How many tracks the modules declare. Those of named groups come after them.
     pub declared_tracks: usize,
     pub has_vitality: bool,
+    pub has_choices: std::sync::OnceLock<bool>,
     pub values_read: FxHashSet<ValueId>,
     pub effects: Effects,
     pub partings: FxHashMap<RuleId, Parting>,

@@ -104,6 +104,7 @@ impl Expr {
             Kind::EachDie { pool, filter, score, .. } => {
                 [&**pool].into_iter().chain(filter.as_deref()).chain([&**score]).collect()
             }
+            Kind::Best(choice) => [&choice.low, &choice.high].into_iter().chain(&choice.filter).collect(),
             Kind::Over { each, value, .. } => each.parts().chain([&**value]).collect(),
         }
     }

@@ -41,8 +41,18 @@ pub(super) const FUNCTION_NAMES: [&str; 21] = [
     "symbols",
 ];
 
-pub(super) const FIGHT_FUNCTIONS: [&str; 9] =
-    ["standing", "vitality", "allies", "enemies", "fallen", "first", "random", "with_lowest", "with_highest"];
+pub(super) const FIGHT_FUNCTIONS: [&str; 10] = [
+    "standing",
+    "vitality",
+    "allies",
+    "enemies",
+    "fallen",
+    "first",
+    "random",
+    "best",
+    "with_lowest",
+    "with_highest",
+];
 
 fn unary_math(name: &str) -> Option<Math> {
     Some(match name {
@@ -85,6 +95,8 @@ impl<'a> Resolver<'a> {
                 .help("use it in a rule file, or in a character's formula"));
         } else if PARTIES.contains(&name) {
             return Err(misplaced_group(at));
+        } else if name == "best" {
+            return self.best(call, at);
         }
         if is_pick(call) {
             return Err(Diagnostic::error("a group that is picked needs a name").at(at).help(format!(

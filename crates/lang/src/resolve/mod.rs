@@ -1,5 +1,6 @@
 //! From what was written to a program's expressions and statements, with every name looked up.
 
+mod best;
 mod calls;
 mod cards;
 mod conditions;

@@ -87,7 +87,7 @@ impl<'a> Resolver<'a> {
         Ok(Expr::new(kind, at))
     }
 
-    fn me(&self, at: &Span) -> Resolved<Expr> {
+    pub(super) fn me(&self, at: &Span) -> Resolved<Expr> {
         if self.place != Place::Round {
             return Ok(Expr::new(ExprKind::Me, at));
         }

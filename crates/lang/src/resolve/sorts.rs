@@ -44,7 +44,8 @@ impl<'a> Resolver<'a> {
             Kind::Call(Op::Pool(PoolOp::Card | PoolOp::Draw | PoolOp::Symbols), _) => Sort::Unknown,
             Kind::Me | Kind::Squad(_) | Kind::Nobody => Sort::Fighter,
             Kind::Over {
-                fold: Fold::First | Fold::Random | Fold::WithLowest | Fold::WithHighest, ..
+                fold: Fold::First | Fold::Random | Fold::Best | Fold::WithLowest | Fold::WithHighest,
+                ..
             } => Sort::Fighter,
             Kind::Local(id) => self.sorts[*id],
             Kind::Stat(_, id) => match self.program.stats[*id].kind {

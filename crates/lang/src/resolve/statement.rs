@@ -179,7 +179,9 @@ impl<'a> Resolver<'a> {
 
     fn perform(&mut self, call: &'a Node) -> Resolved<StmtKind> {
         let expr = self.expr(call)?;
-        if let ExprKind::Rule(..) = expr.kind {
+        // A choice among calls does the one that is picked.
+        let is_choice = matches!(&expr.kind, ExprKind::Let { value, .. } if value.is_choice());
+        if is_choice || matches!(expr.kind, ExprKind::Rule(..)) {
             return Ok(StmtKind::Do(expr));
         }
         Err(Diagnostic::error("this works out a value and does nothing with it")

@@ -1,5 +1,6 @@
 //! The figures and sentences of the balance studies, and the verdicts on claims and expectations.
 
+mod best;
 mod checks;
 mod diff;
 mod fun;
@@ -32,6 +33,7 @@ pub(crate) fn add_to(content: &mut Content, results: &Results) {
         Kind::Fight => fun::add_to(content, &sweep),
         Kind::Roll | Kind::Timeline => None,
     };
+    best::add_to(content, &sweep);
     variation::add_to(content, &sweep);
     checks::add_to(content, &sweep);
 }

@@ -3,7 +3,7 @@
 use quintain_lang::Diagnostic;
 use quintain_results::{Kind, Results, Tables};
 
-use super::{precision, roll, timeline, tournament, tune, worth};
+use super::{best, precision, roll, timeline, tournament, tune, worth};
 use crate::analyses::Analysis;
 use crate::analyses::fight::Fight;
 use crate::scenario::Scenario;
@@ -11,6 +11,10 @@ use crate::statistics::variation;
 
 /// The analysis that a scenario's headings ask for.
 pub(crate) fn analysis(scenario: &Scenario) -> Result<Box<dyn Analysis>, Diagnostic> {
+    best::applied(scenario, by_heading(scenario)?)
+}
+
+fn by_heading(scenario: &Scenario) -> Result<Box<dyn Analysis>, Diagnostic> {
     if scenario.document.get("roll").is_some() {
         return Ok(Box::new(roll::Roll::read(scenario)?));
     }

@@ -1,5 +1,6 @@
 //! What every kind of study does with a cell.
 
+mod best;
 pub(crate) mod columns;
 pub(crate) mod fight;
 pub(crate) mod kinds;

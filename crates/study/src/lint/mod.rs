@@ -96,9 +96,7 @@ fn try_out(cell: &Cell, analysis: &dyn Analysis, fights: u64) -> Result<(), Diag
         for built in analysis.setups(cell)? {
             let compiled = built.compiled()?;
             let fights = if compiled.is_random() { fights } else { fights.min(1) };
-            if let Some(Err(Stop::Fault(fault))) =
-                (fights > 0).then(|| compiled.run(seed, 0..fights, &|_| true))
-            {
+            if let Some(Err(Stop::Fault(fault))) = (fights > 0).then(|| compiled.try_out(seed, fights)) {
                 return Err(fault);
             }
         }

@@ -13,7 +13,7 @@ use crate::input::files::Files;
 use crate::input::toml::Node;
 pub(crate) use load::built_in_modules;
 use load::{Loader, Parsed};
-pub(crate) use rulebook::{Rulebook, is_truth, is_word};
+pub(crate) use rulebook::{Rulebook, is_best, is_truth, is_word};
 
 pub(crate) struct Library {
     names: ScenarioNames,

@@ -260,6 +260,18 @@ impl Rulebook {
         checked
     }
 
+    /// What `"best"` means for a stat, unless the rules have a meaning of their own for that word.
+    pub(crate) fn best(&self, stat: StatId, at: &Span) -> Option<Result<Formula, Diagnostic>> {
+        let is_own = match &self.program.stats[stat] {
+            Stat { kind: StatKind::Word(words), .. } => {
+                words.is_empty() || words.iter().any(|word| fold(word) == "best")
+            }
+            Stat { at: None, .. } => true,
+            _ => self.stat("best").is_some() || self.program.tracks.iter().any(|track| track.name == "best"),
+        };
+        (!is_own).then(|| self.program.best_of(stat, at))
+    }
+
     /// Text is a formula, but for a word where one is expected or could be meant.
     fn text(&self, node: &Node, role: Role) -> Result<Formula, Diagnostic> {
         let (program, text) = (&self.program, node.label());
@@ -287,6 +299,9 @@ impl Rulebook {
         };
         let declared = &program.stats[stat];
         let is_value = program.values.iter().any(|value| *value == text);
+        if let Some(chosen) = (is_best(node) && !is_value).then(|| self.best(stat, &node.at)).flatten() {
+            return chosen;
+        }
         match (&declared.kind, fold(&text).as_str()) {
             (StatKind::Word(words), folded) => match words.iter().find(|known| fold(known) == folded) {
                 Some(known) => Ok(word(known)),
@@ -306,6 +321,11 @@ impl Rulebook {
 fn added_percentage(formula: &str) -> Option<f64> {
     let terms = formula.split(['+', '-']).filter(|_| !formula.contains('('));
     terms.filter_map(|term| term.trim().strip_suffix('%')?.trim().parse().ok()).next()
+}
+
+/// Whether it is the word that leaves a stat to the engine.
+pub(crate) fn is_best(node: &Node) -> bool {
+    node.as_str().is_some_and(|text| text.trim().eq_ignore_ascii_case("best"))
 }
 
 fn is_number(formula: &Formula) -> bool {

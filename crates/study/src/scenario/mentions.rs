@@ -31,11 +31,13 @@ impl Mentions {
     ) -> Self {
         let record = |heading| document.get(heading)?.get("record");
         let tables = ["values", "metrics", "roll", "worth"].map(|heading| document.get(heading));
+        let goal = |side| document.get("best")?.get(side);
         let is_formula =
             |setting: &&Setting| setting.key.stat().is_some() || matches!(setting.key, Key::Value(_));
-        let nodes = (tables.into_iter().chain([record("fight"), record("timeline")]).flatten())
-            .chain(cast.stats().map(|stat| &stat.node).filter(|node| node.origin.is_none()))
-            .chain(settings.iter().filter(is_formula).map(|setting| &setting.node));
+        let nodes =
+            (tables.into_iter().chain([record("fight"), record("timeline"), goal("a"), goal("b")]).flatten())
+                .chain(cast.stats().map(|stat| &stat.node).filter(|node| node.origin.is_none()))
+                .chain(settings.iter().filter(is_formula).map(|setting| &setting.node));
         let mut texts = HashSet::new();
         nodes.for_each(|node| node.each_text(&mut |text| texts.extend(text.as_str())));
         let mut mentions = Self::default();

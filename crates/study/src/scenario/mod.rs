@@ -221,7 +221,7 @@ fn check_outline(document: &Node) -> Result<(), Diagnostic> {
         }
     }
     document.only_keys(&[&SETTINGS[..], &[EXACT], &HEADINGS].concat())?;
-    for heading in ["rules", "values", "metrics", "roll", "fight", "timeline"] {
+    for heading in ["rules", "values", "metrics", "best", "roll", "fight", "timeline"] {
         let fields = document.get(heading).map_or(Ok(&[][..]), Node::entries)?;
         limits::within(fields.len(), limits::NAMES, &format!("keys under [{heading}]"), &document.at)?;
     }

@@ -1,5 +1,6 @@
 //! What the engine plays for one cell, and where the study's metrics and records are found in it.
 
+mod best;
 pub(crate) mod fielded;
 pub(crate) mod question;
 pub(crate) mod reach;
@@ -59,13 +60,15 @@ impl CellSetup {
             (places, readings.into_iter().flatten().collect::<Vec<_>>())
         };
         let ((metrics, measured), (records, recorded)) = (read(metrics, gauges.len()), read(records, 0));
-        let values =
-            builder.values(&fielded.squads, measured.iter().chain(&recorded).map(|read| &read.formula))?;
+        let best = best::read(builder.cell, &builder.rulebook, &fielded)?;
+        let read =
+            measured.iter().chain(&recorded).chain(best.goals.iter().flatten().map(|goal| &goal.reading));
+        let values = builder.values(&fielded.squads, read.map(|read| &read.formula))?;
         gauges.extend(measured.into_iter().map(Gauge::Reading));
         let program = builder.rulebook.program.clone();
         Ok(Self {
             measure_reaches: vec![OnceLock::new(); program.measures.len()],
-            setup: Setup { program, values, squads: fielded.squads, play, gauges, records: recorded },
+            setup: Setup { program, values, squads: fielded.squads, play, gauges, records: recorded, best },
             metrics,
             records,
             compiled: OnceLock::new(),

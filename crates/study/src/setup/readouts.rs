@@ -157,6 +157,10 @@ impl Readout {
         Ok((readout, reads_me && subject.is_none()))
     }
 
+    pub(super) fn read_by(self, side: Side) -> Self {
+        Self { subject: Subject::Side(side), ..self }
+    }
+
     /// `None` in a cell that lacks a character that it names, or whose rules lack what it reads.
     pub(crate) fn reading(&self, rulebook: &Rulebook, fielded: &Fielded) -> Option<Reading> {
         let squad = |subject| match subject {

@@ -11,13 +11,13 @@ use crate::cast;
 use crate::cast::lineup::Entry;
 use crate::input::text::quoted;
 use crate::input::toml::{Data, Field, Node};
-use crate::rules::{Rulebook, is_truth};
+use crate::rules::{Rulebook, is_best, is_truth};
 use crate::scenario::cell::Cell;
 use crate::sweep::keys::Key;
 
 /// A cell with its rules linked and its values checked.
 pub(crate) struct SquadBuilder<'a> {
-    cell: &'a Cell<'a>,
+    pub cell: &'a Cell<'a>,
     pub rulebook: Arc<Rulebook>,
     /// A value may read a stat that only other cells' rules have, so a fault counts only once it is read.
     values: Vec<Result<Arc<Formula>, Diagnostic>>,
@@ -99,6 +99,14 @@ impl<'a> SquadBuilder<'a> {
         stat: StatId,
         (heading, owner): (&str, &str),
     ) -> Result<Arc<Formula>, Diagnostic> {
+        // A value may hold "best", so that one axis can set everyone's tactic.
+        let name = node.as_str().unwrap_or_default();
+        if let Some(value) = self.cell.value(name).filter(|value| is_best(value))
+            && let Some(chosen) = self.rulebook.best(stat, &value.at)
+        {
+            self.cell.mark_read(&Key::Value(name.into()));
+            return chosen.map(Arc::new);
+        }
         if self.cell.is_logged() {
             self.rulebook.doubt_about(node, stat).into_iter().for_each(|warning| self.cell.warn(warning));
         }

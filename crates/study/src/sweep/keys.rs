@@ -6,7 +6,7 @@ use crate::cast::Cast;
 use crate::input::text::{did_you_mean, is_identifier, quoted, unknown};
 use crate::input::toml::Node;
 
-pub(crate) const HEADINGS: [&str; 18] = [
+pub(crate) const HEADINGS: [&str; 19] = [
     "rules",
     "values",
     "characters",
@@ -17,6 +17,7 @@ pub(crate) const HEADINGS: [&str; 18] = [
     "fight",
     "timeline",
     "metrics",
+    "best",
     "sweep",
     "plot",
     "report",
@@ -31,10 +32,12 @@ pub(crate) const ROLL: [&str; 1] = ["expression"];
 pub(crate) const FIGHT: [&str; 9] =
     ["a", "b", "waves", "encounters", "max_rounds", "rounds", "record", "drama", "names"];
 pub(crate) const TUNE: [&str; 7] = ["vary", "range", "metric", "target", "goal", "budget", "cost"];
+pub(crate) const BEST: [&str; 4] = ["a", "b", "method", "practice"];
 pub(crate) const TIMELINE: [&str; 3] = ["who", "steps", "record"];
 
 /// The keys of each study that may differ from cell to cell. The others decide the columns.
-const SWEEPABLE: [(&str, &[&str]); 4] = [
+const SWEEPABLE: [(&str, &[&str]); 5] = [
+    ("best", &["method", "practice"]),
     ("roll", &ROLL),
     ("fight", &["a", "b", "a.count", "b.count", "waves", "encounters", "max_rounds", "rounds"]),
     ("timeline", &["who", "steps"]),
@@ -72,7 +75,10 @@ impl Key {
         let Some((heading, rest)) = written.split_once('.') else {
             return if written == "seed" { Ok(Self::Seed) } else { Self::value(written, at) };
         };
-        if let Some(&(heading, keys)) = SWEEPABLE.iter().find(|(known, _)| *known == heading) {
+        // A character or an item may have been called `best` before there was such a heading.
+        let is_name =
+            heading == "best" && cast.characters.find(heading).or(cast.items.find(heading)).is_some();
+        if let Some(&(heading, keys)) = SWEEPABLE.iter().find(|(known, _)| *known == heading && !is_name) {
             let key = keys.iter().find(|&&key| key == rest);
             let what = format!("key of [{heading}] that can vary");
             return key

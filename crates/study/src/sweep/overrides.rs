@@ -82,6 +82,7 @@ pub(crate) fn edit(mut document: Node, overrides: &[Field]) -> Node {
 fn is_edit(change: &Field) -> bool {
     match change.name.split_once('.') {
         Some(("fight", "a.count" | "b.count")) => false,
+        Some(("best", key)) => key.starts_with("a.") || key.starts_with("b."),
         Some((heading, _)) => EDITED.contains(&heading),
         None => SETTINGS.contains(&change.name.as_str()),
     }

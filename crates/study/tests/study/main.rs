@@ -1,6 +1,7 @@
 //! Scenarios as users write them, from text to tables.
 
 mod balance;
+mod best;
 mod bestiary;
 mod broken;
 mod characters;

@@ -59,6 +59,7 @@ impl Field<'_> {
             ExprKind::Squad(squad) => whole(self.listed(|one| one.squad == *squad)[0]),
             ExprKind::Round => Value::Int(self.round.into()),
             ExprKind::Encounter => Value::Int(self.encounter.into()),
+            ExprKind::Best(_) => unreachable!("choices are checked against searches of their own"),
             ExprKind::Local(local) => frame.locals[*local].clone(),
             ExprKind::Value(value) => {
                 self.depth += 1;
@@ -349,7 +350,7 @@ impl Field<'_> {
             Fold::Min => combine(Math::Min)?,
             Fold::Max => combine(Math::Max)?,
             Fold::Any => Value::Int(1),
-            Fold::First => whole(fighters[0]),
+            Fold::First | Fold::Best => whole(fighters[0]),
             Fold::Random => whole(fighters[self.rng.random_range(0..fighters.len() as u32) as usize]),
             Fold::WithLowest => holder(-1.0),
             Fold::WithHighest => holder(1.0),

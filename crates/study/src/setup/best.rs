@@ -1,0 +1,70 @@
+//! `[best]`: what each side plays for, and how its choices are found.
+
+use quintain_engine::{Best, Goal, Method, Side};
+use quintain_lang::Diagnostic;
+
+use crate::input::text::{quoted, unknown};
+use crate::input::toml::Node;
+use crate::rules::Rulebook;
+use crate::scenario::cell::Cell;
+use crate::setup::fielded::Fielded;
+use crate::setup::readouts::Readout;
+use crate::sweep::keys;
+
+/// Some hours' worth.
+const MOST_PRACTICE: u64 = 10_000_000_000;
+
+pub(super) fn read(cell: &Cell, rulebook: &Rulebook, fielded: &Fielded) -> Result<Best, Diagnostic> {
+    let table = cell.scenario.document.get("best");
+    table.map(|table| table.only_keys(&keys::BEST)).transpose()?;
+    let goal = |side: Side| {
+        let written = table.and_then(|table| table.get(&side.letter().to_string()));
+        written.map(|written| goal(written, side, cell, rulebook, fielded)).transpose()
+    };
+    let method = |node: &Node| match &*node.text()? {
+        "solve" => Ok(Method::Solved),
+        "learn" => Ok(Method::Learned),
+        other => Err(unknown("method", other, &node.at, vec!["solve", "learn"])),
+    };
+    Ok(Best {
+        goals: [goal(Side::A)?, goal(Side::B)?],
+        method: cell
+            .get("best", "method")
+            .map(method)
+            .transpose()?
+            .or(cell.scenario.exact.then_some(Method::Solved)),
+        practice: cell
+            .get("best", "practice")
+            .map(|node| cell.whole(node, "practice", 1..=MOST_PRACTICE))
+            .transpose()?,
+    })
+}
+
+fn goal(
+    written: &Node,
+    side: Side,
+    cell: &Cell,
+    rulebook: &Rulebook,
+    fielded: &Fielded,
+) -> Result<Goal, Diagnostic> {
+    let [field] = written.fields() else {
+        let example = format!("write `{}.highest = \"hp\"`, or `lowest`", side.letter());
+        return Err(written.expected("one thing to make highest or lowest").help(example));
+    };
+    written.only_keys(&["highest", "lowest"])?;
+    let (scenario, text) = (cell.scenario, field.node.text()?);
+    let metric = scenario.section("metrics").iter().find(|metric| metric.name == text);
+    // A metric means what its column does. Any other formula is read by the side itself, unless it names someone.
+    let (readout, is_anyones) =
+        Readout::read("", metric.map_or(&field.node, |metric| &metric.node), scenario, &[])?;
+    let readout = if is_anyones && metric.is_none() { readout.read_by(side) } else { readout };
+    let reading = readout.reading(rulebook, fielded).ok_or_else(|| {
+        Diagnostic::error(format!(
+            "this fight lacks the side, the character or the rules that {} reads",
+            quoted(&text)
+        ))
+        .at(&field.node.at)
+        .help("give a goal that every cell can work out")
+    })?;
+    Ok(Goal { reading, is_highest: field.name == "highest" })
+}
