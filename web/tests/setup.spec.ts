@@ -76,7 +76,7 @@ test("characters are added, renamed, put on a side and removed", async ({ app })
 test("a second wave is added, changed and taken away", async ({ app }) => {
   await app.load(COIN);
   await app.field("Solve exactly").check();
-  await app.button("Then another wave").click();
+  await app.button("Wave").click();
   expect(await app.winRate()).toBeCloseTo((2 / 3) ** 2, 9);
   await app.type("Wave 2: how many of second", "2");
   expect(await app.scenarioText()).toContain('waves = ["second", { who = "second", count = 2 }]');

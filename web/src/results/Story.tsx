@@ -66,12 +66,14 @@ export function Story(first: { cell: Settings; find?: string }): VNode {
             onCommit={search}
           />
         </Labelled>
-        <Check checked={short} onToggle={setShort}>
-          In short
-        </Check>
-        <Check checked={showsRules} onToggle={setShowsRules}>
-          Name the rules
-        </Check>
+        <div class="row">
+          <Check checked={short} onToggle={setShort}>
+            In short
+          </Check>
+          <Check checked={showsRules} onToggle={setShowsRules}>
+            Name the rules
+          </Check>
+        </div>
       </div>
       <Problems problems={[...problems, ...(lines.length ? (story?.problems ?? []) : [])]} />
       <div class="row spread">

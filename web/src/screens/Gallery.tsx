@@ -14,6 +14,7 @@ import { Starts } from "./Starts";
 /** In the order shown. A folder that is not named here comes last, under its own name. */
 const TOPICS = new Map([
   ["balance", "Balancing a game"],
+  ["tactics", "Best play"],
   ["5e", "Fifth edition"],
   ["games", "Other games"],
   ["questions", "Questions that designers ask"],

@@ -13,7 +13,7 @@ import { Field, Scroller, Select } from "../ui/fields";
 import { Button, IconButton } from "../ui/Icon";
 import { Prose } from "../ui/Problems";
 import { tell } from "../ui/Toasts";
-import { Dial } from "./Dial";
+import { BEST, Dial } from "./Dial";
 import { inPlay, MOST_AT_ONCE } from "./numbers";
 import { put, Section } from "./parts";
 
@@ -37,7 +37,9 @@ function choicesFor(stat: string): string[] {
   if (stat === "like" || stat === "gear")
     return cast[stat === "like" ? "characters" : "items"].value.map(({ name }) => name);
   const known = stats.value.get(stat);
-  return known?.default === "true" || known?.default === "false" ? ["true", "false"] : (known?.words ?? []);
+  const own =
+    known?.default === "true" || known?.default === "false" ? ["true", "false"] : (known?.words ?? []);
+  return own.length ? [...new Set([...own, BEST])] : [];
 }
 
 export function Cast({ toml, group }: { toml: Toml; group: Group }): VNode {

@@ -13,6 +13,9 @@ import { Prose, sentence } from "../ui/Problems";
 import { put } from "./parts";
 import { AxisValues, removeAxis } from "./Sweep";
 
+/** As the value of a stat that has choices, this leaves them to the engine. */
+export const BEST = "best";
+
 interface Props {
   /** The key that a sweep calls it by. */
   name: string;
@@ -35,13 +38,16 @@ export function Dial({ name, path, value, meaning, choices, onRemove, onClose }:
   const isTuned = show(toml.get("tune", "vary")) === name;
   const isNumber = typeof value === "number" && !axis && !isTuned;
   const isOfFights = !["roll", "timeline"].includes(kindOf(toml));
+  const canChoose = isOfFights && choices.includes(BEST);
   const sweep = (): void =>
     editScenario((old) =>
       addAxis(
         old,
         name,
         value ?? 0,
-        choices.map((choice) => typed(choice) ?? choice),
+        choices
+          .filter((choice) => choice !== BEST || value === BEST)
+          .map((choice) => typed(choice) ?? choice),
       ),
     );
   return (
@@ -72,6 +78,11 @@ export function Dial({ name, path, value, meaning, choices, onRemove, onClose }:
             onClick={() => editScenario((old) => tuning(old, characterNames.value, name, value))}
           >
             Tune it
+          </Button>
+        )}
+        {canChoose && !axis && value !== BEST && (
+          <Button icon="target" onClick={() => put(path, BEST)}>
+            Find the best play
           </Button>
         )}
         <Button icon="bin" look="quiet" onClick={onRemove}>

@@ -22,60 +22,69 @@ export function Sides({ toml }: { toml: Toml }): VNode {
   const isFixed = !swept.has("fight.b") && !swept.has("fight.waves");
   const all = waves.length ? waves : b === undefined ? [] : [b];
   const last = all.at(-1);
+  const more = isFixed && last !== undefined && all.length < MOST_WAVES && (
+    <Button icon="plus" look="quiet" onClick={() => set([...all, last])}>
+      Wave
+    </Button>
+  );
   return (
     <div class="sides">
       <Placed toml={toml} label="Side a" path={["fight", "a"]} />
-      <div class="stack close">
-        {!waves.length || !isFixed ? (
-          <Placed toml={toml} label="Side b" path={["fight", swept.has("fight.waves") ? "waves" : "b"]} />
-        ) : waves.length > MOST_WAVES ? (
-          <Labelled text="Side b">
-            <InText>{waves.length} waves, met in turn.</InText>
-          </Labelled>
-        ) : (
-          waves.map((wave, at) => (
+      {!waves.length || !isFixed ? (
+        <Placed
+          toml={toml}
+          label="Side b"
+          path={["fight", swept.has("fight.waves") ? "waves" : "b"]}
+          more={more}
+        />
+      ) : waves.length > MOST_WAVES ? (
+        <Labelled text="Side b">
+          <InText>{waves.length} waves, met in turn.</InText>
+        </Labelled>
+      ) : (
+        <div>
+          {waves.map((wave, at) => (
             <LineUp
               key={at}
               label={`Wave ${at + 1}`}
               value={wave}
               canGo={waves.length > 1}
+              more={at === waves.length - 1 && more}
               onChange={(changed) => set(changed ? waves.with(at, changed) : waves.toSpliced(at, 1))}
             />
-          ))
-        )}
-        {isFixed && last !== undefined && all.length < MOST_WAVES && (
-          <div class="row">
-            <Button icon="plus" look="quiet" onClick={() => set([...all, last])}>
-              Then another wave
-            </Button>
-          </div>
-        )}
-      </div>
+          ))}
+        </div>
+      )}
     </div>
   );
 }
 
+interface Shown {
+  label: string;
+  /** Another action, beside that which adds to it. */
+  more?: ComponentChildren;
+}
+
 /** A line-up that has a key of its own. */
-export function Placed({ toml, label, path }: { toml: Toml; label: string; path: Path }): VNode {
+export function Placed({ toml, path, ...shown }: Shown & { toml: Toml; path: Path }): VNode {
   if (sweptKeys(toml).has(path.join("."))) {
     return (
-      <Labelled text={label}>
+      <Labelled text={shown.label}>
         <p class="hint in-text">The sweep chooses.</p>
       </Labelled>
     );
   }
-  return <LineUp label={label} value={toml.get(...path)} onChange={(changed) => put(path, changed)} />;
+  return <LineUp {...shown} value={toml.get(...path)} onChange={(changed) => put(path, changed)} />;
 }
 
-interface Props {
-  label: string;
+interface Props extends Shown {
   value: Value | undefined;
   /** Whether its last squad may be taken out. */
   canGo?: boolean;
   onChange(value: Value | undefined): void;
 }
 
-function LineUp({ label, value, canGo, onChange }: Props): VNode {
+function LineUp({ label, more, value, canGo, onChange }: Props): VNode {
   const squads = lineUp(value);
   const names = characterNames.value;
   const set = (changed: Squad[]): void => onChange(changed.length ? writeLineUp(changed) : undefined);
@@ -107,11 +116,15 @@ function LineUp({ label, value, canGo, onChange }: Props): VNode {
       {squads ? (
         <>
           {squads.map(squad)}
-          <Select
-            label={`Add to ${label.toLowerCase()}`}
-            options={names}
-            onPick={(who) => set([...squads, { who, count: 1 }])}
-          />
+          <div class="row tight">
+            {" "}
+            <Select
+              label={`Add to ${label.toLowerCase()}`}
+              options={names}
+              onPick={(who) => set([...squads, { who, count: 1 }])}
+            />
+            {more}
+          </div>
         </>
       ) : (
         <InText>
