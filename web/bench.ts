@@ -14,7 +14,7 @@ const median = (times: number[]): number => times.toSorted((a, b) => a - b)[time
 const WATCH = `
   window.seen = { keys: [], figures: [], stalls: [] };
   addEventListener("keydown", (event) => seen.keys.push(event.timeStamp), true);
-  document.addEventListener("load", () => seen.figures.push(performance.now()), true);
+  document.addEventListener("load", ({ target }) => target.src && seen.figures.push(performance.now()), true);
   new PerformanceObserver((list) => seen.stalls.push(...list.getEntries().map((task) => task.duration)))
     .observe({ type: "longtask" });
 `;

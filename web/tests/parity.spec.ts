@@ -16,7 +16,8 @@ async function expectTheCommandsTables(app: App, name = "study") {
     writeFileSync(join(folder, "project.zip"), await app.download(app.button("Project (zip)")));
     const run = (...flags: string[]) =>
       quintain(folder, "run", "project.zip", "--no-report", "--out", "out", ...flags);
-    const findings = await app.results.locator(".findings li").allTextContents();
+    const shown = await app.results.locator(".findings li").allTextContents();
+    const findings = shown.map((finding) => finding.replaceAll("\u00a0", " "));
     expect.soft(findings, name).toEqual(expect.arrayContaining(run().match(/(?<=^- )[A-Z“].*/gm) ?? []));
     const tables = await app.field("Table").locator("option").allTextContents();
     const stored = readdirSync(join(folder, "out")).filter((name) => name.endsWith(".parquet"));
@@ -71,8 +72,9 @@ test("a branching game runs as generated WebAssembly, and gives the command's ta
   }
   const folder = join(ROOT, "crates/quintain/benches/scenarios/day");
   const files = readdirSync(folder).filter((name) => name === "day.toml" || !name.endsWith(".toml"));
-  await app.load(Object.fromEntries(files.map((name) => [name, readFileSync(join(folder, name))])));
-  await app.type("Fights in each cell", FIGHTS);
+  const read = (name: string) =>
+    readFileSync(join(folder, name), "utf8").replace(/^fights = .*/m, `fights = ${FIGHTS}`);
+  await app.load(Object.fromEntries(files.map((name) => [name, read(name)])));
   await expectTheCommandsTables(app);
   const generated = page.workers().map((worker) => worker.evaluate(() => "hasGenerated" in self));
   expect(await Promise.all(generated)).toContain(true);
