@@ -135,6 +135,25 @@ test("pasted cells join the study, and what is typed overrules them", async ({ a
   expect(await app.winRate()).toBeLessThan(before - 0.2);
 });
 
+test("a sheet that the scenario misses is taken as it is dropped", async ({ app }) => {
+  await app.load({ ...COIN, "coin.toml": `${COIN["coin.toml"]}[sheets]\ncharacters = "more.csv"\n` });
+  await expect(app.results).toContainText("There is no file more.csv");
+  await app.drop({ "more.csv": "name,aim\nthird,10\n" });
+  await app.field("Side b: place 1").selectOption("third");
+  expect(await app.winRate()).toBeCloseTo(0.5, 1);
+});
+
+test("a tactic is left to the engine with one click", async ({ app }) => {
+  const rules = COIN["coin.rules"].replace("d10 <= aim", "d10 <= aim + 3 * careful");
+  await app.load({ ...COIN, "coin.rules": `stat careful = false\n${rules}` });
+  await app.field("Solve exactly").check();
+  await app.field("Add a stat").selectOption("careful");
+  await app.button("Find the best play").click();
+  await expect(app.field("first careful")).toHaveValue("best");
+  expect(await app.winRate()).toBeCloseTo(0.8 / (1 - 0.2 * 0.5), 6);
+  await expect(app.results.locator(".findings")).toContainText("careful");
+});
+
 /** The least that an ods file holds. */
 function workbook(tabs: Record<string, string[][]>) {
   const cell = (text: string) =>

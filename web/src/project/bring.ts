@@ -20,10 +20,13 @@ export interface Brought {
 export const sheetDialog = signal<Brought | "empty" | null>(null);
 export const isDropping = signal(false);
 
+const isNamed = (name: string): boolean =>
+  ['"', "'"].some((quote) => textOf(project.value).includes(quote + name + quote));
+
 /** Adds a file to the open project. A rule file that the scenario does not name yet is loaded too. */
 export function addFile({ name, content }: Brought): void {
   edit((old) => withFile(old, beside(old, name), content), true);
-  if (isRules(name) && !textOf(project.value).includes(name)) {
+  if (isRules(name) && !isNamed(name)) {
     editScenario((toml) => toml.set(["rules", freeSlot(stemOf(name), toml.keys("rules"))], name), true);
   }
 }
@@ -39,7 +42,7 @@ function take(files: Files): void {
   }
   for (const [name, content] of Object.entries(files)) {
     const isKnown = Object.hasOwn(project.value.files, beside(project.value, name));
-    if (isSheet(name) && !isKnown) {
+    if (isSheet(name) && !isKnown && !isNamed(name)) {
       sheetDialog.value = { name, content };
       continue;
     }

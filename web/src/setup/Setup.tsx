@@ -28,7 +28,10 @@ export function Setup(): VNode {
   if (!toml) {
     return (
       <div class="empty stack">
-        <p>The scenario's text has a mistake that keeps these controls from reading it.</p>
+        <p>
+          These controls cannot read the scenario's text. Mend what is marked in it, and write its quotes
+          straight.
+        </p>
         <Button icon="edit" look="primary" onClick={() => showText()}>
           Mend the text
         </Button>
