@@ -6,6 +6,8 @@ import { type App, expect, quintain, ROOT, test } from "./app";
 
 /** Enough for an early look, and for every cell to be joined from parts. `QUINTAIN_FULL_SIZE=1` plays them all. */
 const FIGHTS = "8000";
+/** These get less practice, since learning takes minutes in an unoptimised command. */
+const LEARNED = ["tactics/builds-at-their-best.toml", "tactics/when-to-strike.toml"];
 
 /** The command is given the zip that the page made. */
 async function expectTheCommandsTables(app: App, name = "study") {
@@ -48,6 +50,12 @@ for (const topic of readdirSync(SCENARIOS).filter((name) => !name.includes("."))
           (await fights.count()) > 0 &&
           !(Number((await fights.inputValue()).replaceAll(",", "") || "NaN") <= Number(FIGHTS));
         if (isLong && !process.env.QUINTAIN_FULL_SIZE) await app.type("Fights in each cell", FIGHTS);
+        if (LEARNED.includes(path) && !process.env.QUINTAIN_FULL_SIZE) {
+          await app.pick("Text");
+          await app.editor.press("Control+End");
+          await page.keyboard.insertText('\n[best]\nmethod = "learn"\npractice = 30_000\n');
+          await app.pick("Set up");
+        }
         await expectTheCommandsTables(app, path);
         await expect(app.results.getByRole("img").first()).toBeVisible();
       });
