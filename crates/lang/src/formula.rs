@@ -16,6 +16,19 @@ impl Program {
         self.resolve(&syntax::formula(text)?, purpose, &[])
     }
 
+    /// What a character gives for a stat, in the form in which the stat keeps it.
+    pub fn stat_formula(&self, stat: StatId, text: &Span) -> Result<Formula, Diagnostic> {
+        let declared = &self.stats[stat];
+        let node = if declared.starts_as_list() {
+            syntax::list(text, declared.lists_dice)?
+        } else {
+            syntax::formula(text)?
+        };
+        let formula = self.resolve(&node, Purpose::Stat, &[])?;
+        self.check_stat(stat, &formula.expr)?;
+        Ok(self.as_kept(stat, formula))
+    }
+
     /// A reading that may name `characters`, each given with its squad. Also gives those that it does name.
     ///
     /// The first that it names is `me`.

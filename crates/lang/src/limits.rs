@@ -14,8 +14,14 @@ pub(crate) const CHAIN: usize = 150;
 pub(crate) const ITEMS: usize = 1_000;
 /// Items in a list that is changed by index.
 pub(crate) const PLACES: usize = 100;
+/// Items in a track's list of words or rows, unless it says how many.
+pub(crate) const USUAL_WORDS: usize = 20;
 /// Different cards in a deck that is kept in a track.
 pub(crate) const CARDS: usize = 100;
+/// Cells in a lookup table.
+pub(crate) const CELLS: usize = 10_000;
+/// Characters in what a rule says.
+pub(crate) const SAYING: usize = 500;
 /// Declarations in a rule file.
 pub(crate) const DECLARATIONS: usize = 1_000;
 /// Local names in sight at once.

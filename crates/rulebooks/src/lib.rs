@@ -11,6 +11,7 @@ macro_rules! embedded {
 }
 
 const MODULES: &[(&str, &str)] = embedded![
+    "5e",
     "actions",
     "armor-wear",
     "cardio",
@@ -27,6 +28,7 @@ const MODULES: &[(&str, &str)] = embedded![
     "logarithmic-growth",
     "mana",
     "mana-sword",
+    "modifier-deck",
     "muscle",
     "opposed-roll",
     "pain-threshold",
@@ -37,7 +39,9 @@ const MODULES: &[(&str, &str)] = embedded![
     "success-pool",
     "sudden-death",
     "summed-soak",
+    "symbol-dice",
     "trauma",
+    "volley",
     "weapon-switch",
     "wounds",
     "xp-tax",

@@ -88,7 +88,7 @@ impl Roller<'_> {
     fn throw_again(&mut self, make: Make, why: &str) -> Result<i64, DiceError> {
         let face = self.throw(make)?;
         if self.shown.is_some() {
-            self.show(why.to_owned(), make, vec![face]);
+            self.show(why.to_owned(), make, vec![Value::Int(face)]);
         }
         Ok(face)
     }

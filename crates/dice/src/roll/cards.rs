@@ -47,13 +47,23 @@ impl Roller<'_> {
             PoolOp::Card => {
                 let deck = Cards::of(&values[0])?;
                 deck.drawn(&Value::Int(1))?;
-                deck.at(self.rng.random_range(0..deck.len() as u32) as usize)
+                let place = self.rng.random_range(0..deck.len() as u32) as usize;
+                self.show_cards(&deck, &[place as u32]);
+                deck.at(place)
             }
             PoolOp::Symbols => {
                 let (count, faces) = (limits::dice(&values[0])?, cards::weighted(&values[1..])?);
                 let totals: Vec<f64> = running_totals(&faces).collect();
                 self.spend(count)?;
-                Value::List(cards::symbols((0..count).map(|_| faces[pick(&totals, self.rng)].0))?.into())
+                let thrown: Vec<_> = (0..count).map(|_| faces[pick(&totals, self.rng)].0).collect();
+                if self.shown.is_some() && count > 0 {
+                    self.show(
+                        format!("{count} with symbols"),
+                        Make::Unknown,
+                        thrown.iter().copied().cloned().collect(),
+                    );
+                }
+                Value::List(cards::symbols(thrown)?.into())
             }
             _ => cards::apply(op, &values)?,
         };
@@ -69,6 +79,7 @@ impl Roller<'_> {
         for drawn in 0..count {
             places.swap(drawn, self.rng.random_range(drawn as u32..size) as usize);
         }
+        self.show_cards(&deck, &places[..count]);
         let hand = places[..count].iter().map(|&place| place as usize);
         let faces: Vec<i64> = match &deck {
             Cards::Named(all) => {
@@ -78,9 +89,13 @@ impl Roller<'_> {
         };
         let start = self.dice.len();
         self.dice.extend(faces.iter().map(|&face| Die { face, make: Make::Unknown }));
-        if self.shown.is_some() && count > 0 {
-            self.show(format!("{count} of {size} cards"), Make::Unknown, faces);
-        }
         Ok(self.pool_from(start))
+    }
+
+    fn show_cards(&mut self, deck: &Cards, places: &[u32]) {
+        if self.shown.is_some() && !places.is_empty() {
+            let faces = places.iter().map(|&place| deck.at(place as usize)).collect();
+            self.show(format!("{} of {} cards", places.len(), deck.len()), Make::Unknown, faces);
+        }
     }
 }

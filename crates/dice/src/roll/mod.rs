@@ -19,8 +19,8 @@ use names::Named;
 pub struct Throw {
     /// As in `2d8`.
     pub dice: String,
-    /// In the order thrown.
-    pub faces: Vec<i64>,
+    /// In the order thrown. Each is a number, a word or a list of symbols.
+    pub faces: Vec<Value>,
 }
 
 /// Rolls once. A term without dice is simply worked out.
@@ -197,7 +197,7 @@ impl<'a> Roller<'a> {
             self.dice.push(Die { face, make });
         }
         if self.shown.is_some() && count > 0 {
-            let faces = self.dice[start..].iter().map(|die| die.face).collect();
+            let faces = self.dice[start..].iter().map(|die| Value::Int(die.face)).collect();
             self.show(count.to_string(), make, faces);
         }
         Ok(())
@@ -243,7 +243,7 @@ impl<'a> Roller<'a> {
         &self.custom[start as usize..][..sides as usize]
     }
 
-    fn show(&mut self, before: String, make: Make, faces: Vec<i64>) {
+    fn show(&mut self, before: String, make: Make, faces: Vec<Value>) {
         let dice = match make {
             Make::Custom { start, sides, weights } => {
                 let before = if weights.is_some() { format!("weighted {before}") } else { before };

@@ -213,7 +213,7 @@ impl PoolOp {
 
     /// What it gives from whole numbers. `Sum`, `Until`, `Highest` and `Lowest` also take reals, and `Retry`
     /// may give a pool.
-    pub(crate) fn shape(self) -> Shape {
+    pub fn shape(self) -> Shape {
         match self {
             Self::Faces | Self::Symbols | Self::Deck | Self::Gather | Self::CancelSymbols => Shape::List,
             Self::Chance => Shape::Truth,

@@ -49,7 +49,12 @@ fn the_faces_shown_add_up_to_the_roll() {
     let (total, throws) = roll_showing(&term("20d2! + d{3, 5}"), &[], &mut rng).unwrap();
     let names: Vec<&str> = throws.iter().map(|throw| throw.dice.as_str()).collect();
     assert_eq!([names[0], names[1], names[names.len() - 1]], ["20d2", "exploded d2", "1d{3, 5}"]);
-    assert_eq!(total, Value::Int(throws.iter().flat_map(|Throw { faces, .. }| faces).sum()));
+    assert_eq!(
+        total,
+        Value::Int(
+            throws.iter().flat_map(|Throw { faces, .. }| faces).filter_map(Value::number).sum::<f64>() as i64
+        )
+    );
 }
 
 #[test]

@@ -1,7 +1,7 @@
 //! Branches and scopes, and the joining of what comes out of them.
 
 use quintain_lang::Span;
-use quintain_lang::program::{LocalId, RuleId, Stmt, StmtKind};
+use quintain_lang::program::{LocalId, Origin, RuleId, Stmt, StmtKind};
 
 use super::merge::{Join, Picker};
 use super::value::Val;
@@ -74,9 +74,11 @@ impl Compiler<'_> {
             let held = |arm: &[(LocalId, Val)]| arm.iter().find(|it| it.0 == local).map(|it| it.1.clone());
             let [a, b] = [&then.changed, &otherwise.changed]
                 .map(|arm| held(arm).unwrap_or(self.frame.locals[local].clone()));
-            // What is assigned is a number, so what it joins must be one too.
-            let options = [(0, a), (1, b)]
-                .map(|(arm, option)| self.scalar_in(&mut join, arm, option, at).map(Val::Scalar));
+            // Unless it keeps its dice, what is assigned is a number, so what it joins must be one too.
+            let options = [(0, a), (1, b)].map(|(arm, option)| match self.is_kept(local) {
+                true => Ok(option),
+                false => self.scalar_in(&mut join, arm, option, at).map(Val::Scalar),
+            });
             let merged = self.merge(&mut join, options.into_iter().collect::<Result<_>>()?, at)?;
             self.assign(local, merged);
         }
@@ -182,18 +184,15 @@ impl Compiler<'_> {
     /// Inlines a rule. What it returns is used once, so its dice can stay unthrown.
     pub(super) fn call(&mut self, rule: RuleId, arguments: Vec<Val>, at: &Span) -> Result<Val> {
         let called = &self.program.rules[rule];
-        let roller = self.roller_of(rule, &arguments);
-        let frame = Frame {
-            roller: roller.or(self.frame.roller),
-            ..Frame::new(Some(rule), arguments, called.locals)
-        };
+        let frame = Frame { roller: self.frame.roller, ..Frame::new(Some(rule), arguments, called.locals) };
         let caller = std::mem::replace(&mut self.frame, frame);
         let value = match &called.body[..] {
+            _ if called.origin == Origin::Field => self.next_part(|this| this.row_field(called, at)),
             [Stmt { kind: StmtKind::Return(Some(value)), .. }] => self.expr(value),
             body => self.next_part(|this| this.body(body, at)),
         };
         self.frame = caller;
-        Ok(value?.rolled_by(roller))
+        value
     }
 
     fn body(&mut self, body: &[Stmt], at: &Span) -> Result<Val> {

@@ -195,7 +195,7 @@ impl Compiler<'_> {
         } else if self.is_looking || self.closing || self.down.is_being_analysed() {
             return Err(Diagnostic::error("this is a choice, but it is read where nothing is decided")
                 .at(at)
-                .note("a metric, a record, `vitality` or `down when` reads it")
+                .note("a metric, a record, `say`, `vitality` or `down when` reads it")
                 .help("keep what was chosen in a track, and read that"));
         } else if width <= 1 {
             return Ok(ZERO);

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use quintain_dice::{Math, Op, PoolOp, Shape, Term};
+use quintain_dice::{Math, Op, PoolOp, Shape, Term, Value as Constant};
 use quintain_lang::program::{Expr, ExprKind, Formula, LocalId};
 use quintain_lang::{Diagnostic, Span};
 
@@ -14,7 +14,7 @@ use crate::ir::{Fault, Kind, ONE, Own, Pure, Ty, Value, ZERO};
 /// Room that a call's arguments leave for the rule's own names.
 const USUAL_LOCALS: usize = 4;
 
-/// A list of more constants than this is read from a site's table.
+/// A list of more constants than this is read from a table.
 const SHORT_LIST: usize = 6;
 
 impl Compiler<'_> {
@@ -86,11 +86,16 @@ impl Compiler<'_> {
             }
             ExprKind::Standing(who) => self.fighter(who).map(|who| Val::truth(self.standing(who))),
             ExprKind::Vitality(who) => self.fighter(who).and_then(|who| self.vitality(who)).map(Val::Scalar),
-            ExprKind::Call(op, operands) => self.operation(op, operands, at),
+            ExprKind::Call(op, operands) => {
+                let roller = self.roller_of_check(op, operands);
+                self.rolling(roller, |this| this.operation(op, operands, at))
+            }
             ExprKind::If(condition, then, otherwise) => self.choice(condition, then, otherwise, at),
             ExprKind::Let { local, value, body } => self.named(*local, value, body),
             ExprKind::Rule(rule, arguments) => {
-                self.arguments(arguments).and_then(|values| self.call(*rule, values, at))
+                let values = self.arguments(arguments)?;
+                let roller = self.roller_of_call(*rule, arguments, &values);
+                self.rolling(roller, |this| this.call(*rule, values, at))
             }
             ExprKind::EachDie { local, pool, filter, score } => {
                 self.each_die(*local, pool, filter.as_deref(), score, at)
@@ -100,7 +105,7 @@ impl Compiler<'_> {
             ExprKind::DicePart(whole) => match self.unthrown(whole)? {
                 Val::Dice(roll) => Ok(self.adopt(roll.term.dice_part(), at)?.rolled_by(roll.roller)),
                 pool @ (Val::Named(..) | Val::List(_)) => Ok(pool),
-                Val::Scalar(_) => Ok(Val::no_dice()),
+                Val::Scalar(_) | Val::Words(_) => Ok(Val::no_dice()),
             },
             ExprKind::ConstantPart(whole) => match self.unthrown(whole)? {
                 Val::Dice(roll) => {
@@ -126,12 +131,23 @@ impl Compiler<'_> {
     }
 
     fn operation(&mut self, op: &Op, operands: &[Expr], at: &Span) -> Result<Val> {
+        if let (Op::Pool(PoolOp::Unpack), [Expr { kind: ExprKind::Call(Op::Pool(PoolOp::Pack), list), .. }]) =
+            (op, operands)
+        {
+            return self.expr(&list[0]).and_then(|list| self.as_words(list, at)).map(Val::Words);
+        }
         // Most operations are on two plain numbers, and a sweep compiles them again for every cell.
         if let (&Op::Math(math), [left, right]) = (op, operands) {
             let first = self.expr(left)?;
             return match (self.before_choices(op, first, &operands[1..], &left.at)?, self.expr(right)?) {
                 (Val::Scalar(left), Val::Scalar(right)) => {
                     self.arithmetic(math, left, right, at).map(Val::Scalar)
+                }
+                (Val::Scalar(Scalar { value, kind: Kind::Word }), Val::Dice(roll))
+                    if matches!(math, Math::Equal | Math::NotEqual) && roll.term == Term::none() =>
+                {
+                    let is_none = self.is_none(value);
+                    Ok(Val::truth(if math == Math::Equal { is_none } else { self.ir.not(is_none) }))
                 }
                 (left, right) => self.math(math, vec![left, right], at),
             };
@@ -155,14 +171,28 @@ impl Compiler<'_> {
                 .and_then(|it| self.before_choices(op, it, &operands[place + 1..], &operand.at)),
         });
         let mut values = values.collect::<Result<Vec<_>>>()?;
+        if let Some(found) = self.on_words(op, &values, at)? {
+            return Ok(found);
+        }
         match (op, &mut values[..]) {
             (&Op::Math(math), _) => self.math(math, values, at),
             (Op::List, _) => Ok(Val::List(values)),
-            (Op::Item, [Val::List(items), position]) if !self.inputs.per_die() => {
+            (Op::Item | Op::Pool(PoolOp::NthWord), [Val::List(items), position])
+                if !self.inputs.per_die() =>
+            {
                 let position = self.as_whole(position.clone(), &operands[1].at)?;
                 self.item(std::mem::take(items), position, at)
             }
             (Op::Pool(PoolOp::Sum), &mut [Val::Named(sum, _)]) => Ok(Val::whole(sum)),
+            (Op::Pool(op @ (PoolOp::Sum | PoolOp::Size)), [Val::List(items)])
+                if items.iter().all(|item| matches!(item, Val::Scalar(Scalar { kind: Kind::Whole, .. }))) =>
+            {
+                if *op == PoolOp::Size {
+                    return Ok(Val::whole(self.ir.int(items.len() as i64)));
+                }
+                let mut items = std::mem::take(items).into_iter();
+                items.try_fold(Val::whole(ZERO), |sum, item| self.math(Math::Add, vec![sum, item], at))
+            }
             (_, given) => {
                 let roller = if let Some(Val::Dice(roll)) = given.first() { roll.roller } else { None };
                 // Only the first operands are read die by die, so a named pool elsewhere is just its sum.
@@ -209,11 +239,21 @@ impl Compiler<'_> {
                 error.help("items are counted from 1; keep the position within the list with `clamp`"),
             )
         });
-        let is_table =
-            items.iter().all(|item| matches!(item, &Val::Scalar(scalar) if self.known(scalar).is_some()));
-        if is_table && count > SHORT_LIST && self.ir.constant(position).is_none() {
-            let term = Term::Call(Op::Item, self.terms(vec![Val::List(items), Val::whole(position)], at)?);
-            return self.adopt(term, at);
+        // This is how a place in a list is checked.
+        let is_its_place = |(place, item): (i64, &Val)| matches!(*item, Val::Scalar(it) if self.known(it) == Some(Constant::Int(place)));
+        if count > 0 && (1..).zip(&items).all(is_its_place) {
+            return Ok(Val::whole(self.clamped(position, 1, count as i64)));
+        } else if count > SHORT_LIST
+            && self.ir.constant(position).is_none()
+            && items.iter().all(|it| self.is_closed(it))
+        {
+            if items.iter().all(|item| matches!(item, Val::Scalar(Scalar { kind: Kind::Whole, .. }))) {
+                let term =
+                    Term::Call(Op::Item, self.terms(vec![Val::List(items), Val::whole(position)], at)?);
+                return self.adopt(term, at);
+            }
+            let position = self.clamped(position, 1, count as i64);
+            return self.table(position, (1..).zip(0..count).collect(), items, at);
         }
         if count == 0 {
             return Ok(Val::whole(ZERO));

@@ -24,6 +24,7 @@ impl Compiler<'_> {
             loners.iter().try_for_each(|&loner| this.take_as_standing(loner))?;
             this.until_over(Self::round)?;
             this.watch_first_round();
+            this.conclude(true)?;
             this.record(&records)
         })?;
         self.closing = true;
@@ -67,6 +68,7 @@ impl Compiler<'_> {
             if stage == Stage::Start { 0 } else { self.roster.waves().min(self.encounters() as usize) - 1 };
         let (wave, last) = (self.ir.make(Pure::Wave, Ty::Whole), self.ir.int(last as i64));
         self.wave = self.ir.within(wave, ZERO, last);
+        self.program.group_marks().for_each(|mark| self.ir.push(Inst::Declare(self.track_array(mark))));
         self.part(stage as u32, compile)?;
         Ok(self.ir.take_function())
     }
@@ -112,6 +114,7 @@ impl Compiler<'_> {
         self.next_part(|this| this.field(&everyone, &[TRUE, FALSE]))?;
         self.until_over(|this| this.begin(&everyone))?;
         self.next_part(Self::field_later_waves)?;
+        self.conclude(false)?;
         let mut loners = Vec::new();
         for on_a in [TRUE, FALSE] {
             let [first, _, size] = self.span(on_a);
@@ -167,17 +170,20 @@ impl Compiler<'_> {
         self.until_over(|this| {
             let rest = |this: &mut Self| {
                 let party = this.side(TRUE);
+                this.note(ZERO, Told::Part("rest"), &[], None);
                 this.moment(&this.program.moments.rest, Members { standing: Some(true), ..party })
             };
             this.then_always(rest, |this| {
                 this.wave = wave;
+                this.note(ZERO, Told::Part("start"), &[], None);
                 let newcomers = this.side(FALSE);
                 this.for_members(&newcomers, |this, who| Ok(this.stand_up(who)))?;
                 this.field(&newcomers, &[FALSE])
             })?;
             let newcomers = this.side(FALSE);
             this.begin(&newcomers)
-        })
+        })?;
+        self.conclude(false)
     }
 
     pub(super) fn for_members(
@@ -198,7 +204,7 @@ impl Compiler<'_> {
             let declared = &self.program.tracks[track];
             declared.owner == Owner::Fighter && !self.setup.reads_fight(&declared.start)
         };
-        let (plain, others): (Vec<_>, Vec<_>) = (0..self.program.tracks.len()).partition(is_plain);
+        let (plain, others): (Vec<_>, Vec<_>) = (0..self.program.group_marks().start).partition(is_plain);
         self.for_members(newcomers, |this, who| {
             this.next_part(|this| this.roll_stats(who))?;
             this.next_part(|this| plain.iter().try_for_each(|&track| this.start_track(track, who, who)))
@@ -229,6 +235,10 @@ impl Compiler<'_> {
         self.update_everyone_standing()?;
         let updates = self.down.updates;
         self.moment(&self.program.moments.start, *newcomers)?;
+        if self.is_fight() && !self.program.moments.encounter_start.is_empty() {
+            let standing = Members { standing: Some(true), ..self.present() };
+            self.moment(&self.program.moments.encounter_start, standing)?;
+        }
         self.down.start_may_fell = self.down.updates != updates;
         if self.initiative_is_rolled_once() && self.is_fight() {
             self.next_part(Self::draw_order)
@@ -254,14 +264,14 @@ impl Compiler<'_> {
         }
         self.check_sides(TRUE);
         self.next_part(Self::take_turns)?;
-        self.note(ZERO, Told::RoundEnd, &[], None);
+        self.note(ZERO, Told::Part("end of the round"), &[], None);
         self.moment(&moments.round_end, standing)?;
         self.check_sides(TRUE);
         self.watch_lead()
     }
 
     /// Runs each handler for each member: if they must be standing, those who are standing now.
-    fn moment(&mut self, handlers: &[Handler], members: Members) -> Result<()> {
+    pub(super) fn moment(&mut self, handlers: &[Handler], members: Members) -> Result<()> {
         self.next_part(|this| {
             let mut stood = None;
             if members.standing.is_some() && handlers.iter().any(|handler| !handler.even_if_down) {

@@ -22,6 +22,7 @@ impl Compiler<'_> {
             let any = self.ask(Question::Any, on_a);
             self.ir.and(members.exists, any)
         });
+        let from = self.ir.block.len();
         let (any, place) = match (fold, plain.zip(asked)) {
             (Fold::Any, Some((_, any))) => return Ok(Val::truth(any)),
             (Fold::Sum, Some((on_a, _))) if counts => {
@@ -45,11 +46,14 @@ impl Compiler<'_> {
                 (asked.unwrap_or(any), place)
             }
         };
+        if members.list.is_some() {
+            self.mark_as_over_rows(from);
+        }
         if fold == Fold::Any {
             return Ok(Val::truth(any));
         }
         let who = self.member(&members, place);
-        Ok(Val::fighter(self.ir.select(any, who, ZERO)))
+        Ok(self.found(&members, any, who))
     }
 
     /// For a group that has one member at most, as in a duel.
@@ -66,7 +70,7 @@ impl Compiler<'_> {
         let picked = self.branch(any, at, picked, |_| Ok(Val::truth(FALSE)))?;
         let (picked, who) = (self.as_truth(picked, at)?, self.member(members, ZERO));
         let number = |this: &mut Self| {
-            this.name(each.local, Val::fighter(who));
+            this.name(each.local, Val::of(who, members.kind()));
             let found = this.expr(value)?;
             let found = this.as_number(found, &value.at)?;
             let kind = join(found.kind, Kind::Whole).unwrap_or(Kind::Whole);
@@ -78,7 +82,7 @@ impl Compiler<'_> {
             _ => self.branch(picked, at, number, |_| Ok(Val::whole(ZERO)))?,
         };
         let is_number = matches!(fold, Fold::Sum | Fold::Min | Fold::Max);
-        Ok(if is_number { found } else { Val::fighter(self.ir.select(picked, who, ZERO)) })
+        Ok(if is_number { found } else { self.found(members, picked, who) })
     }
 
     fn places(&self, members: &Members) -> Interval {

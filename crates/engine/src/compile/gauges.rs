@@ -161,15 +161,8 @@ impl Compiler<'_> {
 
     /// Judges the encounter, and takes the gauges that are wanted after it.
     pub(super) fn close(&mut self, taken: &mut Taken) -> Result<()> {
-        let [a, b] =
-            [TRUE, FALSE].map(|on_a| if self.is_fight() { self.ask(Question::Any, on_a) } else { TRUE });
-        let (with_a, without) =
-            (self.outcome(b, Outcome::Timeout, Outcome::WinA), self.outcome(b, Outcome::WinB, Outcome::Draw));
-        let mut outcome = self.ir.select(a, with_a, without);
-        if self.ends > 0 {
-            let (ended, by_rule) = (self.own(Own::Ended), self.own(Own::Outcome));
-            outcome = self.ir.select(ended, by_rule, outcome);
-        } else {
+        let outcome = self.verdict();
+        if self.ends == 0 {
             self.ir.arrays[Own::Outcome.array()].role = Role::Local;
         }
         if self.encounters() == 1 {

@@ -5,7 +5,7 @@ use quintain_lang::program::{Each, Group};
 
 use super::value::Val;
 use super::{Compiler, Result};
-use crate::ir::{FALSE, Interval, ONE, Question, TRUE, Value, ZERO};
+use crate::ir::{FALSE, Interval, Kind, ONE, Question, TRUE, Value, ZERO};
 
 /// Those who may be in a group: one line-up, or both that are on the field.
 #[derive(Clone, Copy)]
@@ -17,6 +17,14 @@ pub(super) struct Members {
     pub exists: Value,
     /// Whether they must be standing, or down, or neither.
     pub standing: Option<bool>,
+    /// With one of the compiler's `lists`, they are its words and not fighters.
+    pub list: Option<usize>,
+}
+
+impl Members {
+    pub(super) fn kind(&self) -> Kind {
+        if self.list.is_some() { Kind::Word } else { Kind::Fighter }
+    }
 }
 
 impl Compiler<'_> {
@@ -41,19 +49,26 @@ impl Compiler<'_> {
 
     /// All of a side, standing or not.
     pub(super) fn side(&mut self, on_a: Value) -> Members {
-        Members { on_a: Some(on_a), size: self.span(on_a)[2], exists: TRUE, standing: None }
+        Members { on_a: Some(on_a), size: self.span(on_a)[2], exists: TRUE, standing: None, list: None }
     }
 
     /// All who are on the field.
     pub(super) fn present(&mut self) -> Members {
         let (a, b) = (self.span(TRUE)[2], self.span(FALSE)[2]);
-        Members { on_a: None, size: self.ir.add(a, b), exists: TRUE, standing: None }
+        Members { on_a: None, size: self.ir.add(a, b), exists: TRUE, standing: None, list: None }
     }
 
     pub(super) fn group(&mut self, group: &Group) -> Result<Members> {
         let members = match group {
             Group::Everyone => self.present(),
             Group::EvenIfDown(group) => return Ok(Members { standing: None, ..self.group(group)? }),
+            Group::Words(words) => {
+                let list = self.expr(words)?;
+                let list = self.as_words(list, &words.at)?;
+                let (size, number) = (self.size_of(&list), self.lists.len());
+                self.lists.push(list);
+                return Ok(Members { on_a: None, size, exists: TRUE, standing: None, list: Some(number) });
+            }
             Group::SideA => self.side(TRUE),
             Group::SideB => self.side(FALSE),
             Group::Allies(who) | Group::Fallen(who) | Group::Enemies(who) => {
@@ -69,7 +84,9 @@ impl Compiler<'_> {
 
     /// The fighter at a place among some members, counting from 0.
     pub(super) fn member(&mut self, members: &Members, place: Value) -> Value {
-        if let Some(on_a) = members.on_a {
+        if let Some(list) = members.list {
+            return self.word_at(&self.lists[list].clone(), place);
+        } else if let Some(on_a) = members.on_a {
             let [first, last, _] = self.span(on_a);
             let who = self.ir.add(first, place);
             return self.ir.within(who, first, last);
@@ -82,10 +99,17 @@ impl Compiler<'_> {
         self.ir.within(who, ONE, last)
     }
 
+    /// A member if `any` was found, and otherwise nobody, or the row `none`.
+    pub(super) fn found(&mut self, members: &Members, any: Value, member: Value) -> Val {
+        let nothing = if members.list.is_some() { self.word(&"none".into()) } else { 0 };
+        let nothing = self.ir.int(nothing);
+        Val::of(self.ir.select(any, member, nothing), members.kind())
+    }
+
     /// Names the fighter at a place, and gives whether it belongs to the group.
     fn belongs(&mut self, members: &Members, place: Value, each: &Each) -> Value {
         let who = self.member(members, place);
-        self.name(each.local, Val::fighter(who));
+        self.name(each.local, Val::of(who, members.kind()));
         match members.standing.map(|wanted| (wanted, self.standing(who))) {
             Some((true, standing)) => standing,
             Some((false, standing)) => self.ir.not(standing),

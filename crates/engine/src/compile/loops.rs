@@ -48,10 +48,12 @@ fn is_over_list(times: Option<&Expr>, counter: Option<LocalId>, body: &[Stmt]) -
     let is_size = times.is_some_and(|times| {
         matches!(times.kind, ExprKind::Const(_) | ExprKind::Call(Op::Pool(PoolOp::Size), _))
     });
-    let takes_item = |first: &Stmt| {
-        matches!(&first.kind, StmtKind::Let(_, Expr { kind: ExprKind::Call(Op::Item, _), .. }))
-    };
-    is_size && counter.is_some() && body.first().is_some_and(takes_item)
+    is_size && counter.is_some() && (takes(body, Op::Item) || takes(body, Op::Pool(PoolOp::NthWord)))
+}
+
+/// Whether a loop's body starts by taking an item in this way.
+fn takes(body: &[Stmt], how: Op) -> bool {
+    matches!(body.first(), Some(Stmt { kind: StmtKind::Let(_, Expr { kind: ExprKind::Call(op, _), .. }), .. }) if *op == how)
 }
 
 impl Compiler<'_> {
@@ -121,6 +123,7 @@ impl Compiler<'_> {
             self.ir.push(Inst::Refill);
         }
         self.is_charged |= is_charged;
+        let from = self.ir.block.len();
         let head = |this: &mut Self, done| {
             let pass = this.ir.offset(done, 1);
             counter.into_iter().for_each(|counter| this.name(counter, Val::whole(pass)));
@@ -134,7 +137,19 @@ impl Compiler<'_> {
             this.block(body)
         });
         self.is_charged = was_charged;
+        if is_finite && takes(body, Op::Pool(PoolOp::NthWord)) {
+            self.mark_as_over_rows(from);
+        }
         done
+    }
+
+    /// Marks the loop that has been placed since the block was so long.
+    pub(super) fn mark_as_over_rows(&mut self, from: usize) {
+        for inst in &mut self.ir.block[from..] {
+            if let Inst::Loop(it) = inst {
+                it.is_over_rows = true;
+            }
+        }
     }
 
     pub(super) fn for_fighters(&mut self, each: &Each, body: &[Stmt], at: &Span) -> Result<()> {
@@ -157,7 +172,13 @@ impl Compiler<'_> {
     ) -> Result<()> {
         let (mut locals, mut carried, mut kinds) = (Vec::new(), Carried::new(), Vec::new());
         find_changed(block, &mut locals);
+        let mut pools = Vec::new();
         for &local in &locals {
+            if self.is_kept(local) {
+                let (faces, make) = self.faces_for(local, self.frame.locals[local].clone(), at)?;
+                pools.push((local, self.carry(&mut carried, faces, Interval::ALL), make));
+                continue;
+            }
             let start = self.scalar(self.frame.locals[local].clone(), at)?;
             let kind = self.kind_in_loop(local, start);
             let start = self.fit(start, kind, at)?;
@@ -168,8 +189,17 @@ impl Compiler<'_> {
                 let value = this.ir.get(array);
                 this.assign(local, Val::of(value, kind));
             }
+            for (local, array, make) in &pools {
+                let faces = this.ir.get(*array);
+                let pool = this.kept(faces, make);
+                this.assign(*local, pool);
+            }
         };
         let store = |this: &mut Self| {
+            for (local, array, make) in &pools {
+                let faces = this.carried_faces(*local, make, at)?;
+                this.ir.set(*array, faces);
+            }
             kinds.iter().try_for_each(|&(local, array, kind)| {
                 let value = this.scalar(this.frame.locals[local].clone(), at)?;
                 let value = this.fit(value, kind, at)?;

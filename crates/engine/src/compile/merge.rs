@@ -5,7 +5,7 @@ use std::sync::Arc;
 use quintain_dice::{Math, Shape, Term};
 use quintain_lang::Span;
 
-use super::value::{Roll, Scalar, Val};
+use super::value::{Roll, Scalar, Val, Words};
 use super::{Compiler, Result};
 use crate::ir::{Block, Inst, Interval, Kind, ONE, Pure, Ty, Value, ZERO};
 
@@ -91,6 +91,10 @@ impl Compiler<'_> {
     }
 
     pub(super) fn merge(&mut self, join: &mut Join, options: Vec<Val>, at: &Span) -> Result<Val> {
+        if options.iter().any(|option| matches!(option, Val::Words(_))) {
+            let lists = options.into_iter().map(|list| self.packed(list, at)).collect::<Result<Vec<_>>>()?;
+            return Ok(Val::Words(Words::Packed(self.phi(join, &lists))));
+        }
         let length = |option: &Val| if let Val::List(items) = option { Some(items.len()) } else { None };
         if let Some(count) =
             length(&options[0]).filter(|&count| options.iter().all(|it| length(it) == Some(count)))

@@ -6,12 +6,14 @@
 
 mod branches;
 mod choices;
+mod closing;
 mod expr;
 mod fight;
 mod folds;
 mod gauges;
 mod groups;
 mod hands;
+mod kept;
 mod loops;
 mod merge;
 mod numbers;
@@ -24,6 +26,7 @@ mod stmt;
 mod tracks;
 mod turns;
 mod value;
+mod words;
 
 use std::sync::Arc;
 
@@ -122,6 +125,8 @@ struct Compiler<'a> {
     /// In what only looks at the fight, where nobody can choose.
     is_looking: bool,
     words: Vec<Arc<str>>,
+    /// The lists of words that formulas go through.
+    lists: Vec<value::Words>,
     stats: stats::Stats<'a>,
     inputs: rolls::Inputs,
     hands: hands::NamedPools,
@@ -139,6 +144,8 @@ struct Compiler<'a> {
     end_turn: Label,
     end_fight: Label,
     ends: u32,
+    /// In `on fight_end`, where the outcome can no longer change.
+    is_settled: bool,
     /// Inside a loop whose passes are counted.
     is_charged: bool,
     /// Inside `dice(…)` or `constant(…)`, where a choice between dice and a number must not be thrown.
@@ -163,6 +170,7 @@ impl<'a> Compiler<'a> {
             may_choose: setup.may_choose(),
             is_looking: false,
             words: vec!["".into()],
+            lists: Vec::new(),
             stats: stats::Stats::new(setup),
             inputs: Default::default(),
             hands: Default::default(),
@@ -177,6 +185,7 @@ impl<'a> Compiler<'a> {
             end_turn: Label::default(),
             end_fight: Label::default(),
             ends: 0,
+            is_settled: false,
             is_charged: false,
             splitting: false,
             closing: false,
@@ -308,13 +317,18 @@ fn arrays(typed: &Typed, roster: &Roster) -> Result<Vec<Array>> {
         };
         array(own.name(), rows, kind, role)
     });
-    let tracks = program.tracks.iter().zip(&typed.tracks).map(|(track, &kind)| {
+    let tracks = program.tracks.iter().zip(&typed.tracks).enumerate().map(|(id, (track, &kind))| {
         let rows = match track.owner {
             Owner::Fighter => fighters,
             Owner::Side => 2,
             Owner::Fight => 1,
         };
-        array(&track.name, rows, kind, Role::State)
+        array(
+            &track.name,
+            rows,
+            kind,
+            if program.group_marks().contains(&id) { Role::Local } else { Role::State },
+        )
     });
     let measures = program.measures.iter().zip(&typed.measures);
     let measures = measures.map(|(measure, &kind)| array(&measure.name, fighters, kind, Role::Measure));

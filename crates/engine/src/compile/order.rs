@@ -26,7 +26,8 @@ impl Compiler<'_> {
     }
 
     pub(super) fn has_turns(&self) -> bool {
-        self.program.moments.turn.iter().any(|handler| !self.program.rules[handler.rule].body.is_empty())
+        let mut handlers = self.program.moments.turn.iter().chain(&self.program.moments.turn_end);
+        handlers.any(|handler| !self.program.rules[handler.rule].body.is_empty())
     }
 
     fn initiative(&mut self, who: Value) -> Result<Value> {

@@ -23,6 +23,14 @@ impl Compiler<'_> {
         if options.iter().all(is_list) {
             return Ok(options);
         }
+        // Beside a roll of symbols, no dice show none.
+        if options.iter().any(|option| matches!(option, Val::Dice(roll) if dice::has_words(&roll.term))) {
+            let listed = |option| match option {
+                Val::Dice(roll) if roll.term == Term::none() => Val::List(Vec::new()),
+                other => other,
+            };
+            return Ok(options.into_iter().map(listed).collect());
+        }
         let beside_pool =
             options.iter().any(|other| matches!(other, Val::Dice(roll) if roll.shape == Shape::Pool));
         let fitted =

@@ -95,6 +95,12 @@ impl Compiler<'_> {
             Val::Dice(Roll { term, plus: ZERO, .. }) | Val::Named(_, term) => term,
             Val::Dice(roll) => Term::math(Math::Add, [roll.term, self.term(Val::whole(roll.plus), at)?]),
             Val::List(items) => Term::Call(Op::List, self.terms(items, at)?),
+            list @ Val::Words(_) => {
+                let list = self.packed(list, at)?;
+                // A site can give only words that have a number.
+                self.lists(list);
+                Term::pool(PoolOp::Unpack, [self.term(Val::of(list, Kind::Word), at)?])
+            }
         })
     }
 
@@ -213,6 +219,13 @@ impl Compiler<'_> {
     pub(super) fn throw(&mut self, roll: Roll, at: &Span) -> Result<Scalar> {
         let (term, kind) = match roll.shape {
             Shape::Pool | Shape::List => (Term::pool(PoolOp::Sum, [roll.term]), Kind::Whole),
+            // A pool that only has `plus` added to it must still be drawn as a total, and not face by face.
+            Shape::Whole
+                if roll.plus != ZERO
+                    && roll.term.shape(&self.inputs.shapes).is_ok_and(|it| it == Shape::Pool) =>
+            {
+                (Term::pool(PoolOp::Sum, [roll.term]), Kind::Whole)
+            }
             shape => (roll.term, kind_of(shape)),
         };
         let scalar = match dice::constant(&term).map(|value| self.literal(&value)) {

@@ -3,7 +3,7 @@
 use quintain_lang::Span;
 use quintain_lang::program::{Expr, ExprKind, Formula, StatId, StatKind};
 
-use super::value::{Scalar, Val};
+use super::value::{Scalar, Val, Words};
 use super::{Compiler, Result, range_of};
 use crate::dice;
 use crate::ir::{Array, ArrayId, Fault, Interval, Role, Ty, Value, ZERO};
@@ -121,11 +121,13 @@ impl<'a> Compiler<'a> {
         if is_dice { self.held_as_dice(value, &formula.expr.at) } else { Ok(value) }
     }
 
-    fn is_closed(&self, value: &Val) -> bool {
+    pub(super) fn is_closed(&self, value: &Val) -> bool {
         match value {
-            Val::Scalar(Scalar { value, .. }) => self.ir.constant(*value).is_some(),
+            Val::Scalar(Scalar { value, .. }) | Val::Words(Words::Packed(value)) => {
+                self.ir.constant(*value).is_some()
+            }
             Val::Dice(roll) => roll.plus == ZERO && !dice::has_inputs(&roll.term),
-            Val::Named(..) => false,
+            Val::Named(..) | Val::Words(_) => false,
             Val::List(items) => items.iter().all(|item| self.is_closed(item)),
         }
     }
@@ -258,7 +260,7 @@ impl<'a> Compiler<'a> {
 }
 
 /// It was worked out for one member of a squad, and is kept for them all.
-fn without_roller(value: Val) -> Val {
+pub(super) fn without_roller(value: Val) -> Val {
     match value {
         Val::Dice(roll) => Val::dice(roll.term, roll.shape),
         Val::List(items) => Val::List(items.into_iter().map(without_roller).collect()),

@@ -1,12 +1,13 @@
 //! Statements.
 
+use quintain_dice::Shape;
 use quintain_lang::Span;
 use quintain_lang::program::{Expr, Stmt, StmtKind};
 
-use super::value::Val;
+use super::value::{Scalar, Val, Words};
 use super::{Compiler, Result};
 use crate::Outcome;
-use crate::ir::{Inst, Own, TRUE, Told, Value, ZERO};
+use crate::ir::{Fault, Inst, Kind, Own, TRUE, Told, Value, ZERO};
 
 impl Compiler<'_> {
     pub(super) fn block(&mut self, block: &[Stmt]) -> Result<()> {
@@ -18,6 +19,8 @@ impl Compiler<'_> {
                 Err(_) if !self.ir.reachable => {}
                 done => done?,
             }
+            // So that adding one moves no later draw.
+            self.position.parts -= u32::from(matches!(stmt.kind, StmtKind::Say(..)));
         }
         Ok(())
     }
@@ -25,6 +28,18 @@ impl Compiler<'_> {
     fn stmt(&mut self, stmt: &Stmt) -> Result<()> {
         let (at, nothing) = (&stmt.at, || Val::whole(ZERO));
         match &stmt.kind {
+            &StmtKind::Let(local, ref value) | &StmtKind::SetLocal(local, ref value)
+                if self.is_kept(local) =>
+            {
+                let pool = self.expr(value)?;
+                let (faces, make) = self.faces_for(local, pool, &value.at)?;
+                let pool = self.kept(faces, &make);
+                if let StmtKind::Let(..) = stmt.kind {
+                    self.name(local, pool)
+                } else {
+                    self.assign(local, pool)
+                }
+            }
             StmtKind::Let(local, value) => {
                 let value = self.rolled(value)?;
                 self.name(*local, value);
@@ -74,10 +89,42 @@ impl Compiler<'_> {
                 let value = value.as_ref().map_or(Ok(nothing()), |value| self.expr(value))?;
                 self.give_back(value);
             }
+            StmtKind::Say(texts, values) => self.looking(|this| this.say(texts, values, at))?,
+            StmtKind::Fail(fault) => self.fail_if(TRUE, || Fault::Made(fault.clone())),
+            StmtKind::EndFight { .. } if self.is_settled => self.ir.leave(self.end_fight),
             StmtKind::EndTurn => self.ir.leave(self.end_turn),
             StmtKind::EndFight { ending, winner } => self.end_fight(*ending, winner.as_ref(), at)?,
         }
         Ok(())
+    }
+
+    fn say(&mut self, written: &[String], exprs: &[Expr], at: &Span) -> Result<()> {
+        let (mut texts, mut scalars) = (vec![written[0].clone()], Vec::new());
+        for (expr, after) in exprs.iter().zip(&written[1..]) {
+            let items = match self.expr(expr)? {
+                Val::List(items) => items,
+                Val::Words(Words::Placed(words)) => {
+                    words.into_iter().map(|word| Val::of(word, Kind::Word)).collect()
+                }
+                value => vec![value],
+            };
+            for (place, item) in items.into_iter().enumerate() {
+                if let (Some(text), 1..) = (texts.last_mut(), place) {
+                    text.push_str(", ");
+                }
+                scalars.push(match item {
+                    Val::Words(Words::Packed(value)) => Scalar { value, kind: Kind::Word },
+                    Val::Dice(roll) if roll.shape == Shape::List => {
+                        Scalar { value: self.hand(&roll.term, None, at)?, kind: Kind::Hand }
+                    }
+                    other => self.scalar(other, &expr.at)?,
+                });
+                texts.push(String::new());
+            }
+            texts.last_mut().into_iter().for_each(|text| text.push_str(after));
+        }
+        let (values, kinds): (Vec<_>, _) = scalars.iter().map(|it| (it.value, it.kind)).unzip();
+        Ok(self.note(self.me, Told::Said(texts, kinds), &values, Some(at)))
     }
 
     fn end_fight(&mut self, ending: Option<usize>, winner: Option<&Expr>, at: &Span) -> Result<()> {

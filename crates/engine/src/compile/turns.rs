@@ -65,7 +65,8 @@ impl Compiler<'_> {
     }
 
     fn take_turn(&mut self, who: Value, standing: Value) -> Result<()> {
-        if self.program.moments.turn.iter().any(|handler| handler.even_if_down) {
+        let moments = &self.program.moments;
+        if moments.turn.iter().chain(&moments.turn_end).any(|handler| handler.even_if_down) {
             return self.turn(who, standing);
         }
         self.skip_unless(standing, |this| this.turn(who, TRUE))
@@ -80,7 +81,11 @@ impl Compiler<'_> {
             self.skip_unless(strikes, |this| Ok(this.set_own(Own::First, side)))?;
         }
         self.note(who, Told::Turn, &[standing], None);
-        let done = self.handle(&self.program.moments.turn, who, standing);
+        let mut done = self.handle(&self.program.moments.turn, who, standing);
+        for handler in &self.program.moments.turn_end {
+            let standing = self.standing(who);
+            done = done.and_then(|()| self.handle(&[*handler], who, standing));
+        }
         let mut turn = self.ir.close(outer);
         self.ir.push(Inst::Dispatch { who, body: std::mem::take(&mut turn.block) });
         self.ir.meet([&turn], start);
@@ -120,6 +125,7 @@ impl Compiler<'_> {
         let (members, handlers) = (self.roster.squads[squad].clone(), &self.program.moments.turn);
         if members.end - members.start < 2
             || self.readings_see_measures()
+            || !self.program.moments.turn_end.is_empty()
             || handlers.iter().any(|handler| handler.even_if_down)
         {
             return Ok(false);

@@ -14,6 +14,16 @@ pub(super) enum Val {
     /// A pool that has been rolled: its sum, and its faces. Only what is read of it is drawn.
     Named(Value, Term),
     List(Vec<Val>),
+    Words(Words),
+}
+
+/// A list of words or rows.
+#[derive(Clone)]
+pub(super) enum Words {
+    /// As one word, with commas in it.
+    Packed(Value),
+    /// As a word for each place. The spare places come last, and are empty.
+    Placed(Vec<Value>),
 }
 
 /// One number, word or fighter.
@@ -109,6 +119,11 @@ pub(super) fn wrong_kind(wanted: Kind, found: Kind, at: &Span) -> Diagnostic {
     Diagnostic::error(format!("this is {}, where {} is needed", noun(found), noun(wanted))).at(at).help(help)
 }
 
+fn not_one_word(at: &Span) -> Diagnostic {
+    let error = Diagnostic::error("this is a list of words or rows, where one value is needed").at(at);
+    error.help("pick one with `first` or `random`, ask with `in` or `count`, or go through it with `for`")
+}
+
 fn fraction(at: &Span) -> Diagnostic {
     let error = Diagnostic::error("this must be a whole number, and it has a fraction").at(at);
     error.help("round it with `floor`, `ceil` or `round`, or divide with `//`")
@@ -128,7 +143,7 @@ impl Compiler<'_> {
         }
     }
 
-    fn word(&mut self, word: &std::sync::Arc<str>) -> i64 {
+    pub(super) fn word(&mut self, word: &std::sync::Arc<str>) -> i64 {
         self.words.iter().position(|known| known == word).unwrap_or_else(|| {
             self.words.push(word.clone());
             self.words.len() - 1
@@ -151,6 +166,7 @@ impl Compiler<'_> {
             Val::Scalar(scalar) => Ok(scalar),
             Val::Named(value, _) => Ok(Scalar { value, kind: Kind::Whole }),
             Val::Dice(roll) => self.throw(roll, at),
+            Val::Words(_) => Err(not_one_word(at)),
             list @ Val::List(_) => {
                 let term = self.term(list, at)?;
                 self.throw(Roll::new(term, Shape::List), at)

@@ -58,11 +58,17 @@ pub(crate) fn is_total(term: &Term) -> bool {
     }
 }
 
-/// Whether a list has a word among its items.
+/// Whether a list has a word among its items, as a roll of symbols has.
 pub(crate) fn has_words(list: &Term) -> bool {
+    use PoolOp::{CancelSymbols, Card, Deck, Draw, Filter, Gather, Symbols};
+    fn is_word(value: &Value) -> bool {
+        matches!(value, Value::Word(_)) || matches!(value, Value::List(items) if items.iter().any(is_word))
+    }
     match list {
-        Term::Const(Value::List(items)) => items.iter().any(|item| matches!(item, Value::Word(_))),
-        Term::Call(Op::List, items) => items.iter().any(|item| matches!(item, Term::Const(Value::Word(_)))),
+        Term::Const(value) => is_word(value),
+        Term::Call(Op::Pool(Symbols | Gather | CancelSymbols), _) => true,
+        Term::Call(Op::List | Op::Pool(Deck | Draw | Card | Filter(_)), parts)
+        | Term::Choose { options: parts, .. } => parts.iter().any(has_words),
         _ => false,
     }
 }

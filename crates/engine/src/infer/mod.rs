@@ -7,7 +7,7 @@ mod kinds;
 mod timing;
 
 use quintain_dice::{Math, Op, PoolOp, Value};
-use quintain_lang::program::{Each, Expr, ExprKind, Fold, Formula, Group, LocalId, RuleId, Stmt, StmtKind};
+use quintain_lang::program::{Each, Expr, ExprKind, Fold, Formula, LocalId, RuleId, Stmt, StmtKind};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -106,9 +106,7 @@ impl Inference<'_> {
         for (track, declared) in program.tracks.iter().enumerate() {
             self.define(Held::Track, track, &declared.start);
         }
-        let moments = &program.moments;
-        let all = [&moments.start, &moments.round_start, &moments.round, &moments.turn, &moments.round_end];
-        for handler in all.into_iter().chain([&moments.rest, &moments.step]).flatten() {
+        for handler in program.moments.all() {
             self.call(handler.rule, Locals::new());
         }
         // These change nothing but their own locals, and those of the rules that they call.
@@ -227,7 +225,7 @@ impl Inference<'_> {
                 match fold {
                     Fold::Sum | Fold::Min | Fold::Max => value.computed(),
                     Fold::Any => Kinds::TRUTH,
-                    _ => Kinds::FIGHTER,
+                    _ => frame.locals[each.local],
                 }
             }
             ExprKind::Best(choice) => {
@@ -242,11 +240,8 @@ impl Inference<'_> {
     }
 
     fn each(&mut self, each: &Each, frame: &mut Frame) {
-        let group = if let Group::EvenIfDown(group) = &each.group { group } else { &each.group };
-        if let Group::Allies(who) | Group::Enemies(who) | Group::Fallen(who) = group {
-            self.expr(who, frame);
-        }
-        frame.locals[each.local] = Kinds::FIGHTER;
+        self.visit(each.group.subject(), frame);
+        frame.locals[each.local] = if each.is_of_words() { Kinds::WORD } else { Kinds::FIGHTER };
         self.visit(&each.filter, frame);
     }
 
@@ -305,7 +300,8 @@ impl Inference<'_> {
                 frame.returned |= kinds;
             }
             StmtKind::Do(expr) | StmtKind::EndFight { winner: Some(expr), .. } => self.visit([expr], frame),
-            StmtKind::Return(None) | StmtKind::EndTurn | StmtKind::EndFight { winner: None, .. } => {}
+            StmtKind::Say(_, values) => self.visit(values, frame),
+            StmtKind::Return(None) | StmtKind::EndTurn | StmtKind::EndFight { .. } | StmtKind::Fail(_) => {}
         }
     }
 }
@@ -324,7 +320,9 @@ fn operation(op: &Op, operands: &[Kinds]) -> Kinds {
             PoolOp::Sum | PoolOp::Until(_) | PoolOp::Retry { .. } | PoolOp::Highest | PoolOp::Lowest,
         ) => operands[0].computed(),
         Op::Pool(PoolOp::Chance) => Kinds::TRUTH,
-        Op::Pool(PoolOp::Symbols | PoolOp::CancelSymbols) => Kinds::WORD,
+        Op::Pool(
+            PoolOp::Symbols | PoolOp::CancelSymbols | PoolOp::Pack | PoolOp::Unpack | PoolOp::NthWord,
+        ) => Kinds::WORD,
         Op::Pool(PoolOp::Deck | PoolOp::Gather) => all,
         Op::Pool(PoolOp::Card | PoolOp::Draw | PoolOp::Filter(_)) => operands[0] | Kinds::WHOLE,
         Op::Pool(_) => Kinds::WHOLE,

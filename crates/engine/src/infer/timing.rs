@@ -4,7 +4,9 @@ use std::ops::BitOr;
 
 use quintain_dice::Term;
 use quintain_lang::Diagnostic;
-use quintain_lang::program::{Expr, ExprKind, Formula, RuleId, StatId, StatKind, Stmt, StmtKind, ValueId};
+use quintain_lang::program::{
+    Expr, ExprKind, Fold, Formula, RuleId, StatId, StatKind, Stmt, StmtKind, ValueId,
+};
 use rustc_hash::FxHashMap;
 
 use crate::Setup;
@@ -50,7 +52,7 @@ impl Setup {
             ExprKind::Const(_) => Reads::NOTHING,
             _ => Survey::new(self, squad).follow(Link::Stat(stat))?,
         };
-        let timing = if reads.fight || self.program.stats[stat].kind == StatKind::Dice {
+        let timing = if reads.fight || self.program.stats[stat].rolls_at_each_read() {
             Timing::Live
         } else if reads.dice || reads.rolled_stats > 0 {
             Timing::RolledOnce
@@ -213,13 +215,18 @@ impl<'a> Survey<'a> {
             ExprKind::Value(value) => self.follow(Link::Value(*value))?,
             ExprKind::Stat(who, stat) if is_me(who, mine) => {
                 let reads = self.follow(Link::Stat(*stat))?;
-                let once = !reads.fight && self.setup.program.stats[*stat].kind != StatKind::Dice;
+                let once = !reads.fight && !self.setup.program.stats[*stat].rolls_at_each_read();
                 if once {
                     let is_rolled = reads.dice || reads.rolled_stats > 0;
                     Reads { rolled_stats: reads.rolled_stats + u8::from(is_rolled), ..Reads::NOTHING }
                 } else {
                     reads
                 }
+            }
+            ExprKind::Over { fold, each, value } if each.is_of_words() => {
+                mine[each.local] = false;
+                let parts = each.group.subject().into_iter().chain(&each.filter).chain([&**value]);
+                self.all(parts, mine)? | Reads { dice: *fold == Fold::Random, ..Reads::NOTHING }
             }
             ExprKind::Stat(..) | ExprKind::Over { .. } | ExprKind::Best(_) => Reads::FIGHT,
             ExprKind::Call(op, operands) => {
@@ -261,6 +268,7 @@ impl<'a> Survey<'a> {
             }
             StmtKind::Do(call) => self.expr(call, mine)?,
             StmtKind::Return(value) => self.all(value, mine)?,
+            StmtKind::Say(..) | StmtKind::Fail(_) => Reads::NOTHING,
             _ => Reads::FIGHT,
         })
     }

@@ -344,7 +344,15 @@ impl Builder {
         let stored = &self.stored[from..];
         self.known.retain(|it| !stored.contains(&it.array));
         if !(head.is_empty() && (test == FALSE || (body.is_empty() && test == TRUE))) {
-            self.push(Inst::Loop(Box::new(Loop { counter, times, head, test, body, stride })));
+            self.push(Inst::Loop(Box::new(Loop {
+                counter,
+                times,
+                head,
+                test,
+                body,
+                stride,
+                is_over_rows: false,
+            })));
         }
     }
 }

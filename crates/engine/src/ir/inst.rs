@@ -141,6 +141,8 @@ pub(crate) struct Loop {
     pub body: Block,
     /// Each pass multiplies the salts inside it by this.
     pub stride: Salt,
+    /// Whether it goes through rows, so that a pass which knows its row folds to a small part of the body.
+    pub is_over_rows: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

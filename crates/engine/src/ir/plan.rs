@@ -190,7 +190,10 @@ pub(crate) struct Note {
 pub(crate) enum Told {
     /// Its one value is whether the fighter is standing.
     Turn,
-    RoundEnd,
+    /// A heading for what follows, such as the end of the round.
+    Part(&'static str),
+    /// Texts, with one of its values between each two.
+    Said(Vec<String>, Vec<Kind>),
     Roll,
     /// Its values are the old and the new.
     Track(TrackId, Kind),

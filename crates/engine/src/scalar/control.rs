@@ -15,6 +15,10 @@ const SPECULATED_STORES: usize = 2;
 const UNROLLED: usize = 500;
 const UNROLLED_ONCE: usize = 2_500;
 
+/// The most passes of a loop over rows that are unrolled all the same, and the most instructions in one.
+const UNROLLED_ROWS: i64 = 8;
+const LARGEST_PASS: usize = 5_000;
+
 /// A turn shorter than this is quicker for whoever takes it than by way of a jump to their own copy.
 const WORTH_COPIES: usize = 200;
 
@@ -121,7 +125,8 @@ impl Specialiser<'_, '_> {
         let is_small = |passes: i64| {
             self.effort == Effort::Full
                 && !takes_turns
-                && (passes as usize).saturating_mul(size.max(1)) <= room
+                && ((passes as usize).saturating_mul(size.max(1)) <= room
+                    || (it.is_over_rows && passes <= UNROLLED_ROWS && size <= LARGEST_PASS))
         };
         match self.ir.constant(times).filter(|&passes| it.test == TRUE && (passes <= 1 || is_small(passes))) {
             _ if self.ir.range(times).high <= 0 => {}

@@ -41,7 +41,7 @@ impl Status {
 pub(crate) trait Observer {
     fn encounter(&mut self, encounter: u32);
     fn round(&mut self, round: u32);
-    fn note(&mut self, note: NoteId, who: Bits, values: &[Bits]);
+    fn note(&mut self, note: NoteId, who: Bits, values: &[Bits], hands: &Hands);
     fn choice(&mut self, situation: &Situation, picked: u32);
     fn roll(
         &mut self,
@@ -166,9 +166,10 @@ impl<'a> Host<'a> {
             Request::Choose(choice) => return self.choose(choice, arguments),
             Request::Math(math) => return Ok(bits(math.real(real(arguments[0]), real(arguments[1])))),
             Request::Sort => {}
-            Request::Note(note) => {
-                self.observer.iter_mut().for_each(|it| it.note(note, arguments[0], &arguments[1..]))
-            }
+            Request::Note(note) => self
+                .observer
+                .iter_mut()
+                .for_each(|it| it.note(note, arguments[0], &arguments[1..], &self.space.hands)),
             Request::Poll => self.spend(PATIENCE / 16)?,
         }
         Ok(0)

@@ -68,6 +68,11 @@ impl Graph {
                 let [then, otherwise] = fork.arms.map(|index| self.literal(ty, table.at(index)));
                 self.select(fork.test, then, otherwise)
             }
+            // A row's field is looked up at once by whatever picked the row.
+            _ if let Some(Pure::Lookup(..)) = self.pure(index) => {
+                let table = Table { ty, runs: kept, last: reach.high };
+                self.map_lookup(index, ty, |index| Some(table.at(index))).expect("the index is looked up")
+            }
             (&[(_, before), (edge, after)], _) => {
                 let (edge, before, after) =
                     (self.int(edge), self.literal(ty, before), self.literal(ty, after));
@@ -79,6 +84,24 @@ impl Graph {
                 self.make(Pure::Lookup(table, index), ty)
             }
         }
+    }
+
+    /// All that a value can be, ascending, if it is picked from among constants.
+    pub(crate) fn constants_of(&self, value: Value) -> Option<Vec<Bits>> {
+        let (mut waiting, mut seen) = (vec![value], rustc_hash::FxHashSet::default());
+        let mut found = std::collections::BTreeSet::new();
+        while let Some(value) = waiting.pop() {
+            match self.pure(value)? {
+                _ if !seen.insert(value) => {}
+                Pure::Const(_, constant) => found.extend([constant]),
+                Pure::Select(_, then, otherwise) => waiting.extend([then, otherwise]),
+                Pure::Lookup(table, index) => {
+                    found.extend(self.tables[table].over(self.range(index)).map(|it| it.1))
+                }
+                _ => return None,
+            }
+        }
+        Some(found.into_iter().collect())
     }
 
     /// Does to every entry what would be done to the one looked up. `None` if any result is undefined.

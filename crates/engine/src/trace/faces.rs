@@ -57,8 +57,10 @@ impl Faces {
 
     /// Rolling until the result comes up gives each fitting set of faces its true chance.
     fn stream_for(&mut self, term: &Term, result: &Value) -> Option<Xoshiro256PlusPlus> {
-        let fits = |rolled: Value| {
-            rolled == *result || matches!(*result, Value::Real(real) if rolled.number() == Some(real))
+        // A pool fits the number that it adds up to.
+        let fits = |rolled: Value| match result {
+            Value::Int(_) | Value::Real(_) => rolled.number() == result.number(),
+            _ => rolled == *result,
         };
         (0..TRIES.min(self.tries_left)).find_map(|_| {
             self.tries_left -= 1;

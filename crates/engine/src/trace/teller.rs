@@ -1,7 +1,7 @@
 //! Turns the notes of a plan into sentences.
 
 use quintain_dice::{Math, Op, PoolOp, Term, Value};
-use quintain_lang::program::Owner;
+use quintain_lang::program::{Origin, Owner};
 
 use super::faces::{Faces, Rolled};
 use super::{Line, LineKind};
@@ -26,6 +26,18 @@ pub(super) struct Teller<'a> {
     depth: usize,
     encounter: u32,
     ending: Option<usize>,
+}
+
+/// A face of symbols is told as they are, with `+` between.
+fn face(face: &Value) -> String {
+    match face {
+        Value::List(symbols) if !symbols.is_empty() => {
+            symbols.iter().map(self::face).collect::<Vec<_>>().join("+")
+        }
+        Value::List(_) => "blank".into(),
+        Value::Word(word) if word.is_empty() => "blank".into(),
+        other => other.to_string(),
+    }
 }
 
 /// Drops what the compiler leaves in a term that a reader would not write: a sum of a pool, adding 0,
@@ -113,8 +125,8 @@ impl Observer for Teller<'_> {
         );
     }
 
-    fn note(&mut self, note: NoteId, who: Bits, values: &[Bits]) {
-        self.tell(note, who, values, None);
+    fn note(&mut self, note: NoteId, who: Bits, values: &[Bits], hands: &Hands) {
+        self.tell(note, who, values, None, hands);
     }
 
     fn choice(&mut self, situation: &Situation, picked: u32) {
@@ -135,15 +147,16 @@ impl Observer for Teller<'_> {
         if !self.is_full() {
             let (inputs, result) = (site.values(draw.0, hands), hands.decode(site.output, draw.2));
             let rolled = self.faces.behind(site, choices, &inputs, result, draw.1);
-            self.tell(note, who, &[], Some(rolled));
+            self.tell(note, who, &[], Some(rolled), hands);
         }
     }
 }
 
 impl Teller<'_> {
-    fn tell(&mut self, note: NoteId, who: Bits, values: &[Bits], rolled: Option<Rolled>) {
+    fn tell(&mut self, note: NoteId, who: Bits, values: &[Bits], rolled: Option<Rolled>, hands: &Hands) {
         let note = &self.plan.notes[note];
         let (program, (name, side)) = (&self.setup.program, &self.fighters[who as usize]);
+        let is_hidden = note.rule.is_some_and(|rule| program.rules[rule].origin == Origin::Hidden);
         let text = match (&note.what, values, rolled) {
             (&Told::End(ending), ..) => {
                 self.ending = ending;
@@ -154,12 +167,23 @@ impl Teller<'_> {
                 return self.heading(LineKind::Turn, format!("{name}'s turn, while down"), false);
             }
             (Told::Turn, ..) => return self.heading(LineKind::Turn, format!("{name}'s turn"), true),
-            (Told::RoundEnd, ..) => return self.heading(LineKind::Turn, "end of the round".into(), false),
+            (&Told::Part(part), ..) => return self.heading(LineKind::Turn, part.into(), false),
+            (Told::Said(texts, kinds), ..) => {
+                let said = kinds.iter().zip(values).map(|(&kind, &value)| self.said(kind, value, hands));
+                // The spare places of a list leave no commas behind.
+                let pair = |(text, value): (&String, String)| match (text.as_str(), value.is_empty()) {
+                    (", ", true) => value,
+                    _ => text.clone() + &value,
+                };
+                texts.iter().zip(said.chain([String::new()])).map(pair).collect()
+            }
+            (Told::Roll | Told::Track(..), ..) if is_hidden => return,
             (Told::Roll, _, Some(rolled)) if !rolled.term.is_random() => return,
             (Told::Roll, _, Some(rolled)) if who == 0 => format!("roll {}", self.rolled(&rolled)),
             (Told::Roll, _, Some(rolled)) => format!("{name} rolls {}", self.rolled(&rolled)),
             (&Told::Track(track, kind), &[old, new], _)
-                if old != new && !program.tracks[track].is_bookkeeping() =>
+                if old != new
+                    && let Some(label) = program.track_label(track) =>
             {
                 let holder = match program.tracks[track].owner {
                     Owner::Fight => String::new(),
@@ -167,24 +191,23 @@ impl Teller<'_> {
                     Owner::Side => format!("side {}: ", side.letter()),
                     Owner::Fighter => format!("{name}: "),
                 };
-                format!(
-                    "{holder}{} {} → {}",
-                    program.tracks[track].name,
-                    self.show(kind, old),
-                    self.show(kind, new)
-                )
+                format!("{holder}{label} {} → {}", self.show(kind, old), self.show(kind, new))
             }
             (Told::Standing, [1, 0], _) => format!("{name} is down"),
             (Told::Standing, [0, 1], _) if who != 0 => format!("{name} is up again"),
             _ => return,
         };
         let rule = note.rule.map(|rule| program.rules[rule].name.clone());
-        let place = note.at.as_ref().map(|at| {
+        let place = note.at.as_ref().filter(|_| !is_hidden).map(|at| {
             format!("{}:{}", at.source.name.rsplit(['/', '\\']).next().unwrap_or_default(), at.line())
         });
         let source =
             note.at.iter().flat_map(|_| rule.iter().chain(&place)).cloned().collect::<Vec<_>>().join(", ");
-        let kind = if matches!(note.what, Told::Standing) { LineKind::Standing } else { LineKind::Detail };
+        let kind = match note.what {
+            Told::Standing => LineKind::Standing,
+            Told::Said(..) if !is_hidden => LineKind::Said,
+            _ => LineKind::Detail,
+        };
         self.lines.extend(self.waiting.take().into_iter().chain([Line {
             kind,
             depth: self.depth,
@@ -194,9 +217,9 @@ impl Teller<'_> {
     }
 
     fn rolled(&self, Rolled { term, throws, result, kind }: &Rolled) -> String {
-        let handfuls = throws.iter().map(|throw| {
-            format!("[{}] ", throw.faces.iter().map(i64::to_string).collect::<Vec<_>>().join(" "))
-        });
+        let handfuls = throws
+            .iter()
+            .map(|throw| format!("[{}] ", throw.faces.iter().map(face).collect::<Vec<_>>().join(" ")));
         let (term, result) = match (kind, term, result) {
             (Kind::Truth, ..) => (term, if result.truth() { "yes" } else { "no" }.to_owned()),
             // Several readings of one pool are drawn together, but the reader wrote only the pool.
@@ -223,6 +246,14 @@ impl Teller<'_> {
                 .map_or_else(|_| String::new(), |six| format!("{six:?}")),
             Kind::Word => format!("\"{}\"", self.plan.words[value as usize]),
             Kind::Fighter => self.fighters[value as usize].0.clone(),
+        }
+    }
+
+    fn said(&self, kind: Kind, value: Bits, hands: &Hands) -> String {
+        match kind {
+            Kind::Word | Kind::Hand => hands.decode(kind, value).to_string(),
+            Kind::Real => self.show(kind, value).trim_end_matches(".0").to_owned(),
+            _ => self.show(kind, value),
         }
     }
 

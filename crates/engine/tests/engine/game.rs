@@ -19,7 +19,7 @@ pub(crate) struct Game {
     pub(crate) rules: String,
 }
 
-fn span(text: &str) -> Span {
+pub(crate) fn span(text: &str) -> Span {
     Span::whole(&Source::new("formula", text))
 }
 
@@ -36,7 +36,7 @@ pub(crate) fn program(rules: &str, values: Vec<String>) -> Result<Program, Diagn
     let mut modules = Vec::new();
     load("core", quintain_rulebooks::module("core").unwrap(), &mut modules)?;
     load("game", rules, &mut modules)?;
-    link(&modules, &ScenarioNames { values, ..Default::default() }, &Vec::new)
+    link(&modules, &ScenarioNames { values, ..crate::constructs::sheets() }, &Vec::new)
 }
 
 impl Game {
@@ -89,8 +89,9 @@ impl Game {
         let mut stats = vec![None; self.setup.program.stats.len()];
         for (name, text) in written.split(" | ").filter_map(|stat| stat.split_once(" = ")) {
             let (program, stat) = (&self.setup.program, self.setup.program.stat_named(name).unwrap());
-            let best = || Arc::new(program.best_of(stat, &span(text)).unwrap());
-            stats[stat] = Some(if text == "best" { best() } else { self.formula(text, Purpose::Stat) });
+            let read = if text == "best" { Program::best_of } else { Program::stat_formula };
+            stats[stat] =
+                Some(Arc::new(read(program, stat, &span(text)).unwrap_or_else(|error| panic!("{error}"))));
         }
         let name = format!("squad{}", self.setup.squads.len());
         self.setup.squads.push(Squad { name, at: None, side, wave, count, stats });

@@ -11,14 +11,16 @@ track x = id\ntrack y = might - 3\ntrack r = 0.5\ntrack mark = nobody
 side track morale = 3\nfight track range = 7\nmeasure effort\n";
 const RULES: usize = 2;
 
-struct Writer {
+pub(crate) struct Writer {
     rng: Xoshiro256PlusPlus,
-    dice: bool,
+    pub(crate) dice: bool,
+    /// Whether it also writes what `constructs` has.
+    whole_game: bool,
     /// The most fighters on a side, if it is to be a crowd.
     crowd: Option<usize>,
     /// The whole numbers and the fighters that have names here.
     numbers: Vec<String>,
-    fighters: Vec<String>,
+    pub(crate) fighters: Vec<String>,
     /// How many of the rules `r0`, `r1`… may be called, and whether the event may be emitted.
     rules: usize,
     emits: bool,
@@ -26,20 +28,20 @@ struct Writer {
 }
 
 impl Writer {
-    fn below(&mut self, limit: usize) -> usize {
+    pub(crate) fn below(&mut self, limit: usize) -> usize {
         self.rng.random_range(0..limit as u32) as usize
     }
 
-    fn pick<T: ToString>(&mut self, options: &[T]) -> String {
+    pub(crate) fn pick<T: ToString>(&mut self, options: &[T]) -> String {
         options[self.below(options.len())].to_string()
     }
 
-    fn name(&mut self) -> String {
+    pub(crate) fn name(&mut self) -> String {
         self.names += 1;
         format!("v{}", self.names)
     }
 
-    fn group(&mut self) -> String {
+    pub(crate) fn group(&mut self) -> String {
         let who = self.pick(&self.fighters.clone());
         match self.below(6) {
             0 => self.pick(&["everyone", "side_a", "side_b"]),
@@ -84,7 +86,10 @@ impl Writer {
         }
     }
 
-    fn whole(&mut self, depth: usize) -> String {
+    pub(crate) fn whole(&mut self, depth: usize) -> String {
+        if self.whole_game && self.below(5) == 0 {
+            return self.construct_number();
+        }
         let next = depth.saturating_sub(1);
         match self.below(if depth == 0 { 6 } else { 16 }) {
             0 => self.pick(&["0", "1", "2", "3", "(-2)", "7", "round", "range", "encounter", "300"]),
@@ -121,7 +126,10 @@ impl Writer {
         }
     }
 
-    fn truth(&mut self, depth: usize) -> String {
+    pub(crate) fn truth(&mut self, depth: usize) -> String {
+        if self.whole_game && self.below(4) == 0 {
+            return self.construct_truth();
+        }
         let next = depth.saturating_sub(1);
         match self.below(if depth == 0 { 6 } else { 9 }) {
             0 => format!("standing({})", self.fighter(next)),
@@ -140,7 +148,7 @@ impl Writer {
         }
     }
 
-    fn block(&mut self, depth: usize) -> String {
+    pub(crate) fn block(&mut self, depth: usize) -> String {
         let scope = (self.numbers.len(), self.fighters.len());
         let lines: Vec<_> = (0..1 + self.below(3)).map(|_| self.statement(depth)).collect();
         self.numbers.truncate(scope.0);
@@ -149,6 +157,9 @@ impl Writer {
     }
 
     fn statement(&mut self, depth: usize) -> String {
+        if self.whole_game && self.below(5) < 2 {
+            return self.construct_statement(depth);
+        }
         let (next, name) = (depth.saturating_sub(1), self.name());
         let who = self.pick(&self.fighters.clone());
         match self.below(if depth == 0 { 13 } else { 21 }) {
@@ -220,7 +231,7 @@ impl Writer {
                 );
             }
         }
-        text
+        if self.whole_game { text + &self.construct_handlers() } else { text }
     }
 
     fn stats(&mut self, id: usize) -> String {
@@ -232,12 +243,12 @@ impl Writer {
         let hit_points = 3 + self.below(9);
         format!(
             "id = {id} | might = {might} | weapon = {weapon} | tactic = {tactic} | hit_points = {hit_points}"
-        )
+        ) + &if self.whole_game { self.construct_stats() } else { String::new() }
     }
 
-    fn new(seed: u64, dice: bool, crowd: Option<usize>) -> Self {
+    fn new(seed: u64, [dice, whole_game]: [bool; 2], crowd: Option<usize>) -> Self {
         let (rng, numbers, fighters) = (Xoshiro256PlusPlus::seed_from_u64(seed), Vec::new(), Vec::new());
-        Self { rng, dice, crowd, numbers, fighters, rules: 0, emits: false, names: 0 }
+        Self { rng, dice, whole_game, crowd, numbers, fighters, rules: 0, emits: false, names: 0 }
     }
 
     /// Fields fighters under the rules, and says who they are.
@@ -280,7 +291,13 @@ fn cut_down(rules: &str, fails: impl Fn(&str) -> bool) -> String {
         let Some(length) = balanced else { continue };
         let shorter = [&lines[..from], &lines[from + length + 1..]].concat();
         let text = shorter.join("\n");
-        if program(&format!("{text}\n{HEALTH}{DECLARATIONS}"), Vec::new()).is_ok() && fails(&text) {
+        let is_needed = ["stat deeds", "stat wards", "stat extras", "# '"]
+            .iter()
+            .any(|start| lines[from].starts_with(start));
+        if !is_needed
+            && program(&format!("{text}\n{HEALTH}{DECLARATIONS}"), Vec::new()).is_ok()
+            && fails(&text)
+        {
             lines = shorter;
         }
     }
@@ -288,19 +305,19 @@ fn cut_down(rules: &str, fails: impl Fn(&str) -> bool) -> String {
 }
 
 /// `QUINTAIN_PROGRAMS=100..5000` tries other seeds.
-fn check_programs(
+pub(crate) fn check_programs(
     usually: u64,
-    dice: bool,
+    features: [bool; 2],
     crowd: impl Fn(u64) -> Option<usize>,
     reference_fights: u64,
 ) -> Coverage {
     let wanted = std::env::var("QUINTAIN_PROGRAMS").unwrap_or(format!("0..{usually}"));
     let ((first, end), mut coverage) = (wanted.split_once("..").unwrap(), Coverage::default());
     for seed in first.parse().unwrap()..end.parse::<u64>().unwrap() {
-        let game = |rules: &str| Writer::new(!seed, dice, crowd(seed)).game(rules);
+        let game = |rules: &str| Writer::new(!seed, features, crowd(seed)).game(rules);
         let difference =
             |rules: &str| game(rules).0.agreement(reference_fights, &mut Coverage::default()).err();
-        let rules = Writer::new(seed, dice, crowd(seed)).rules();
+        let rules = Writer::new(seed, features, crowd(seed)).rules();
         if game(&rules).0.agreement(reference_fights, &mut coverage).is_err() {
             let rules = cut_down(&rules, |rules| difference(rules).is_some());
             panic!("seed {seed}: {}\n{rules}\n{}", difference(&rules).unwrap_or_default(), game(&rules).1);
@@ -313,21 +330,21 @@ fn check_programs(
 #[test]
 fn programs_without_dice_agree_exactly() {
     let Coverage { ways: [narrow, wide, native, interpreted], solved } =
-        check_programs(120, false, |_| None, 1);
+        check_programs(120, [false; 2], |_| None, 1);
     assert!(narrow >= 10 && wide >= 100 && native.min(interpreted) >= 120 && solved >= 110);
 }
 
 #[test]
 fn programs_with_dice_agree_within_sampling_error() {
     let Coverage { ways: [narrow, wide, native, interpreted], solved } =
-        check_programs(20, true, |_| None, 500);
+        check_programs(20, [true, false], |_| None, 500);
     assert!(narrow >= 1 && wide >= 15 && native.min(interpreted) >= 20 && solved >= 2);
 }
 
 #[test]
 fn programs_for_crowds_agree_within_sampling_error() {
     let Coverage { ways: [.., native, interpreted], .. } =
-        check_programs(9, true, |seed| Some([10, 66, 100][seed as usize % 3]), 2);
+        check_programs(9, [true, false], |seed| Some([10, 66, 100][seed as usize % 3]), 2);
     assert!(native.min(interpreted) >= 9);
 }
 
@@ -337,8 +354,8 @@ fn best_play_beats_every_fixed_tactic_and_is_played_alike_everywhere() {
     let wanted = std::env::var("QUINTAIN_PROGRAMS").unwrap_or("35..60".into());
     let ((first, end), mut solved) = (wanted.split_once("..").unwrap(), 0);
     for seed in first.parse().unwrap()..end.parse::<u64>().unwrap() {
-        let rules = Writer::new(seed, seed % 2 == 0, None).rules().replace(".might", ".tactic");
-        let (game, cast) = Writer::new(!seed, seed % 2 == 0, None).game(&rules);
+        let rules = Writer::new(seed, [seed % 2 == 0, false], None).rules().replace(".might", ".tactic");
+        let (game, cast) = Writer::new(!seed, [seed % 2 == 0, false], None).game(&rules);
         let found = game.compare_with_fixed("tactic", ["0", "1", "3"], "x + y + hp");
         solved += u32::from(found.unwrap_or_else(|fault| panic!("seed {seed}: {fault}\n{rules}\n{cast}")));
     }

@@ -1,6 +1,7 @@
 //! One suite for every way of running a program: die by die, on every back end, exactly, and as a trace.
 
 mod best;
+mod constructs;
 mod expressions;
 mod faults;
 mod fight_loop;
@@ -15,4 +16,5 @@ mod solving;
 mod statements;
 mod stats;
 mod ties;
+mod traces;
 mod ways;

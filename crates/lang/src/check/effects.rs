@@ -3,7 +3,7 @@
 use quintain_dice::Op;
 
 use crate::program::summary::{Cause, Effect, Effects, Vertex};
-use crate::program::{Expr, ExprKind, Fold, Formula, Program, StatKind, Stmt, StmtKind};
+use crate::program::{Expr, ExprKind, Fold, Formula, Origin, Program, Stmt, StmtKind};
 use crate::{Diagnostic, Span, limits};
 
 /// What a piece of a program must not do, and what messages call that piece.
@@ -59,7 +59,10 @@ impl Effect {
                 cause,
                 format!("{what} may not roll dice"),
                 "they are rolled here",
-                "roll in a rule or a handler, keep the result in a track, and read that",
+                match what {
+                    "`say`" => "name the roll with `let` first, and say that name",
+                    _ => "roll in a rule or a handler, keep the result in a track, and read that",
+                },
             ),
             _ => return Ok(()),
         };
@@ -102,6 +105,15 @@ impl Effects {
     fn vertex(&self, program: &Program, vertex: Vertex) -> Result<Effect, Diagnostic> {
         let mut effect = Effect::default();
         let demand = match vertex {
+            // It becomes a table, however many rows it has.
+            Vertex::Rule(id) if program.rules[id].origin == Origin::Field => {
+                for (_, answer) in program.rules[id].answers() {
+                    let part = self.expr(program, answer)?;
+                    part.meet(Demand::NoChange("a row's formula"))?;
+                    effect.add(Effect { size: part.size.saturating_sub(effect.size), ..part });
+                }
+                return Ok(effect);
+            }
             Vertex::Rule(id) => {
                 for statement in &program.rules[id].body {
                     effect.add(self.statement(program, statement)?);
@@ -161,9 +173,7 @@ impl Effects {
         Vertex::behind(expr).into_iter().flatten().for_each(|vertex| effect.add(self.call(vertex, &expr.at)));
         match &expr.kind {
             ExprKind::Call(Op::Pool(op), _) if op.is_fresh_roll() => effect.rolls = here(&expr.at),
-            ExprKind::Stat(_, id) if program.stats[*id].kind == StatKind::Dice => {
-                effect.rolls = here(&expr.at)
-            }
+            ExprKind::Stat(_, id) if program.stats[*id].rolls_at_each_read() => effect.rolls = here(&expr.at),
             ExprKind::Over { fold: Fold::Random, .. } => effect.rolls = here(&expr.at),
             ExprKind::ConstantPart(_) => effect.rolls = None,
             _ => {}
@@ -177,7 +187,11 @@ impl Effects {
             effect.changes = here(&statement.at);
         }
         for expr in statement.expressions() {
-            effect.add(self.expr(program, expr)?);
+            let part = self.expr(program, expr)?;
+            if let StmtKind::Say(..) = statement.kind {
+                part.meet(Demand::NoChangeOrDice("`say`"))?;
+            }
+            effect.add(part);
         }
         if let For(each, _) = &statement.kind
             && let Some(filter) = &each.filter

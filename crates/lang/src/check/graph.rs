@@ -13,6 +13,7 @@ impl Vertex {
             ExprKind::Rule(id, _) => [Some(Self::Rule(id)), None],
             ExprKind::Stat(_, id) => [Some(Self::Stat(id)), None],
             ExprKind::Track(_, id) => [Some(Self::Track(id)), None],
+            ExprKind::Over { ref each, .. } if each.is_of_words() => [None, None],
             ExprKind::Standing(_) | ExprKind::Over { .. } => [Some(Self::Down), None],
             ExprKind::Vitality(_) => [Some(Self::Vitality), Some(Self::Down)],
             _ => [None, None],

@@ -10,11 +10,37 @@ use crate::resolve::Place;
 use crate::syntax::tree::{HIDDEN, HandlerText, Timing};
 use crate::{Diagnostic, Module, Span, suggestion};
 
-const MOMENTS: [&str; 7] = ["start", "round_start", "round", "turn", "round_end", "rest", "step"];
+const MOMENTS: [&str; 11] = [
+    "start",
+    "round_start",
+    "round",
+    "turn",
+    "round_end",
+    "rest",
+    "step",
+    "turn_end",
+    "encounter_start",
+    "encounter_end",
+    "fight_end",
+];
 
-fn moment<'a>(moments: &'a mut Moments, name: &str) -> Option<&'a mut Vec<Handler>> {
-    let Moments { start, round_start, round, turn, round_end, rest, step } = moments;
-    let lists = [start, round_start, round, turn, round_end, rest, step];
+/// How many of those no event may be named like. A module's own event hides any of the others.
+const RESERVED: usize = 7;
+
+fn moment<'a>(all: &'a mut Moments, name: &str) -> Option<&'a mut Vec<Handler>> {
+    let lists = [
+        &mut all.start,
+        &mut all.round_start,
+        &mut all.round,
+        &mut all.turn,
+        &mut all.round_end,
+        &mut all.rest,
+        &mut all.step,
+        &mut all.turn_end,
+        &mut all.encounter_start,
+        &mut all.encounter_end,
+        &mut all.fight_end,
+    ];
     MOMENTS.into_iter().zip(lists).find_map(|(known, list)| (known == name).then_some(list))
 }
 
@@ -35,14 +61,18 @@ pub(super) fn declare<'a>(
     // Modules may each declare a condition, but it has one clock.
     let mut clocks = FxHashSet::default();
     handlers.retain(|Declared { line, .. }| {
-        !matches!(line.timing, Timing::First | Timing::Last)
-            || clocks.insert((&line.event.source.text, line.event.range.start))
+        line.timing != Timing::First || clocks.insert((&line.event.source.text, line.event.range.start))
     });
     let mut live = Vec::new();
     for handler in handlers {
         let HandlerText { event, parameters, even_if_down, .. } = handler.line;
         let name = event.text();
-        let (list, place, passed) = if let Some(list) = moment(&mut program.moments, name) {
+        let is_hidden = MOMENTS[RESERVED..].contains(&name)
+            && program.names.events.contains_key(name)
+            && handler.line.timing != Timing::First;
+        let (list, place, passed) = if let Some(list) =
+            moment(&mut program.moments, name).filter(|_| !is_hidden)
+        {
             (list, if name == "round" { Place::Round } else { Place::Fighter }, 0)
         } else if let Some(&(id, passed)) = program.names.events.get(&handler.line.event_name()) {
             (&mut program.events[id], Place::Rule, passed)
@@ -99,7 +129,7 @@ fn declare_events(modules: &Modules, program: &mut Program, faults: &mut Vec<Dia
     for group in modules.by_name(|file| &file.events, |(name, _)| name) {
         let (name, count) = group[0].line;
         let text = name.text();
-        if MOMENTS.contains(&text) {
+        if MOMENTS[..RESERVED].contains(&text) {
             faults.push(
                 Diagnostic::error(format!("only the fight loop can bring about `{text}`"))
                     .at(name)

@@ -82,15 +82,16 @@ impl<'a> Fields<'a> {
             measures.push(Measure { name: name.text().to_owned() });
         }
         let declared = self.stats.iter().zip(&self.meanings).map(|(Declared { line, .. }, &meaning)| {
-            (line.name.text(), line.kind.clone(), meaning, Some(line.name.clone()))
+            (line.name.text(), line.kind.clone(), line.lists_dice, meaning, Some(line.name.clone()))
         });
-        let extra = extra_stats.iter().map(|name| (name.as_str(), StatKind::Plain, "", None));
-        for (name, kind, meaning, at) in declared.chain(extra) {
+        let extra = extra_stats.iter().map(|name| (name.as_str(), StatKind::Plain, false, "", None));
+        for (name, kind, lists_dice, meaning, at) in declared.chain(extra) {
             if !names.fields.contains_key(name) {
                 names.fields.insert(name.to_owned(), Field::Stat(stats.len()));
                 stats.push(Stat {
                     name: name.to_owned(),
                     kind,
+                    lists_dice,
                     default: None,
                     meaning: meaning.to_owned(),
                     at,
@@ -106,7 +107,8 @@ fn shared_stat<'a>(
 ) -> Result<Option<Declared<'a, StatLine>>, Diagnostic> {
     let first = group[0].line;
     if let Some(other) = group.iter().find(|other| {
-        !same_kind(&first.kind, &other.line.kind) || first.lists_words != other.line.lists_words
+        !same_kind(&first.kind, &other.line.kind)
+            || (first.lists_words, first.lists_dice) != (other.line.lists_words, other.line.lists_dice)
     }) {
         let name = first.name.text();
         return Err(Diagnostic::error(format!("the stat `{name}` is declared with two different kinds"))

@@ -3,6 +3,7 @@
 mod events;
 mod fields;
 mod layers;
+mod pools;
 mod reactions;
 mod rows;
 mod rules;
@@ -16,7 +17,7 @@ use crate::program::summary::{Effects, Vertex};
 use crate::program::{Initiative, Program, Track, TrackId};
 use crate::resolve::{Place, Resolver};
 use crate::syntax::tree::HIDDEN;
-use crate::{Diagnostic, Module, Span};
+use crate::{Diagnostic, Module, Span, Table, suggestion};
 use fields::Fields;
 use layers::{Declared, Modules};
 use rows::Rows;
@@ -29,6 +30,7 @@ pub struct ScenarioNames {
     /// Stats that only the scenario's formulas read. A name that a module declares is skipped.
     pub extra_stats: Vec<String>,
     pub rows: Arc<[Row]>,
+    pub tables: Arc<[Table]>,
 }
 
 /// The caller loads what each `use` names. `library` gives every built-in module, loaded or not.
@@ -65,10 +67,19 @@ fn checked(
         program = resolve(modules, &fields, names, library, faults)?;
         order = in_order(&mut program)?;
     }
+    pools::keep_those_read(&mut program, &order);
     program.names.effects = Effects::of(&program, &order, faults);
     roles::check(&program, &order, faults);
     parts::check(&mut program, &order, faults);
     Ok(program)
+}
+
+/// A table that no module declares is let be, as its module may only be switched off.
+fn misspelt_table(modules: &Modules, table: &Table) -> Option<Diagnostic> {
+    let declared = modules.all(|file| &file.rules).filter(|rule| rule.line.cells.is_some());
+    let names: Vec<_> = declared.map(|rule| rule.line.name.text()).collect();
+    let near = suggestion(&table.name, names.iter().copied()).filter(|_| !names.contains(&&*table.name))?;
+    Some(Diagnostic::error(format!("no loaded module has a `table {}`", table.name)).at(&table.at).help(near))
 }
 
 fn in_order(program: &mut Program) -> Result<Vec<Vertex>, Diagnostic> {
@@ -89,9 +100,9 @@ fn resolve(
     program.modules =
         modules.iter().map(|module| (module.name().to_owned(), module.source().clone())).collect();
     program.simultaneous = modules.iter().any(|module| module.file.simultaneous);
-    let named = |kind| modules.all(kind).map(|it: Declared<Span>| it.line.text().to_owned()).collect();
+    let named = |kind| modules.all(kind).map(|it: Declared<Span>| it.line.text().to_owned());
     (program.names.decks, program.names.conditions) =
-        (named(|file| &file.decks), named(|file| &file.conditions));
+        (named(|file| &file.decks).collect(), named(|file| &file.conditions).collect());
     fields.declare(&mut program, &names.extra_stats);
     for (name, places) in modules.all(|file| &file.lists).map(|list| list.line) {
         let item = |place| match program.names.fields.get(&format!("{}{HIDDEN}{place}", name.text())) {
@@ -101,6 +112,11 @@ fn resolve(
         let items = (1..=*places).filter_map(item).collect();
         program.names.lists.insert(name.text().to_owned(), items);
     }
+    program.names.word_tracks =
+        modules.all(|file| &file.word_lists).map(|it| it.line.0.text().into()).collect();
+    (program.names.tables, program.names.spellings) =
+        (names.tables.clone(), rows::spellings(modules, &names.rows));
+    faults.extend(names.tables.iter().filter_map(|table| misspelt_table(modules, table)));
     let plan = rules::Plan::declare(modules, &mut program, faults);
     let handlers = events::declare(modules, &mut program, plan.len(), library, faults);
     let rows = Rows::declare(modules, fields, &names.rows, plan.len() + handlers.len(), &mut program, faults);

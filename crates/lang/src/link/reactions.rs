@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::program::summary::Vertex;
-use crate::program::{Expr, ExprKind, Handler, Program, Rule, RuleId, Stmt, StmtKind};
+use crate::program::{Each, Expr, ExprKind, Group, Handler, Program, RuleId, Stmt, StmtKind};
 use crate::{Diagnostic, limits};
 
 /// The handlers that are under way.
@@ -21,23 +21,26 @@ pub(super) fn bound(program: &mut Program) -> Result<(), Diagnostic> {
     // Making one may ask for more.
     while rules.len() < copies.rules.len() || events.len() < copies.events.len() {
         if let Some((id, running)) = copies.rules.get(rules.len()).cloned() {
-            let Rule { name, module, parameters, locals, body } = &program.rules[id];
-            let mut body = body.clone();
-            body.iter_mut().for_each(|it| it.redirect(&mut |callee| copies.number(callee, &running)));
+            let mut rule = program.rules[id].clone();
+            // A copy runs while its original does, so it names groups of its own.
+            let (tracks, mut groups) = (&mut program.tracks, FxHashMap::default());
+            let mut change = |vertex| match vertex {
+                Vertex::Track(id) if running.is_empty() || id < program.names.declared_tracks => id,
+                Vertex::Track(id) => *groups.entry(id).or_insert_with(|| {
+                    tracks.push(tracks[id].clone());
+                    tracks.len() - 1
+                }),
+                callee => copies.number(callee, &running),
+            };
+            rule.body.iter_mut().for_each(|it| it.redirect(&mut change));
             if let Some(first) =
-                body.first().filter(|_| copies.rules.len() > program.rules.len() + limits::DECLARATIONS)
+                rule.body.first().filter(|_| copies.rules.len() > program.rules.len() + limits::DECLARATIONS)
             {
                 return Err(Diagnostic::error("too many handlers set each other off")
                     .at(&first.at)
                     .help("join the reactions to one event in a single handler"));
             }
-            rules.push(Rule {
-                name: name.clone(),
-                module: module.clone(),
-                parameters: *parameters,
-                locals: *locals,
-                body,
-            });
+            rules.push(rule);
         } else {
             let (id, running) = copies.events[events.len()].clone();
             let handlers = program.events[id].iter().filter(|handler| !running.contains(&handler.rule));
@@ -105,7 +108,7 @@ impl Copies {
 }
 
 impl Expr {
-    /// Lets `change` point each call in it at another rule.
+    /// Lets `change` point each call and track in it at another.
     fn redirect(&mut self, change: &mut dyn FnMut(Vertex) -> usize) {
         use ExprKind as Kind;
         let children: Vec<&mut Expr> = match &mut self.kind {
@@ -113,32 +116,59 @@ impl Expr {
                 *id = change(Vertex::Rule(*id));
                 operands.iter_mut().collect()
             }
-            Kind::Stat(a, _) | Kind::Track(Some(a), _) | Kind::Measure(a, _) => vec![a],
+            Kind::Track(who, id) => {
+                *id = change(Vertex::Track(*id));
+                who.iter_mut().map(|who| &mut **who).collect()
+            }
+            Kind::Stat(a, _) | Kind::Measure(a, _) => vec![a],
             Kind::Standing(a) | Kind::Vitality(a) | Kind::DicePart(a) | Kind::ConstantPart(a) => vec![a],
             Kind::Call(_, operands) => operands.iter_mut().collect(),
             Kind::If(a, b, c) => vec![a, b, c],
             Kind::Let { value, body, .. } => vec![value, body],
-            Kind::EachDie { pool, .. } => vec![pool],
-            // What is left has no parts, or only parts that may not change the fight.
+            Kind::EachDie { pool, filter, score, .. } => {
+                [pool, score].into_iter().chain(filter).map(|part| &mut **part).collect()
+            }
+            Kind::Best(choice) => {
+                [&mut choice.low, &mut choice.high].into_iter().chain(&mut choice.filter).collect()
+            }
+            Kind::Over { each, value, .. } => each.parts_mut().chain([&mut **value]).collect(),
             _ => Vec::new(),
         };
         children.into_iter().for_each(|child| child.redirect(change));
     }
 }
 
+impl Each {
+    fn parts_mut(&mut self) -> impl Iterator<Item = &mut Expr> {
+        let group = match &mut self.group {
+            Group::EvenIfDown(group) => &mut **group,
+            group => group,
+        };
+        let subject = match group {
+            Group::Allies(of) | Group::Enemies(of) | Group::Fallen(of) | Group::Words(of) => Some(of),
+            _ => None,
+        };
+        subject.into_iter().chain(&mut self.filter)
+    }
+}
+
 impl Stmt {
-    /// Lets `change` point each call and `emit` in it, that could change the fight, at another rule or event.
+    /// Lets `change` point each call, `emit` and track in it at another.
     fn redirect(&mut self, change: &mut dyn FnMut(Vertex) -> usize) {
         use StmtKind as Kind;
         let (expressions, blocks): (Vec<&mut Expr>, Vec<&mut Vec<Stmt>>) = match &mut self.kind {
             Kind::Let(_, a) | Kind::SetLocal(_, a) | Kind::Do(a) => (vec![a], Vec::new()),
-            Kind::SetTrack(who, _, value) => (who.iter_mut().chain([value]).collect(), Vec::new()),
+            Kind::SetTrack(who, id, value) => {
+                *id = change(Vertex::Track(*id));
+                (who.iter_mut().chain([value]).collect(), Vec::new())
+            }
+            Kind::Say(_, values) => (values.iter_mut().collect(), Vec::new()),
             Kind::AddToMeasure(who, _, value) => (vec![who, value], Vec::new()),
             Kind::If(test, yes, no) => (vec![test], vec![yes, no]),
             Kind::Repeat { times, condition, body, .. } => {
                 (times.iter_mut().chain(condition).collect(), vec![body])
             }
-            Kind::For(_, body) => (Vec::new(), vec![body]),
+            Kind::For(each, body) => (each.parts_mut().collect(), vec![body]),
             Kind::As(who, body) => (vec![who], vec![body]),
             Kind::Emit(id, arguments) => {
                 *id = change(Vertex::Event(*id));
@@ -147,7 +177,7 @@ impl Stmt {
             Kind::Return(value) | Kind::EndFight { winner: value, .. } => {
                 (value.iter_mut().collect(), Vec::new())
             }
-            Kind::EndTurn => return,
+            Kind::EndTurn | Kind::Fail(_) => return,
         };
         expressions.into_iter().for_each(|expr| expr.redirect(change));
         blocks.into_iter().flatten().for_each(|statement| statement.redirect(change));

@@ -5,6 +5,8 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
+
 use super::fields::Fields;
 use super::layers::{Declared, Modules};
 use crate::diagnostic::{alternatives, no_such_kind};
@@ -12,7 +14,7 @@ use crate::program::names::{Field, RowField, word_of, words_of};
 use crate::program::{Program, Rule, RuleId, StatKind};
 use crate::resolve::{Answer, Resolver};
 use crate::syntax::tree::{Form, KindText, Node, StatLine};
-use crate::{Diagnostic, Span, suggestion, syntax};
+use crate::{Cell, Diagnostic, Span, suggestion, syntax};
 
 /// A row as a scenario or a sheet gives it.
 #[derive(Clone, Debug)]
@@ -32,9 +34,7 @@ pub struct RowCell {
     pub heading: Span,
     /// Whether it is a mistake for its kind to have no such field.
     pub must_be_read: bool,
-    /// Its content, in case it is to be words, and in case it is to be a formula.
-    pub words: Result<(String, Span), Diagnostic>,
-    pub formula: Result<Span, Diagnostic>,
+    pub content: Cell,
 }
 
 /// What each field, by name, is for each row.
@@ -66,18 +66,20 @@ impl<'a> Rows<'a> {
                     line.words.clone()
                 };
             };
-            faults.extend((!program.names.kinds.contains(kind.text())).then(|| no_such_kind(kind)));
+            faults.extend((!program.names.is_kind(kind.text())).then(|| no_such_kind(kind)));
             let rows = given.iter().filter(|row| row.kind == kind.text()).map(|row| row.name.clone());
-            rows.chain(["none".to_owned()]).collect::<Vec<_>>()
+            let conditions = program.names.conditions.iter().filter(|_| kind.text() == "condition").cloned();
+            rows.chain(conditions).chain(["none".to_owned()]).collect::<Vec<_>>()
         };
         let of_stats: Vec<_> = fields.stats.iter().map(|stat| (stat.line, allowed(stat.line))).collect();
         let declared = kinds.iter().flat_map(|&Declared { module, line: kind }| {
             kind.fields.iter().map(move |line| (kind, Declared { module, line }))
         });
         let declared: Vec<_> = declared.map(|(kind, field)| (kind, field, allowed(field.line))).collect();
+        let listed = modules.all(|file| &file.word_lists).filter_map(|list| list.line.1.as_ref());
+        faults.extend(listed.filter(|kind| !program.names.is_kind(kind.text())).map(no_such_kind));
         for (line, words) in of_stats {
-            let is_unknown =
-                line.rows_of.as_ref().is_some_and(|kind| !program.names.kinds.contains(kind.text()));
+            let is_unknown = line.rows_of.as_ref().is_some_and(|kind| !program.names.is_kind(kind.text()));
             match program.names.fields.get(line.name.text()) {
                 Some(&Field::Stat(id)) if is_unknown => program.stats[id].kind = StatKind::Plain,
                 _ if line.lists_words => {
@@ -145,6 +147,20 @@ impl<'a> Rows<'a> {
     }
 }
 
+/// Other games keep the letter case of their words, as they always have.
+pub(super) fn spellings(modules: &Modules, rows: &[Row]) -> Option<FxHashMap<String, Vec<String>>> {
+    let has_lists = modules.all(|file| &file.stats).any(|stat| stat.line.lists_words);
+    (has_lists || modules.all(|file| &file.kinds).next().is_some()).then(|| {
+        let quoted = modules.iter().flat_map(|module| syntax::words_in(&module.source().text));
+        let conditions = modules.all(|file| &file.conditions).map(|name| name.line.text());
+        let mut spellings = FxHashMap::<_, Vec<_>>::default();
+        for word in quoted.chain(conditions).chain(rows.iter().map(|row| row.name.as_str())) {
+            spellings.entry(word.to_lowercase()).or_default().push(word.to_owned());
+        }
+        spellings
+    })
+}
+
 /// Whether it is dice, a word, or a list of words.
 fn shape(field: &StatLine) -> (bool, bool, bool) {
     (field.kind == StatKind::Dice, matches!(field.kind, StatKind::Word(_)), field.lists_words)
@@ -194,8 +210,13 @@ fn cell(row: &Row, field: &StatLine, allowed: &[String]) -> Result<Option<Node>,
     let read = match shape(field) {
         (_, true, _) => word_of,
         (_, _, true) => words_of,
-        _ => return syntax::formula(&cell.formula.clone()?).map(Some),
+        _ if field.lists_dice
+            || field.default.as_ref().is_some_and(|default| matches!(*default.form, Form::List(_))) =>
+        {
+            return syntax::list(&cell.content.formula.clone()?, field.lists_dice).map(Some);
+        }
+        _ => return syntax::formula(&cell.content.formula.clone()?).map(Some),
     };
-    let (text, at) = cell.words.clone()?;
+    let (text, at) = cell.content.words.clone()?;
     Ok(Some(Node { form: Box::new(Form::Const(read(name, allowed, &text, &at)?)), at, height: 0 }))
 }

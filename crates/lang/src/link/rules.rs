@@ -113,6 +113,7 @@ fn total(first: Text, parts: &[RuleId]) -> Rule {
         parameters,
         locals: parameters,
         body,
+        ..Rule::default()
     }
 }
 

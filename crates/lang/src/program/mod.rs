@@ -5,13 +5,14 @@
 
 pub(crate) mod names;
 pub(crate) mod summary;
+pub(crate) mod table;
 pub(crate) mod walk;
 
 use std::sync::Arc;
 
 use quintain_dice::{Op, Value};
 
-use crate::{Source, Span};
+use crate::{Diagnostic, Source, Span};
 use names::Names;
 
 pub type StatId = usize;
@@ -56,15 +57,31 @@ pub struct Program {
 #[derive(Debug, Default)]
 pub struct Moments {
     pub start: Vec<Handler>,
+    /// After `start`, for both sides. Not in a timeline, and nor are `encounter_end` and `fight_end`.
+    pub encounter_start: Vec<Handler>,
     pub round_start: Vec<Handler>,
     /// Once a round, before the turns, with nobody as `me`.
     pub round: Vec<Handler>,
     pub turn: Vec<Handler>,
+    /// After each turn, even one that `end turn` cut short.
+    pub turn_end: Vec<Handler>,
     pub round_end: Vec<Handler>,
+    /// Once an encounter is decided or out of rounds. `end fight` here overrules the outcome.
+    pub encounter_end: Vec<Handler>,
+    /// After that, if no encounter follows. `end fight` here only stops these handlers.
+    pub fight_end: Vec<Handler>,
     /// Between the fights of a series, for side a.
     pub rest: Vec<Handler>,
     /// One step of a timeline, for everyone, standing or not.
     pub step: Vec<Handler>,
+}
+
+impl Moments {
+    pub fn all(&self) -> impl Iterator<Item = &Handler> {
+        let opening = [&self.start, &self.encounter_start, &self.rest, &self.step];
+        let playing = [&self.round_start, &self.round, &self.turn, &self.turn_end, &self.round_end];
+        opening.into_iter().chain(playing).chain([&self.encounter_end, &self.fight_end]).flatten()
+    }
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -78,12 +95,25 @@ pub struct Handler {
 pub struct Stat {
     pub name: String,
     pub kind: StatKind,
+    /// Whether it is a list of separate rolls. Then its kind is plain.
+    pub lists_dice: bool,
     /// Without one, each character must give the stat if a rule reads it.
     pub default: Option<Arc<Formula>>,
     /// The comment beside its declaration.
     pub meaning: String,
     /// Where a module declares it; `None` for one that only the scenario's formulas read.
     pub at: Option<Span>,
+}
+
+impl Stat {
+    pub fn starts_as_list(&self) -> bool {
+        let is_list = |default: &Formula| matches!(default.expr.kind, ExprKind::Call(Op::List, _));
+        self.lists_dice || (self.kind == StatKind::Plain && self.default.as_deref().is_some_and(is_list))
+    }
+
+    pub fn rolls_at_each_read(&self) -> bool {
+        self.kind == StatKind::Dice || self.lists_dice
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -104,19 +134,12 @@ pub enum Owner {
 }
 
 /// State: a number, a word or a fighter.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Track {
     pub name: String,
     pub owner: Owner,
     /// `me` is the fighter, the first fighter of the side, or the first of side a.
     pub start: Formula,
-}
-
-impl Track {
-    /// Whether it only keeps the place of a condition's clock, a named group or a defence, and means nothing to a reader.
-    pub fn is_bookkeeping(&self) -> bool {
-        self.name.ends_with("__turn") || self.name.ends_with("__last") || self.name.starts_with("group__")
-    }
 }
 
 /// A tally per fighter, from 0, that rules add to and never read.
@@ -133,7 +156,7 @@ pub struct Initiative {
 }
 
 /// A rule or a handler. One that ends without `return` gives 0.
-#[derive(Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct Rule {
     /// As a trace shows it: `hurt`, or `on turn`.
     pub name: String,
@@ -141,6 +164,21 @@ pub struct Rule {
     pub parameters: usize,
     pub locals: usize,
     pub body: Vec<Stmt>,
+    pub origin: Origin,
+    /// The locals that keep their separate dice though they are changed.
+    pub kept: Vec<LocalId>,
+    /// The locals that it, or a rule that it calls, reads die by die.
+    pub(crate) read_as_pools: Vec<LocalId>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    #[default]
+    Written,
+    /// It works a deck or a condition. A trace tells only what it says.
+    Hidden,
+    /// It looks up a field of the row that it is given: see [`Rule::answers`].
+    Field,
 }
 
 /// An expression that stands alone. It changes nothing, nor does any rule that it calls.
@@ -256,6 +294,8 @@ pub enum Group {
     Fallen(Expr),
     /// One of the first five, with those who are down.
     EvenIfDown(Box<Group>),
+    /// No fighters, but the items of a list of words or rows. Only in a fold, which picks `none` from no items.
+    Words(Expr),
 }
 
 /// Over no fighters, a number is 0 and a fighter is nobody. Ties go to the first listed.
@@ -285,7 +325,7 @@ pub struct Stmt {
 pub enum StmtKind {
     /// Rolls the value once.
     Let(LocalId, Expr),
-    /// Changes a local that holds a number, a word or a fighter. A pool is stored as its sum.
+    /// Changes a local that holds a number, a word or a fighter. A pool is stored as its sum, unless it is kept.
     SetLocal(LocalId, Expr),
     /// The fighter is worked out first. `+=` and its kin have become a plain sum by now.
     SetTrack(Option<Expr>, TrackId, Expr),
@@ -306,6 +346,10 @@ pub enum StmtKind {
     /// Calls a rule for what it does.
     Do(Expr),
     Return(Option<Expr>),
+    /// A line for a trace, with a value between each two texts. The values roll no dice and change nothing.
+    Say(Vec<String>, Vec<Expr>),
+    /// Stops the run.
+    Fail(Diagnostic),
     /// Leaves every rule under way. In a turn it also skips the turn's later handlers.
     EndTurn,
     /// Ends the fight at once; a series goes on if side a wins. With no winner, or nobody, it is a draw.

@@ -1,9 +1,13 @@
 //! The names of a program.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
 use quintain_dice::Value;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::summary::{Effects, Parting};
+use super::table::Table;
 use super::{EventId, Formula, MeasureId, Owner, Program, RuleId, StatId, StatKind, TrackId, ValueId};
 use crate::diagnostic::alternatives;
 use crate::{Diagnostic, Span, closest};
@@ -20,13 +24,18 @@ pub(crate) struct Names {
     pub pool_stats: FxHashMap<StatId, Span>,
     /// The tracks that stand for decks and for conditions, and the stats that hold lists of words.
     pub decks: FxHashSet<String>,
-    pub conditions: FxHashSet<String>,
+    pub conditions: BTreeSet<String>,
     /// Each with the words that it allows, which are any if there are none.
     pub word_lists: FxHashMap<String, Vec<String>>,
     /// The tracks that stand for lists, each with the tracks of its items.
     pub lists: FxHashMap<String, Vec<TrackId>>,
+    /// Those of them that hold words or rows.
+    pub word_tracks: FxHashSet<String>,
+    /// The words of the rules and the names of the rows, by their lower case, where there are rows or lists of words.
+    pub spellings: Option<FxHashMap<String, Vec<String>>>,
     pub kinds: FxHashSet<String>,
     pub row_fields: FxHashMap<String, RowField>,
+    pub tables: Arc<[Table]>,
     /// The arguments that are known to be words.
     pub word_arguments: Vec<Span>,
     /// How many tracks the modules declare. Those of named groups come after them.
@@ -36,6 +45,13 @@ pub(crate) struct Names {
     pub values_read: FxHashSet<ValueId>,
     pub effects: Effects,
     pub partings: FxHashMap<RuleId, Parting>,
+}
+
+impl Names {
+    /// Whether it may follow `:` or `list of`, for something that is held as a word.
+    pub(crate) fn is_kind(&self, name: &str) -> bool {
+        matches!(name, "word" | "words" | "condition") || self.kinds.contains(name)
+    }
 }
 
 /// A field of some kind of row. A row is its name, and a field is a rule that looks the name up.
@@ -69,6 +85,21 @@ impl Program {
         Self { values, names, ..Self::default() }
     }
 
+    /// The tracks that only say who is in a named group. Each is cleared before it is used.
+    pub fn group_marks(&self) -> std::ops::Range<TrackId> {
+        self.names.declared_tracks..self.tracks.len()
+    }
+
+    /// What a trace calls a track. It leaves out a group's marks, and the hidden last answer of a tactic.
+    pub fn track_label(&self, track: TrackId) -> Option<String> {
+        let item = self.names.lists.iter().find_map(|(list, items)| {
+            Some(format!("{list}[{}]", items.iter().position(|&item| item == track)? + 1))
+        });
+        let name = &self.tracks[track].name;
+        let is_hidden = self.group_marks().contains(&track) || name.ends_with("__last");
+        (!is_hidden).then(|| item.unwrap_or_else(|| name.clone()))
+    }
+
     /// Whether it is declared as a list of words or of rows.
     pub fn lists_words(&self, stat: StatId) -> bool {
         self.names.word_lists.contains_key(&self.stats[stat].name)
@@ -77,11 +108,25 @@ impl Program {
     /// The value of such a stat, from a text such as `fire, cold`.
     pub fn listed_words(&self, stat: StatId, text: &str, at: &Span) -> Result<Value, Diagnostic> {
         let name = &self.stats[stat].name;
-        words_of(name, self.allowed_words(stat), text, at)
+        Ok(self.spelt(&words_of(name, self.allowed_words(stat), text, at)?.to_string()))
+    }
+
+    /// A word or a list of them from the scenario, spelt so that `Fire` in one sheet is `fire` in another.
+    pub fn spelt(&self, words: &str) -> Value {
+        let Some(spellings) = &self.names.spellings else { return Value::Word(words.into()) };
+        let spelt = |word: &str| match spellings.get(&word.to_lowercase()) {
+            Some(known) => known.iter().find(|known| *known == word).unwrap_or(&known[0]).clone(),
+            None => word.to_lowercase(),
+        };
+        let is_one = spellings.contains_key(&words.to_lowercase());
+        Value::Word(
+            if is_one { spelt(words) } else { words.split(", ").map(spelt).collect::<Vec<_>>().join(", ") }
+                .into(),
+        )
     }
 
     /// A checked formula in the form in which the stat keeps it.
-    pub fn as_kept(&self, stat: StatId, formula: Formula) -> Formula {
+    pub(crate) fn as_kept(&self, stat: StatId, formula: Formula) -> Formula {
         if self.lists_words(stat) { Formula { expr: formula.expr.packed(), ..formula } } else { formula }
     }
 
@@ -114,7 +159,8 @@ fn never(name: &str, words: &[String], word: &str, at: &Span) -> Diagnostic {
 
 /// A word as the `allowed` ones spell it, whatever its case in a sheet.
 pub(crate) fn word_of(name: &str, allowed: &[String], word: &str, at: &Span) -> Result<Value, Diagnostic> {
-    let alike = || allowed.iter().find(|known| known.to_lowercase() == word.to_lowercase());
+    let plain = |word: &str| word.to_lowercase().replace([' ', '-'], "_");
+    let alike = || allowed.iter().find(|known| plain(known) == plain(word));
     match allowed.iter().find(|known| *known == word).or_else(alike) {
         Some(known) => Ok(Value::Word(known.as_str().into())),
         None if allowed.is_empty() => Ok(Value::Word(word.into())),

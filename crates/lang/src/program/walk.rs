@@ -111,19 +111,23 @@ impl Expr {
 }
 
 impl Group {
-    /// Whose side it is counted from.
-    fn fighter(&self) -> Option<&Expr> {
+    /// Whose side it is counted from, or its list.
+    pub fn subject(&self) -> Option<&Expr> {
         match self {
-            Self::Allies(who) | Self::Enemies(who) | Self::Fallen(who) => Some(who),
+            Self::Allies(who) | Self::Enemies(who) | Self::Fallen(who) | Self::Words(who) => Some(who),
             Self::Everyone | Self::SideA | Self::SideB => None,
-            Self::EvenIfDown(group) => group.fighter(),
+            Self::EvenIfDown(group) => group.subject(),
         }
     }
 }
 
 impl Each {
+    pub fn is_of_words(&self) -> bool {
+        matches!(self.group, Group::Words(_))
+    }
+
     fn parts(&self) -> impl Iterator<Item = &Expr> {
-        self.group.fighter().into_iter().chain(&self.filter)
+        self.group.subject().into_iter().chain(&self.filter)
     }
 }
 
@@ -167,6 +171,22 @@ impl<'a> Contents<'a> {
     }
 }
 
+impl Rule {
+    /// For the rule of a field: what it is for each row, and last, with no name, for any other.
+    pub fn answers(&self) -> impl Iterator<Item = (Option<&Value>, &Expr)> {
+        self.body.iter().filter_map(|statement| {
+            let (row, answer) = match &statement.kind {
+                StmtKind::If(test, answer, _) => match &test.children().get(1)?.kind {
+                    ExprKind::Const(row) => (Some(row), answer.first()?),
+                    _ => return None,
+                },
+                _ => (None, statement),
+            };
+            Some((row, *answer.expressions().first()?))
+        })
+    }
+}
+
 impl Program {
     /// The formulas of its declarations.
     pub(crate) fn formulas(&self) -> impl Iterator<Item = &Formula> {
@@ -190,9 +210,9 @@ impl Stmt {
             Kind::AddToMeasure(who, _, value) => vec![who, value],
             Kind::Repeat { times, condition, .. } => times.iter().chain(condition).collect(),
             Kind::For(each, _) => each.parts().collect(),
-            Kind::Emit(_, arguments) => arguments.iter().collect(),
+            Kind::Emit(_, arguments) | Kind::Say(_, arguments) => arguments.iter().collect(),
             Kind::Return(value) | Kind::EndFight { winner: value, .. } => value.iter().collect(),
-            Kind::EndTurn => Vec::new(),
+            Kind::EndTurn | Kind::Fail(_) => Vec::new(),
         }
     }
 

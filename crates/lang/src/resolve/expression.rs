@@ -28,6 +28,9 @@ impl<'a> Resolver<'a> {
             return Err(fault);
         }
         match &*node.form {
+            Form::Const(Value::Word(word)) if self.module.is_none() => {
+                Ok(Expr::new(ExprKind::Const(self.program.spelt(word)), at))
+            }
             Form::Const(value) => Ok(Expr::new(ExprKind::Const(value.clone()), at)),
             Form::Name => self.name(at),
             Form::Bracketed(inner) => self.expr(inner),
@@ -46,7 +49,7 @@ impl<'a> Resolver<'a> {
             Form::Dice(count, sides) => self.dice(count.as_ref(), sides, at),
             Form::Deck(cards) => self.deck(cards, at),
             Form::Copies(..) => Err(Diagnostic::error("`:` gives copies only in a die or a deck").at(at)),
-            Form::Portion { list, place, places } => self.portion(list, *place, *places),
+            Form::Portion { list, place, places, of_words } => self.portion(list, *place, *places, *of_words),
             Form::In(value, among) => self.membership(value, among, at),
             Form::Is(who, condition) => self.has_condition(who, condition, at),
             Form::Modified(pool, modifier) => self.modified(pool, modifier, at),
@@ -70,7 +73,10 @@ impl<'a> Resolver<'a> {
             return Ok(Expr::math(math, [self.number(left)?, self.number(right)?], at));
         }
         let (left, right) = (self.expr(left)?, self.expr(right)?);
-        self.check_comparable(&left, &right)?;
+        // Beside a word, `none` is the row of that name.
+        if self.sort(&left) != Sort::Word || !matches!(right.kind, ExprKind::Const(Value::Pool(_))) {
+            self.check_comparable(&left, &right)?;
+        }
         Ok(Expr::math(math, [left, right], at))
     }
 
@@ -80,7 +86,10 @@ impl<'a> Resolver<'a> {
     }
 
     fn conditional(&mut self, condition: &'a Node, yes: &'a Node, no: &'a Node, at: &Span) -> Resolved<Expr> {
-        Ok(choice(self.number(condition)?, self.expr(yes)?, self.expr(no)?, at))
+        let (condition, yes, no) = (self.number(condition)?, self.expr(yes)?, self.expr(no)?);
+        let lists_words = [&yes, &no].iter().any(|it| self.sort(it) == Sort::Words);
+        let chosen = choice(condition, yes, no, at);
+        Ok(if lists_words { chosen.packed().unpacked() } else { chosen })
     }
 
     fn binding(&mut self, name: &'a Span, value: &'a Node, body: &'a Node, at: &Span) -> Resolved<Expr> {

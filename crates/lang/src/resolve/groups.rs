@@ -1,6 +1,6 @@
 //! Groups of fighters, and the functions that sum up or pick from a group or a comprehension.
 
-use quintain_dice::{Math, PoolOp};
+use quintain_dice::{Math, PoolOp, Value};
 
 use super::calls::{check_arguments, extreme};
 use super::expression::{both, truth};
@@ -65,15 +65,35 @@ impl<'a> Resolver<'a> {
         Ok(Some(Party { group, mark: None }))
     }
 
+    /// The group that `node` is, or the list of words or rows. With `has_fields`, it can be no pool.
+    fn group_or_words(&mut self, node: &'a Node, has_fields: bool) -> Resolved<Option<Party>> {
+        let is_word = |item: &Node| matches!(*item.form, Form::Const(Value::Word(_)));
+        let is_written =
+            node.bare().written_items().is_some_and(|it| !it.is_empty() && it.iter().all(is_word));
+        let is_named = matches!(*node.bare().form, Form::Name | Form::Field(..));
+        let group = self.group(node)?;
+        if group.is_some() || self.place == Place::Closed || !(is_written || is_named || has_fields) {
+            return Ok(group);
+        }
+        // Anything else is resolved again as a pool, which tells its mistakes.
+        let (faults, list) = (self.faults.len(), self.expr(node)?);
+        let is_unknown = self.faults.len() == faults && self.sort(&list) == Sort::Unknown;
+        let is_passed = is_unknown && has_fields && !self.program.names.kinds.is_empty();
+        self.faults.truncate(faults);
+        Ok((is_written || is_passed || self.sort(&list) == Sort::Words)
+            .then_some(Party { group: Group::Words(list), mark: None }))
+    }
+
     /// Binds the loop's item, which stays in sight.
     pub(super) fn members(&mut self, party: Party, head: &'a Loop) -> Resolved<Each> {
         let group = match party.group {
-            group @ Group::Fallen(_) => refuse_even_if_down(head).map(|()| group)?,
+            group @ (Group::Fallen(_) | Group::Words(_)) => refuse_even_if_down(head).map(|()| group)?,
             group @ Group::EvenIfDown(_) => group,
             group if head.even_if_down => Group::EvenIfDown(Box::new(group)),
             group => group,
         };
-        let local = self.bind(&head.name, Sort::Fighter, true)?;
+        let sort = if matches!(group, Group::Words(_)) { Sort::Word } else { Sort::Fighter };
+        let local = self.bind(&head.name, sort, true)?;
         Ok(Party { group, ..party }.each(local, self.filter(head)?, &head.source.at))
     }
 
@@ -89,14 +109,21 @@ impl<'a> Resolver<'a> {
     /// One of [`FOLDS`], if its argument is a group or a comprehension.
     pub(super) fn fold(&mut self, name: &Span, argument: &'a Node, at: &Span) -> Resolved<Option<Expr>> {
         if let Form::Comprehension(value, head) = &*argument.bare().form {
-            return match self.group(&head.source)? {
+            return match self.group_or_words(
+                &head.source,
+                [value].into_iter().chain(&head.filter).any(|it| reads_field(it, head)),
+            )? {
                 Some(group) => {
                     self.scoped(|this| this.fold_fighters(name.text(), value, group, head, at)).map(Some)
                 }
                 None => self.fold_dice(name.text(), value, head, at),
             };
         }
-        let Some(group) = self.group(argument)? else { return Ok(None) };
+        let picks = matches!(name.text(), "first" | "random");
+        let Some(group) = (if picks { self.group_or_words(argument, false) } else { self.group(argument) })?
+        else {
+            return Ok(None);
+        };
         let fold = match name.text() {
             "count" => Fold::Sum,
             "any" => Fold::Any,
@@ -183,6 +210,11 @@ impl<'a> Resolver<'a> {
 
 fn over(fold: Fold, each: Each, value: Expr, at: &Span) -> Expr {
     Expr::new(ExprKind::Over { fold, each: Box::new(each), value: Box::new(value) }, at)
+}
+
+fn reads_field(node: &Node, head: &Loop) -> bool {
+    matches!(&*node.form, Form::Field(owner, _) if is_item(owner, head))
+        || node.form.children().into_iter().any(|child| reads_field(child, head))
 }
 
 fn is_item(value: &Node, head: &Loop) -> bool {

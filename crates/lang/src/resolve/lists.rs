@@ -1,18 +1,30 @@
 //! Lists that are changed by index, in a track or a `let`. Each item is a track or a local of its own.
 
-use quintain_dice::{Math, Op, PoolOp};
+use quintain_dice::{Math, Op, PoolOp, Value};
 
 use super::expression::{choice, named};
 use super::pools::pool_op;
 use super::sorts::Sort;
 use super::statement::updated;
 use super::{Holds, Resolved, Resolver};
-use crate::program::{Expr, ExprKind, LocalId, StatKind, Stmt, StmtKind, TrackId};
+use crate::program::{Expr, ExprKind, LocalId, Stmt, StmtKind, TrackId};
 use crate::syntax::tree::{Form, Node};
 use crate::{Diagnostic, Span, limits};
 
 fn list_of(items: Vec<Expr>, at: &Span) -> Expr {
     Expr::new(ExprKind::Call(Op::List, items), at)
+}
+
+fn word(text: &str, at: &Span) -> Expr {
+    Expr::new(ExprKind::Const(Value::Word(text.into())), at)
+}
+
+fn is_none(value: &Expr) -> bool {
+    matches!(value.kind, ExprKind::Const(Value::Pool(_)))
+}
+
+fn as_words(list: Expr) -> Expr {
+    if is_none(&list) { word("", &list.at) } else { list.packed() }.unpacked()
 }
 
 fn item(list: Expr, place: Expr, at: &Span) -> Expr {
@@ -38,10 +50,18 @@ pub(super) fn list_of_locals(items: &[LocalId], at: &Span) -> Expr {
 }
 
 impl<'a> Resolver<'a> {
-    pub(super) fn list_of_tracks(&mut self, who: Option<Expr>, items: &[TrackId], at: &Span) -> Expr {
+    pub(super) fn list_of_tracks(
+        &mut self,
+        who: Option<Expr>,
+        items: &[TrackId],
+        of_words: bool,
+        at: &Span,
+    ) -> Expr {
         let of = |who: Option<Expr>| {
             let track = |&id| Expr::new(ExprKind::Track(who.clone().map(Box::new), id), at);
-            list_of(items.iter().map(track).collect(), at)
+            let list = list_of(items.iter().map(track).collect(), at);
+            // Its spare places hold the empty word, which this leaves out.
+            if of_words { list.packed().unpacked() } else { list }
         };
         match who {
             Some(who) if !matches!(who.kind, ExprKind::Me | ExprKind::Local(_)) => {
@@ -53,12 +73,27 @@ impl<'a> Resolver<'a> {
     }
 
     /// What one place starts as, when a list track starts as a list of unknown length.
-    pub(super) fn portion(&mut self, list: &'a Node, place: usize, places: usize) -> Resolved<Expr> {
+    pub(super) fn portion(
+        &mut self,
+        list: &'a Node,
+        place: usize,
+        places: usize,
+        of_words: bool,
+    ) -> Resolved<Expr> {
         let list = self.number(list)?;
+        if of_words {
+            return Ok(self.item_or_zero(&as_words(list), place, places));
+        } else if self.sort(&list) == Sort::Words {
+            let error =
+                Diagnostic::error("this is a list of words or rows, and the track must say so").at(&list.at);
+            return Err(
+                error.help("write it like `track prepared: list of spell = spells`, or `list of word`")
+            );
+        }
         let mut rolls = false;
         list.walk(&mut |part| match part.kind {
             ExprKind::Call(Op::Pool(op), _) => rolls |= op.is_fresh_roll(),
-            ExprKind::Stat(_, id) => rolls |= self.program.stats[id].kind == StatKind::Dice,
+            ExprKind::Stat(_, id) => rolls |= self.program.stats[id].rolls_at_each_read(),
             _ => {}
         });
         if rolls {
@@ -75,7 +110,8 @@ impl<'a> Resolver<'a> {
         let place_expr = || Expr::whole(place as i64, at);
         let is_there = Expr::math(Math::AtLeast, [size(), place_expr()], at);
         let index = if place == places { within(size(), places, at) } else { place_expr() };
-        choice(is_there, item(list.clone(), index, at), Expr::whole(0, at), at)
+        let nothing = if self.sort(list) == Sort::Words { word("", at) } else { Expr::whole(0, at) };
+        choice(is_there, self.item_of(list.clone(), index, at), nothing, at)
     }
 
     /// A `let` of a list whose items are assigned to later.
@@ -102,6 +138,36 @@ impl<'a> Resolver<'a> {
         Ok(before.pop().map(|last| last.kind))
     }
 
+    fn is_word_track(&self, list: &Node) -> bool {
+        match &*list.form {
+            Form::Field(_, name) => self.program.names.word_tracks.contains(name.text()),
+            _ => self.local(list.text()).is_none() && self.program.names.word_tracks.contains(list.text()),
+        }
+    }
+
+    /// `take item from list`, if that is a track of words or rows. The later items move up.
+    pub(super) fn take_from_list(
+        &mut self,
+        (taken, list): (&'a Node, &'a Node),
+        at: &Span,
+        before: &mut Vec<Stmt>,
+    ) -> Resolved<Option<StmtKind>> {
+        let items = if self.is_word_track(list) { self.changeable_items(list, before)? } else { None };
+        let Some(items) = items else { return Ok(None) };
+        let taken = self.expr(taken)?;
+        self.require(&taken, Sort::Word)?;
+        let (taken, found) = (self.hold(taken, before), self.slot(Sort::Number));
+        let step = |kind| Stmt { kind, at: at.clone() };
+        before.push(step(StmtKind::Let(found, Expr::whole(0, at))));
+        for (item, next) in items.iter().zip(items[1..].iter().cloned().chain([word("", at)])) {
+            let is_it = Expr::math(Math::Equal, [item.clone(), taken.clone()], at);
+            let moves = choice(Expr::new(ExprKind::Local(found), at), Expr::whole(1, at), is_it, at);
+            let moved = vec![step(StmtKind::SetLocal(found, Expr::whole(1, at))), set(item, next, at)];
+            before.push(step(StmtKind::If(moves, moved, Vec::new())));
+        }
+        Ok(before.pop().map(|last| last.kind))
+    }
+
     /// The items of `list`, if it is one that can be changed.
     fn changeable_items(&mut self, list: &'a Node, before: &mut Vec<Stmt>) -> Resolved<Option<Vec<Expr>>> {
         let lists = &self.program.names.lists;
@@ -115,6 +181,9 @@ impl<'a> Resolver<'a> {
         if let ExprKind::Let { local, value, body } = read.kind {
             before.push(Stmt { kind: StmtKind::Let(local, *value), at: list.at.clone() });
             read = *body;
+        }
+        while let ExprKind::Call(Op::Pool(PoolOp::Pack | PoolOp::Unpack), mut inner) = read.kind {
+            read = inner.remove(0);
         }
         Ok(if let ExprKind::Call(Op::List, items) = read.kind { Some(items) } else { None })
     }
@@ -139,7 +208,11 @@ impl<'a> Resolver<'a> {
             });
         };
         let place = index.map(|index| self.place_among(index, items.len(), before)).transpose()?;
-        let value = self.expr(value)?;
+        let value = match (self.expr(value)?, self.is_word_track(list), index) {
+            (value, true, None) => as_words(value),
+            (value, true, _) if is_none(&value) => word("none", &value.at),
+            (value, ..) => value,
+        };
         let value = self.hold(value, before);
         for (number, item) in (1..).zip(&items) {
             let change = || set(item, updated(item.clone(), math, value.clone(), at), at);

@@ -4,6 +4,7 @@ use quintain_dice::{Math, Op, PoolOp};
 
 use super::expression::{both, truth};
 use super::groups::refuse_even_if_down;
+use super::parties::{Fill, Pick};
 use super::pools::pool_op;
 use super::sorts::Sort;
 use super::{Resolved, Resolver};
@@ -32,6 +33,13 @@ fn is(course: LocalId, test: Math, value: Course, at: &Span) -> Expr {
 
 fn only_if(test: Expr, block: Vec<Stmt>) -> Stmt {
     Stmt { at: test.at.clone(), kind: StmtKind::If(test, block, Vec::new()) }
+}
+
+fn filtered(filter: Option<Expr>, block: Vec<Stmt>) -> Vec<Stmt> {
+    match filter {
+        Some(filter) => vec![only_if(filter, block)],
+        None => block,
+    }
 }
 
 impl<'a> Resolver<'a> {
@@ -103,9 +111,7 @@ impl<'a> Resolver<'a> {
         before: &mut Vec<Stmt>,
     ) -> Resolved<StmtKind> {
         let source = &head.source;
-        if let Some(group) =
-            if self.picks(source) { self.snapshot(source, before)? } else { self.group(source)? }
-        {
+        if let Some(group) = self.group(source)? {
             let each = self.members(group, head)?;
             return Ok(match self.pass(body, before)? {
                 (body, Some(goes_on)) => StmtKind::For(each, vec![only_if(goes_on, body)]),
@@ -114,16 +120,49 @@ impl<'a> Resolver<'a> {
         }
         refuse_even_if_down(head)?;
         let at = &head.source.at;
+        if self.picks(source) {
+            return self.for_picked(head, body, before);
+        }
         let counter = self.slot(Sort::Number);
         let (times, item) = self.passes(&head.source, Expr::new(ExprKind::Local(counter), at), before)?;
         let local = self.bind(&head.name, self.sort(&item), true)?;
         let (filter, (block, condition)) = (self.filter(head)?, self.pass(body, before)?);
         let mut body = vec![Stmt { kind: StmtKind::Let(local, item), at: at.clone() }];
-        match filter {
-            Some(filter) => body.push(only_if(filter, block)),
-            None => body.extend(block),
-        }
+        body.extend(filtered(filter, block));
         Ok(StmtKind::Repeat { times: Some(times), condition, counter: Some(counter), body })
+    }
+
+    /// A loop over `random(3, group)` or the like, which picks each fighter as it comes to it.
+    fn for_picked(&mut self, head: &'a Loop, body: &'a Block, before: &mut Vec<Stmt>) -> Resolved<StmtKind> {
+        let at = &head.source.at;
+        let (read, step) =
+            (|local| Expr::new(ExprKind::Local(local), at), |kind| Stmt { kind, at: at.clone() });
+        // The first so many need only be counted.
+        if let Form::Call(call) = &*head.source.bare().form
+            && call.name.text() == "first"
+        {
+            let (Pick { times, each, .. }, room) = (self.pick(call, at)?, self.slot(Sort::Number));
+            before.push(step(StmtKind::Let(room, times)));
+            let local = self.bind(&head.name, Sort::Fighter, true)?;
+            let (filter, (block, goes_on)) = (self.filter(head)?, self.pass(body, before)?);
+            let less = Expr::math(Math::Subtract, [read(room), Expr::whole(1, at)], at);
+            let mut steps =
+                vec![step(StmtKind::Let(local, read(each.local))), step(StmtKind::SetLocal(room, less))];
+            steps.extend(filtered(goes_on, filtered(filter, block)));
+            let has_room = || Expr::math(Math::AtLeast, [read(room), Expr::whole(1, at)], at);
+            let all = step(StmtKind::For(each.narrowed(has_room()), steps));
+            return Ok(StmtKind::If(has_room(), vec![all], Vec::new()));
+        }
+        let Some((party, Fill::Picked { times, next })) = self.marking(&head.source, before)? else {
+            unreachable!("a pick is filled by picking")
+        };
+        let local = self.bind(&head.name, Sort::Fighter, true)?;
+        let (filter, (block, condition)) = (self.filter(head)?, self.pass(body, before)?);
+        let mut steps = party.admit(read(local));
+        steps.extend(filtered(filter, block));
+        let is_somebody = Expr::math(Math::NotEqual, [read(local), Expr::new(ExprKind::Nobody, at)], at);
+        let body = vec![step(StmtKind::Let(local, next)), only_if(is_somebody, steps)];
+        Ok(StmtKind::Repeat { times: Some(times), condition, counter: None, body })
     }
 
     /// How many passes a range, a list or a pool makes, and its item at a `pass`.

@@ -15,6 +15,7 @@ mod pools;
 mod rows;
 mod sorts;
 mod statement;
+mod tables;
 mod totals;
 mod unknown;
 
@@ -22,8 +23,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::library::Library;
 use crate::program::names::Callable;
-use crate::program::{Expr, ExprKind, Formula, LocalId, Program, Rule, StatId, Track, ValueId};
-use crate::syntax::tree::{Block, HIDDEN, HandlerText, Node, Parameter, RuleText};
+use crate::program::{Expr, ExprKind, Formula, LocalId, Origin, Program, Rule, StatId, Track, ValueId};
+use crate::syntax::tree::{Block, HIDDEN, HandlerText, Node, Parameter, RuleText, Timing};
 use crate::{Diagnostic, Module, Span, limits};
 
 use loops::Exits;
@@ -66,6 +67,8 @@ pub(crate) struct Resolver<'a> {
     pub characters: &'a [(&'a str, usize)],
     previous: Option<Callable>,
     is_handler: bool,
+    /// In `on fight_end`.
+    is_settled: bool,
     /// The locals in sight, innermost last.
     scope: Vec<Local<'a>>,
     /// One for each slot.
@@ -73,6 +76,8 @@ pub(crate) struct Resolver<'a> {
     /// The locals that are read die by die, and those that are assigned to.
     read_as_pools: Vec<(LocalId, Span)>,
     changed: FxHashMap<LocalId, Span>,
+    /// Those that are only ever given what may be a pool.
+    given_pools: FxHashSet<LocalId>,
     /// The innermost loop, for `break` and `continue`.
     exits: Option<Exits>,
     /// Expressions made so far, since writing out a range multiplies them.
@@ -112,10 +117,12 @@ impl<'a> Resolver<'a> {
             characters: &[],
             previous: None,
             is_handler: false,
+            is_settled: false,
             scope: Vec::new(),
             sorts: Vec::new(),
             read_as_pools: Vec::new(),
             changed: FxHashMap::default(),
+            given_pools: FxHashSet::default(),
             exits: None,
             made: 0,
             faults: Vec::new(),
@@ -138,6 +145,8 @@ impl<'a> Resolver<'a> {
         self.sorts.clear();
         self.read_as_pools.clear();
         self.changed.clear();
+        self.given_pools.clear();
+        self.is_settled = false;
     }
 
     pub(crate) fn formula(&mut self, node: &'a Node, place: Place) -> Resolved<Formula> {
@@ -174,20 +183,35 @@ impl<'a> Resolver<'a> {
     }
 
     pub(crate) fn rule(&mut self, text: &'a RuleText, previous: Option<Callable>) -> Resolved<Rule> {
-        self.begin(Place::Rule);
-        self.previous = previous;
         let name = text.name.text();
         // A trace calls the hidden rules of a deck or a condition by its name.
         let is_hidden = self.module.is_some_and(|module| !module.shows(name));
-        let name = name.rsplit_once(HIDDEN).filter(|_| is_hidden).map_or(name, |(whole, _)| whole);
-        self.body(name.to_owned(), &text.parameters, text.parameters.len(), &text.body)
+        let (name, part) = name.rsplit_once(HIDDEN).filter(|_| is_hidden).unwrap_or((name, ""));
+        // The test that ends a condition is the user's own, and part of a declaration.
+        let is_test = is_hidden && part == "is_over";
+        self.begin(if is_test { Place::Fighter } else { Place::Rule });
+        self.previous = previous;
+        let mut rule = self.body(name.to_owned(), &text.parameters, text.parameters.len(), &text.body)?;
+        if is_hidden && !is_test {
+            rule.origin = Origin::Hidden;
+        } else if let Some(cells) = &text.cells {
+            rule.body =
+                self.table(cells, rule.parameters).or_else(|fault| self.note(fault).map(|()| Vec::new()))?;
+            rule.locals = self.sorts.len();
+        }
+        Ok(rule)
     }
 
     /// A handler need not name all the arguments that it is `passed`.
     pub(crate) fn handler(&mut self, text: &'a HandlerText, place: Place, passed: usize) -> Resolved<Rule> {
         self.begin(place);
         self.is_handler = true;
-        self.body(format!("on {}", text.event.text()), &text.parameters, passed, &text.body)
+        self.is_settled = place == Place::Fighter && text.event.text() == "fight_end";
+        let rule = self.body(format!("on {}", text.event.text()), &text.parameters, passed, &text.body)?;
+        Ok(Rule {
+            origin: if text.timing == Timing::First { Origin::Hidden } else { Origin::Written },
+            ..rule
+        })
     }
 
     fn body(
@@ -197,20 +221,23 @@ impl<'a> Resolver<'a> {
         parameters: usize,
         block: &'a Block,
     ) -> Resolved<Rule> {
-        for Parameter { name, kind } in named {
-            if let Some(kind) = kind.as_ref().filter(|kind| !self.program.names.kinds.contains(kind.text())) {
+        for Parameter { name, kind, is_list } in named {
+            if let Some(kind) = kind.as_ref().filter(|kind| !self.program.names.is_kind(kind.text())) {
                 let error = Diagnostic::error(format!("no loaded module has a `kind {}`", kind.text()));
                 self.note(
                     error.at(kind).help("only a row needs its kind; leave it out of any other parameter"),
                 )?;
             }
-            self.bind(name, if kind.is_some() { Sort::Word } else { Sort::Unknown }, false)?;
+            let sort = if kind.is_some() { Sort::Word } else { Sort::Unknown };
+            self.bind(name, if *is_list { Sort::Words } else { sort }, false)?;
         }
         self.sorts.resize(parameters, Sort::Unknown);
         let body = self.block(block)?;
-        self.check_changed_pools().or_else(|fault| self.note(fault))?;
+        let kept = self.kept_pools().or_else(|fault| self.note(fault).map(|()| Vec::new()))?;
         let module = self.module.map_or("", Module::name).to_owned();
-        Ok(Rule { name, module, parameters, locals: self.sorts.len(), body })
+        let (locals, read_as_pools) =
+            (self.sorts.len(), self.read_as_pools.iter().map(|read| read.0).collect());
+        Ok(Rule { name, module, parameters, locals, body, origin: Origin::Written, kept, read_as_pools })
     }
 
     /// A call of one of the rules that are written for a deck or a condition.

@@ -159,7 +159,7 @@ impl<'a> Resolver<'a> {
         if self.program.names.decks.contains(name) {
             return Err(misplaced_deck(at));
         } else if let Some(items) = self.program.names.lists.get(name) {
-            return Ok(self.list_of_tracks(who, items, at));
+            return Ok(self.list_of_tracks(who, items, self.program.names.word_tracks.contains(name), at));
         }
         let kind = match (field, who.map(Box::new)) {
             (Field::Track(id, _), who) => ExprKind::Track(who, id),

@@ -6,7 +6,9 @@ use super::calls::check_arguments;
 use super::expression::{both, truth};
 use super::sorts::Sort;
 use super::{Resolved, Resolver};
-use crate::program::{Each, Expr, ExprKind, Formula, Group, LocalId, Owner, Stmt, StmtKind, Track, TrackId};
+use crate::program::{
+    Each, Expr, ExprKind, Fold, Formula, Group, LocalId, Owner, Stmt, StmtKind, Track, TrackId,
+};
 use crate::syntax::tree::{Call, Form, Node};
 use crate::{Diagnostic, Span};
 
@@ -15,6 +17,23 @@ use crate::{Diagnostic, Span};
 pub(super) struct Party {
     pub group: Group,
     pub mark: Option<TrackId>,
+}
+
+/// So many of a group, each found by a fold.
+pub(super) struct Pick {
+    pub times: Expr,
+    fold: Fold,
+    pub each: Each,
+    value: Box<Expr>,
+}
+
+pub(super) enum Fill {
+    All(Each),
+    /// `next` picks one who is not yet in it.
+    Picked {
+        times: Expr,
+        next: Expr,
+    },
 }
 
 /// Whether it is `random(3, group)`, `with_lowest(3, …)` or the like.
@@ -34,7 +53,7 @@ fn set_mark(who: Expr, mark: TrackId, is_in: bool) -> Vec<Stmt> {
 
 impl Each {
     /// Leaves only those who also pass `test`, which is asked first.
-    fn narrowed(self, test: Expr) -> Self {
+    pub(super) fn narrowed(self, test: Expr) -> Self {
         let at = test.at.clone();
         let filter = Some(match self.filter {
             Some(filter) => both(test, truth(filter), &at),
@@ -45,6 +64,10 @@ impl Each {
 }
 
 impl Party {
+    pub(super) fn admit(&self, who: Expr) -> Vec<Stmt> {
+        self.mark.map_or_else(Vec::new, |mark| set_mark(who, mark, true))
+    }
+
     pub(super) fn each(self, local: LocalId, filter: Option<Expr>, at: &Span) -> Each {
         let each = Each { local, group: self.group, filter };
         match self.mark {
@@ -59,21 +82,50 @@ impl<'a> Resolver<'a> {
         matches!(&*node.bare().form, Form::Call(call) if is_pick(call) && self.callee(call.name.text()).is_none())
     }
 
+    pub(super) fn pick(&mut self, call: &'a Call, at: &Span) -> Resolved<Pick> {
+        check_arguments(call, 2..=2, || "3, enemies(me)".to_owned())?;
+        let (times, folded) =
+            (self.number(&call.arguments[0])?, self.fold(&call.name, &call.arguments[1], at)?);
+        match folded.filter(|it| self.sort(it) == Sort::Fighter).map(|it| it.kind) {
+            Some(ExprKind::Over { fold, each, value }) => Ok(Pick { times, fold, each: *each, value }),
+            _ => Err(Diagnostic::error(format!("`{}` picks from a group of fighters", call.name.text()))
+                .at(&call.arguments[1].at)
+                .help(
+                    "write it like `random(3, enemies(me))` or `with_lowest(2, x.hp for x in allies(me))`",
+                )),
+        }
+    }
+
     /// If `node` is a group, marks those who are in it now, by steps that go onto `before`.
     pub(super) fn snapshot(&mut self, node: &'a Node, before: &mut Vec<Stmt>) -> Resolved<Option<Party>> {
+        let Some((party, fill)) = self.marking(node, before)? else { return Ok(None) };
+        let kind = match fill {
+            Fill::All(each) => {
+                let member = Expr::new(ExprKind::Local(each.local), &node.at);
+                StmtKind::For(each, party.admit(member))
+            }
+            Fill::Picked { times, next } => StmtKind::Repeat {
+                times: Some(times),
+                condition: None,
+                counter: None,
+                body: party.admit(next),
+            },
+        };
+        before.push(Stmt { kind, at: node.at.clone() });
+        Ok(Some(party))
+    }
+
+    /// If `node` is a group: an empty one, cleared by a step that goes onto `before`, and how to fill it.
+    pub(super) fn marking(
+        &mut self,
+        node: &'a Node,
+        before: &mut Vec<Stmt>,
+    ) -> Resolved<Option<(Party, Fill)>> {
         let (node, at) = (node.bare(), &node.at);
         let (each, pick) = match &*node.form {
             Form::Call(call) if self.picks(node) => {
-                check_arguments(call, 2..=2, || "3, enemies(me)".to_owned())?;
-                let times = self.number(&call.arguments[0])?;
-                let Some(ExprKind::Over { fold, each, value }) =
-                    self.fold(&call.name, &call.arguments[1], at)?.map(|it| it.kind)
-                else {
-                    return Err(Diagnostic::error(format!("`{}` picks from a group of fighters", call.name.text()))
-                        .at(&call.arguments[1].at)
-                        .help("write it like `random(3, enemies(me))` or `with_lowest(2, x.hp for x in allies(me))`"));
-                };
-                (*each, Some((times, fold, value)))
+                let Pick { times, fold, each, value } = self.pick(call, at)?;
+                (each, Some((times, fold, value)))
             }
             Form::Comprehension(value, head) if value.text() == head.name.text() => {
                 let Some(party) = self.group(&head.source)? else { return Ok(None) };
@@ -99,22 +151,15 @@ impl<'a> Resolver<'a> {
         };
 
         let (local, member) = (each.local, Expr::new(ExprKind::Local(each.local), at));
-        let clear =
-            StmtKind::For(Each { local, group: all, filter: None }, set_mark(member.clone(), mark, false));
+        let clear = StmtKind::For(Each { local, group: all, filter: None }, set_mark(member, mark, false));
+        before.push(Stmt { kind: clear, at: at.clone() });
         let fill = match pick {
-            None => StmtKind::For(each, set_mark(member, mark, true)),
+            None => Fill::All(each),
             Some((times, fold, value)) => {
-                let unpicked = each.narrowed(Expr::math(Math::Not, [marked(local, mark, at)], at));
-                let next = Expr::new(ExprKind::Over { fold, each: Box::new(unpicked), value }, at);
-                StmtKind::Repeat {
-                    times: Some(times),
-                    condition: None,
-                    counter: None,
-                    body: set_mark(next, mark, true),
-                }
+                let each = Box::new(each.narrowed(Expr::math(Math::Not, [marked(local, mark, at)], at)));
+                Fill::Picked { times, next: Expr::new(ExprKind::Over { fold, each, value }, at) }
             }
         };
-        before.extend([clear, fill].map(|kind| Stmt { kind, at: at.clone() }));
-        Ok(Some(Party { group, mark: Some(mark) }))
+        Ok(Some((Party { group, mark: Some(mark) }, fill)))
     }
 }

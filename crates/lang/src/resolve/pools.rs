@@ -129,6 +129,11 @@ impl<'a> Resolver<'a> {
         }
         let faults = self.faults.len();
         let pool = Box::new(self.pool(&head.source)?);
+        if self.sort(&pool) == Sort::Words {
+            return Err(Diagnostic::error("a new list cannot be made from a list of words or rows").at(at).help(
+                "put this straight inside `sum`, `count`, `any`, `first`, `random` or `with_highest`, or use a loop",
+            ));
+        }
         // What is misspelt may have been a group.
         let sort = if self.faults.len() == faults { Sort::Number } else { Sort::Unknown };
         self.scoped(|this| {

@@ -5,7 +5,7 @@ use quintain_dice::{Math, Value};
 use super::sorts::Sort;
 use super::{Place, Purpose, Resolved, Resolver};
 use crate::program::names::RowField;
-use crate::program::{Expr, ExprKind, Rule, RuleId, Stmt, StmtKind};
+use crate::program::{Expr, ExprKind, Origin, Rule, RuleId, Stmt, StmtKind};
 use crate::syntax::tree::Node;
 use crate::{Diagnostic, Module, Span, suggestion};
 
@@ -52,10 +52,11 @@ impl<'a> Resolver<'a> {
             let body = answers.iter().map(case).chain([give(&default)]).collect();
             Rule {
                 name: name.text().to_owned(),
-                module: String::new(),
                 parameters: 1,
                 locals: self.sorts.len(),
                 body,
+                origin: Origin::Field,
+                ..Rule::default()
             }
         };
         let parts = [None, Some(true), Some(false)];

@@ -45,8 +45,15 @@ impl<'a> Resolver<'a> {
             Kind::Me | Kind::Squad(_) | Kind::Nobody => Sort::Fighter,
             Kind::Over {
                 fold: Fold::First | Fold::Random | Fold::Best | Fold::WithLowest | Fold::WithHighest,
+                each,
                 ..
-            } => Sort::Fighter,
+            } => {
+                if each.is_of_words() {
+                    Sort::Word
+                } else {
+                    Sort::Fighter
+                }
+            }
             Kind::Local(id) => self.sorts[*id],
             Kind::Stat(_, id) => match self.program.stats[*id].kind {
                 StatKind::Word(_) => Sort::Word,

@@ -4,6 +4,7 @@ use quintain_dice::Math;
 
 use super::expression::negated;
 use super::loops::Course;
+use super::sorts::Sort;
 use super::{Holds, Place, Resolved, Resolver};
 use crate::program::names::Field;
 use crate::program::{Expr, ExprKind, Fold, Stmt, StmtKind};
@@ -48,12 +49,24 @@ impl<'a> Resolver<'a> {
             Action::Do(call) => self.perform(call),
             Action::Return(value) => self.give(value.as_ref()),
             Action::Give { who, condition, rounds } => {
-                self.give_condition(who, condition, rounds.as_ref(), at)
+                self.give_condition((who, condition, rounds.as_ref()), at, before)
             }
-            Action::Take(condition, who) => self.take_condition(condition, who, at),
+            Action::Take(what, from) => match self.take_from_list((what, from), at, before)? {
+                Some(last) => Ok(last),
+                None => self.take_condition((what, from), at, before),
+            },
+            Action::Say(texts, values) => {
+                let values = values.iter().map(|value| self.expr(value)).collect::<Resolved<_>>()?;
+                Ok(StmtKind::Say(texts.clone(), values))
+            }
             Action::Break => self.leave(Course::Broken, at),
             Action::Continue => self.leave(Course::Continued, at),
             Action::EndTurn => Ok(StmtKind::EndTurn),
+            Action::EndFight { .. } if self.is_settled => {
+                let error = Diagnostic::error("by `on fight_end` the outcome is settled").at(at);
+                Err(error
+                    .help("to overrule it, as when a timeout is decided on points, use `on encounter_end`"))
+            }
             Action::EndFight { ending, winner } => self.end_fight(ending.as_deref(), winner.as_ref()),
         }
     }
@@ -66,7 +79,9 @@ impl<'a> Resolver<'a> {
             return Ok(last);
         }
         let value = self.expr(value)?;
-        Ok(StmtKind::Let(self.bind(name, self.sort(&value), false)?, value))
+        let local = self.bind(name, self.sort(&value), false)?;
+        self.given_pools.extend(self.may_be_pool(&value).then_some(local));
+        Ok(StmtKind::Let(local, value))
     }
 
     /// Works `expr` out now, and gives a way to read it again.
@@ -96,8 +111,17 @@ impl<'a> Resolver<'a> {
         let (who, field) = match (&*target.form, self.local(name), self.program.names.fields.get(name)) {
             (Form::Name, Some(local), _) if !local.is_loop_item && matches!(local.holds, Holds::Value) => {
                 let (id, old) = (local.id, Expr::new(ExprKind::Local(local.id), &target.at));
+                if self.sort(&old) == Sort::Words {
+                    let error = Diagnostic::error("a list of words or rows cannot be changed").at(at);
+                    return Err(
+                        error.help(format!("choose as you name it: `let {name} = if test then … else …`"))
+                    );
+                }
                 self.require(&value, self.sort(&old))?;
-                self.changed.insert(id, at.clone());
+                let is_total = math.is_some() || !self.may_be_pool(&value);
+                if (is_total && self.given_pools.remove(&id)) || !self.changed.contains_key(&id) {
+                    self.changed.insert(id, at.clone());
+                }
                 return Ok(StmtKind::SetLocal(id, updated(old, math, value, at)));
             }
             (Form::Name, None, Some(&field)) => (self.implied_owner(field, &target.at)?, field),

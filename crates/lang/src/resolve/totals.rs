@@ -1,10 +1,10 @@
 //! Totals where separate dice are needed. Taking one for a single die would misread the rule in silence.
 
-use quintain_dice::{Math, Op, PoolOp};
+use quintain_dice::{Math, Op, PoolOp, Shape, Value};
 
 use super::{Resolved, Resolver};
 use crate::Diagnostic;
-use crate::program::{Expr, ExprKind, StatKind};
+use crate::program::{Expr, ExprKind, LocalId, StatKind};
 use crate::syntax::tree::{Form, Node};
 
 impl<'a> Resolver<'a> {
@@ -71,18 +71,29 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    /// A local keeps its dice only if nothing changes it, which is known once its whole rule is read.
-    pub(super) fn check_changed_pools(&self) -> Resolved<()> {
-        let Some((read, change)) =
-            self.read_as_pools.iter().find_map(|(id, read)| Some((read, self.changed.get(id)?)))
-        else {
-            return Ok(());
+    pub(super) fn may_be_pool(&self, value: &Expr) -> bool {
+        match &value.kind {
+            ExprKind::Call(Op::Pool(op), _) => matches!(op.shape(), Shape::Pool | Shape::List),
+            ExprKind::Call(Op::List, _) | ExprKind::Const(Value::Pool(_)) | ExprKind::EachDie { .. } => true,
+            ExprKind::Stat(_, id) => self.program.stats[*id].kind == StatKind::Dice,
+            ExprKind::Local(_) | ExprKind::Rule(..) | ExprKind::Value(_) => true,
+            ExprKind::If(_, yes, no) => self.may_be_pool(yes) && self.may_be_pool(no),
+            ExprKind::Let { body, .. } => self.may_be_pool(body),
+            _ => false,
+        }
+    }
+
+    /// The changed locals that can keep their dice, which is known once their whole rule is read.
+    pub(super) fn kept_pools(&self) -> Resolved<Vec<LocalId>> {
+        let mut totals = self.read_as_pools.iter().filter(|(id, _)| !self.given_pools.contains(id));
+        let Some((read, change)) = totals.find_map(|(id, read)| Some((read, self.changed.get(id)?))) else {
+            return Ok(self.changed.keys().copied().filter(|id| self.given_pools.contains(id)).collect());
         };
         let name = read.text();
         let error = total(name)
             .at(read)
-            .also(change, "changing it keeps only the total")
-            .help(format!("name it afresh instead: `let {name} = if test then 4d6 else {name}`"));
+            .also(change, "this keeps only the total")
+            .help(format!("name it with `let` and give it only pools, as in `{name} = [{name}, d6]`"));
         Err(as_one_die(error, name))
     }
 }

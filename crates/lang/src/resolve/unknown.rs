@@ -38,6 +38,9 @@ impl Resolver<'_> {
                     alternatives(self.program.values.iter().take(30).map(String::as_str))
                 )
             }
+            _ if self.program.names.spellings.as_ref().is_some_and(|it| it.contains_key(name)) => {
+                format!("a row or a word goes in quotes: `\"{name}\"`")
+            }
             Place::Scenario(_) => format!("give it under `[values]`, or if it is a word write `'{name}'`"),
             _ => format!(
                 "declare it with `stat {name} = 0` or `track {name} = 0`, or name it with `let` first"

@@ -10,6 +10,18 @@ use crate::{Diagnostic, Span};
 impl Parser<'_> {
     pub(super) fn atom(&mut self) -> Parsed<Node> {
         let start = self.token.start;
+        let goes_on = |word| {
+            RESERVED.contains(&word) || ["mod", "is", "each", "until", "adding", "even"].contains(&word)
+        };
+        if self.token.starts_line
+            && self.end > 0
+            && self.is_at_declaration()
+            && !goes_on(self.spelling(self.second()))
+        {
+            let error = Diagnostic::error("this line ends before its formula does");
+            let last = self.text[..self.end].char_indices().next_back().map_or(0, |(place, _)| place);
+            return Err(error.at(&self.span(last, self.end)).help("add a number, dice or a name after this"));
+        }
         let form = match (self.token.kind, self.peek()) {
             (Kind::Number, _) => Form::Const(self.number()?),
             (Kind::Word, _) => Form::Const(Value::Word(self.word()?.into())),
@@ -73,7 +85,7 @@ impl Parser<'_> {
     /// `value`, or a comprehension of it if `for` comes next.
     fn comprehension(&mut self, value: Node) -> Parsed<Node> {
         if !self.eat("for") {
-            return Ok(value);
+            return self.with_the_fallen(value);
         }
         let each = self.loop_head()?;
         self.node(value.at.range.start, Form::Comprehension(value, each))

@@ -8,8 +8,9 @@ use super::tree::{Action, File, HandlerText, Layer, Parameter, RuleText, Setting
 use crate::program::Owner;
 use crate::{Diagnostic, Span, Use, limits, suggestion};
 
-const OPENERS: [&str; 18] = [
+const OPENERS: [&str; 19] = [
     "kind",
+    "table",
     "condition",
     "stat",
     "track",
@@ -80,6 +81,7 @@ impl Parser<'_> {
             "stat" => file.stats.push(self.stat(layer, comment_above(above, is_first))?),
             "track" => self.track(Owner::Fighter, file)?,
             "kind" => file.kinds.push(self.kind()?),
+            "table" => file.rules.push(self.table()?),
             "condition" => {
                 let name = self.new_name("condition")?;
                 let until = if self.eat_on_line("until") { Some(self.expression()?) } else { None };
@@ -159,8 +161,13 @@ impl Parser<'_> {
         }
         let parameters = self.items(&opening, ")", |parser| {
             let name = parser.new_name("parameter")?;
-            let kind = parser.eat(":").then(|| parser.any_name("a kind of row")).transpose()?;
-            Ok(Parameter { name, kind })
+            let has_kind = parser.eat(":");
+            let is_list = has_kind && parser.eat("list");
+            if is_list {
+                parser.expect("of", "rule volley(blows: list of attack)")?;
+            }
+            let kind = has_kind.then(|| parser.any_name("a kind of row")).transpose()?;
+            Ok(Parameter { name, kind, is_list })
         })?;
         let names: Vec<_> = parameters.iter().map(|parameter| &parameter.name).collect();
         let is_repeat =
@@ -195,8 +202,21 @@ impl Parser<'_> {
             layer,
             parameters,
             body,
+            cells: None,
             wraps: self.calls_previous,
         })
+    }
+
+    fn table(&mut self) -> Parsed<RuleText> {
+        let (name, parameters) = (self.new_name("table")?, self.parameters()?);
+        if !matches!(parameters.len(), 1 | 2) {
+            return Err(Diagnostic::error("a table is looked up by its row, or by its row and its column")
+                .at(&name)
+                .help("write it like `table results(roll, odds): word`"));
+        }
+        let cells = Some(self.stat_called(name.clone(), Layer::Plain, String::new())?);
+        let (at, layer) = (self.since(name.range.start), Layer::Plain);
+        Ok(RuleText { at, name, layer, parameters, body: Vec::new(), cells, wraps: false })
     }
 
     fn handler(&mut self) -> Parsed<HandlerText> {

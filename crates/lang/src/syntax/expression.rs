@@ -55,13 +55,27 @@ impl Parser<'_> {
         let name = self.new_name("loop's item")?;
         self.expect("in", "for foe in enemies(me)")?;
         let source = self.expression_or_range()?;
-        let even_if_down = self.eat_on_line("even");
-        if even_if_down {
-            self.expect("if", "for x in side_a even if down")?;
-            self.expect("down", "for x in side_a even if down")?;
-        }
+        let even_if_down = self.even_if_down()?.is_some();
         let filter = if self.eat("if") { Some(self.expression()?) } else { None };
         Ok(Loop { name, source, even_if_down, filter })
+    }
+
+    fn even_if_down(&mut self) -> Parsed<Option<Span>> {
+        let even = self.here();
+        if !self.eat_on_line("even") {
+            return Ok(None);
+        }
+        self.expect("if", "for x in side_a even if down")?;
+        self.expect("down", "for x in side_a even if down")?;
+        Ok(Some(even))
+    }
+
+    /// `group even if down` is short for `x for x in group even if down`.
+    pub(super) fn with_the_fallen(&mut self, source: Node) -> Parsed<Node> {
+        let Some(name) = self.even_if_down()? else { return Ok(source) };
+        let (start, each) =
+            (source.at.range.start, Node { form: Form::Name.into(), at: name.clone(), height: 0 });
+        self.node(start, Form::Comprehension(each, Loop { name, source, even_if_down: true, filter: None }))
     }
 
     /// What follows the `=` of a `let`.
@@ -71,7 +85,7 @@ impl Parser<'_> {
         if adds {
             self.expect("while", "let roll = 2d6 adding while largest_set(roll) == 2")?;
         } else if !self.eat_on_line("until") {
-            return Ok(roll);
+            return self.with_the_fallen(roll);
         }
         let (start, test) = (roll.at.range.start, self.expression()?);
         self.node(start, Form::Retry { name: name.clone(), roll, test, adds })
@@ -189,11 +203,22 @@ impl Parser<'_> {
             }
     }
 
+    /// The name of a condition, or of something that holds one, such as `spell.effect`.
+    pub(super) fn condition(&mut self) -> Parsed<Node> {
+        let start = self.any_name("a condition")?.range.start;
+        let mut node = self.node(start, Form::Name)?;
+        while self.eat_on_line(".") {
+            let field = self.any_name("a field")?;
+            node = self.node(start, Form::Field(node, field))?;
+        }
+        Ok(node)
+    }
+
     fn word_test(&mut self, left: Node) -> Parsed<Node> {
         let start = left.at.range.start;
         let (is_condition, is_denied) = (self.eat("is"), self.eat("not"));
         let form = if is_condition {
-            Form::Is(left, self.any_name("a condition")?)
+            Form::Is(left, self.condition()?)
         } else {
             self.advance();
             let mut among = self.operators(Grip::Add)?;

@@ -27,6 +27,31 @@ pub(crate) fn formula(text: &Span) -> Result<tree::Node, Diagnostic> {
     })
 }
 
+/// A formula where a list is expected, which then needs no brackets: `4, 3, 2`.
+pub(crate) fn list(text: &Span, of_dice: bool) -> Result<tree::Node, Diagnostic> {
+    let listed = |node: tree::Node| match *node.form {
+        tree::Form::List(_) | tree::Form::Name | tree::Form::If(..) => node,
+        _ if !of_dice && node.whole_number().is_none() => node,
+        _ => node.inside(|node| tree::Form::List(vec![node])),
+    };
+    let mut list = formula(text).map(listed).or_else(|fault| {
+        // Without its space, the comma could be a decimal mark.
+        let is_spaced = text.text().matches(',').count() == text.text().matches(", ").count();
+        let items = |mut parser: Parser| {
+            let mut items = vec![parser.expression().ok()?];
+            while parser.eat(",") && items.len() < crate::limits::ITEMS {
+                items.push(parser.expression().ok()?);
+            }
+            parser.node(text.range.start, tree::Form::List(items)).ok().filter(|_| parser.is_done())
+        };
+        Parser::new(text).ok().filter(|_| is_spaced).and_then(items).ok_or(fault)
+    })?;
+    if of_dice {
+        list.total_each_item();
+    }
+    Ok(list)
+}
+
 fn plain_formula(text: &Span) -> Result<tree::Node, Diagnostic> {
     let mut parser = Parser::new(text)?;
     if parser.is_done() {
@@ -82,6 +107,14 @@ fn code_of_line(at: &Span) -> Span {
     let after = text[at.range.start..].split(lexer::is_line_break).next().unwrap_or("");
     let after = after.split(" #").next().unwrap_or("").trim_end();
     Span { source: at.source.clone(), range: at.range.start - before.len()..at.range.start + after.len() }
+}
+
+/// What stands in quotes in a text.
+pub(crate) fn words_in(text: &str) -> impl Iterator<Item = &str> {
+    lexer::spellings(text).filter(|token| lexer::token_at(token, 0).kind == lexer::Kind::Word).map(|token| {
+        let mut inside = token.chars();
+        (inside.next(), inside.next_back(), inside.as_str()).2
+    })
 }
 
 /// Whether two pieces of text say the same, whatever their spacing and comments.

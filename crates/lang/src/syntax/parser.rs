@@ -148,7 +148,7 @@ impl<'a> Parser<'a> {
         if self.token.kind != Kind::Name {
             return Err(self.unexpected(wanted));
         }
-        self.short("name")?;
+        self.short("name", limits::NAME)?;
         Ok(self.advance())
     }
 
@@ -174,12 +174,17 @@ impl<'a> Parser<'a> {
 
     /// Text in quotes, without them.
     pub(super) fn word(&mut self) -> Parsed<&'a str> {
+        Ok(&self.text[self.quoted(limits::NAME)?.range])
+    }
+
+    /// The place of the same, if it has so many characters at most.
+    pub(super) fn quoted(&mut self, most: usize) -> Parsed<Span> {
         if self.token.kind != Kind::Word {
             return Err(self.unexpected("a word in quotes"));
         }
-        self.short("word")?;
+        self.short("word", most)?;
         let mut inside = self.peek().chars();
-        inside.next();
+        let start = self.token.start + inside.next().map_or(0, char::len_utf8);
         inside.next_back();
         if inside.as_str().contains(char::is_control) {
             return Err(Diagnostic::error("this word holds a tab or another control character")
@@ -187,14 +192,14 @@ impl<'a> Parser<'a> {
                 .help("type the word again"));
         }
         self.advance();
-        Ok(inside.as_str())
+        Ok(self.span(start, start + inside.as_str().len()))
     }
 
-    fn short(&self, what: &str) -> Parsed<()> {
-        if self.peek().chars().nth(limits::NAME).is_none() {
+    fn short(&self, what: &str, most: usize) -> Parsed<()> {
+        if self.peek().chars().nth(most).is_none() {
             return Ok(());
         }
-        let message = format!("this {what} is longer than {} characters", limits::NAME);
+        let message = format!("this {what} is longer than {most} characters");
         Err(Diagnostic::error(message).at(&self.here()).help("shorten it"))
     }
 

@@ -5,8 +5,8 @@ use super::parser::{Parsed, Parser};
 use crate::{Diagnostic, Span, limits};
 
 /// The words after which a name is new.
-const DECLARERS: [&str; 10] =
-    ["kind", "condition", "let", "emit", "event", "stat", "track", "measure", "rule", "modifier"];
+const DECLARERS: [&str; 11] =
+    ["kind", "table", "condition", "let", "emit", "event", "stat", "track", "measure", "rule", "modifier"];
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Unit {

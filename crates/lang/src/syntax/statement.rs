@@ -83,7 +83,8 @@ impl Parser<'_> {
             "return" => |p| Ok(Action::Return(if p.is_at_line_end() { None } else { Some(p.expression()?) })),
             "end" => Self::end,
             "give" if has_name => Self::give,
-            "take" if has_name => Self::take,
+            "take" if has_name || self.second().kind == Kind::Word => Self::take,
+            "say" if matches!(self.second().kind, Kind::Word | Kind::UnclosedWord) => Self::say,
             "break" if is_alone => |_| Ok(Action::Break),
             "continue" if is_alone => |_| Ok(Action::Continue),
             _ => return self.assignment_or_call(),
@@ -148,7 +149,7 @@ impl Parser<'_> {
                 .at(&who.at)
                 .help(EXAMPLE));
         }
-        let condition = self.any_name("a condition")?;
+        let condition = self.condition()?;
         let rounds = if self.eat_on_line("for") { Some(self.expression()?) } else { None };
         if rounds.is_some() && !["rounds", "round"].into_iter().any(|unit| self.eat_on_line(unit)) {
             return Err(Diagnostic::error("a duration ends in `rounds`")
@@ -159,9 +160,27 @@ impl Parser<'_> {
     }
 
     fn take(&mut self) -> Parsed<Action> {
-        let condition = self.any_name("a condition")?;
+        let condition = if self.token.kind == Kind::Word { self.atom()? } else { self.condition()? };
         self.expect("from", "take poisoned from foe")?;
         Ok(Action::Take(condition, self.expression()?))
+    }
+
+    fn say(&mut self) -> Parsed<Action> {
+        let inside = self.quoted(limits::SAYING)?;
+        let (mut texts, mut values, mut from) = (Vec::new(), Vec::new(), inside.range.start);
+        while let Some(brace) = self.text[from..inside.range.end].find(['{', '}']).map(|place| from + place) {
+            let rest = &self.text[brace..inside.range.end];
+            let Some(length) = rest.find('}').filter(|&length| length > 1) else {
+                return Err(Diagnostic::error("in what is said, each pair of braces holds a formula")
+                    .at(&self.span(brace, brace + 1))
+                    .help("write it like `say \"{me} hits {foe}\"`; inside the braces, a word takes single quotes"));
+            };
+            texts.push(self.text[from..brace].to_owned());
+            values.push(super::formula(&self.span(brace + 1, brace + length))?);
+            from = brace + length + 1;
+        }
+        texts.push(self.text[from..inside.range.end].to_owned());
+        Ok(Action::Say(texts, values))
     }
 
     fn end(&mut self) -> Parsed<Action> {
@@ -197,6 +216,7 @@ impl Parser<'_> {
             (_, "var" | "local" | "const" | "set") => {
                 "name a value with `let`: `let damage = 2d6`".to_owned()
             }
+            (_, "say" | "print" | "log") => "to add a line to a trace, write `say \"{me} rests\"`".to_owned(),
             _ if !self.is_at_line_end() => return Err(self.unexpected("`=`, `+=` or `-=`")),
             (Form::Binary(Math::Equal, ..), _) => "`==` compares; to change something, write `=`".to_owned(),
             (Form::Name, name) => {

@@ -46,11 +46,12 @@ pub(crate) enum Form {
         list: Node,
         place: usize,
         places: usize,
+        of_words: bool,
     },
     /// `value in list`.
     In(Node, Node),
     /// `fighter is condition`.
-    Is(Node, Span),
+    Is(Node, Node),
     Modified(Node, Modifier),
     /// `pool + amount each`.
     Each(Math, Node, Node),
@@ -103,14 +104,15 @@ impl Form {
     pub(crate) fn children(&self) -> Vec<&Node> {
         match self {
             Self::Const(_) | Self::Name => Vec::new(),
-            Self::Bracketed(a)
-            | Self::Field(a, _)
-            | Self::Is(a, _)
-            | Self::Portion { list: a, .. }
-            | Self::Unary(_, a) => vec![a],
+            Self::Bracketed(a) | Self::Field(a, _) | Self::Portion { list: a, .. } | Self::Unary(_, a) => {
+                vec![a]
+            }
             Self::Call(call) => call.arguments.iter().chain(call.options.iter().map(|(_, a)| a)).collect(),
             Self::List(items) | Self::Deck(items) => items.iter().collect(),
+            // The name of a condition is no value.
+            Self::Is(a, b) if matches!(*b.form, Self::Name) => vec![a],
             Self::Item(a, b)
+            | Self::Is(a, b)
             | Self::Range(a, b)
             | Self::Copies(a, b)
             | Self::In(a, b)
@@ -137,6 +139,23 @@ impl Form {
 }
 
 impl Node {
+    pub(super) fn inside(self, form: impl FnOnce(Self) -> Form) -> Self {
+        Self { at: self.at.clone(), height: self.height + 1, form: form(self).into() }
+    }
+
+    /// Makes each roll in a list count as one item, where `[2d6, d8]` would be a pool of three dice.
+    pub(super) fn total_each_item(&mut self) {
+        match &mut *self.form {
+            Form::List(items) => {
+                let zero = Self { form: Form::Const(Value::Int(0)).into(), at: self.at.clone(), height: 0 };
+                let total = |item: Self| item.inside(|item| Form::Binary(Math::Add, item, zero.clone()));
+                *items = std::mem::take(items).into_iter().map(total).collect();
+            }
+            Form::If(_, yes, no) => [yes, no].into_iter().for_each(Self::total_each_item),
+            _ => {}
+        }
+    }
+
     pub(crate) fn text(&self) -> &str {
         self.at.text()
     }
@@ -204,11 +223,13 @@ pub(crate) enum Action {
     /// `give who condition for 3 rounds`.
     Give {
         who: Node,
-        condition: Span,
+        condition: Node,
         rounds: Option<Node>,
     },
-    /// `take condition from who`.
-    Take(Span, Node),
+    /// `take condition from who`, or `take item from list`.
+    Take(Node, Node),
+    /// The texts, and the formulas in braces between them.
+    Say(Vec<String>, Vec<Node>),
     Break,
     Continue,
     EndTurn,
@@ -239,6 +260,8 @@ pub(crate) struct File {
     pub conditions: Vec<Span>,
     /// The tracks that stand for lists, with their lengths.
     pub lists: Vec<(Span, usize)>,
+    /// Those of them that hold words or rows, with any kind that is given.
+    pub word_lists: Vec<(Span, Option<Span>)>,
     /// The names whose items are assigned to.
     pub indexed: Vec<String>,
     pub kinds: Vec<KindText>,
@@ -292,6 +315,8 @@ pub(crate) struct StatLine {
     /// Whether it is a list of words. Then `kind` is plain, and `words` are those allowed, if it says.
     pub lists_words: bool,
     pub words: Vec<String>,
+    /// Whether it is a list of separate rolls. Then `kind` is plain too.
+    pub lists_dice: bool,
     /// The kind of the rows that its words name.
     pub rows_of: Option<Span>,
     pub default: Option<Node>,
@@ -317,6 +342,8 @@ pub(crate) struct Parameter {
     pub name: Span,
     /// The `attack` of `blow: attack`.
     pub kind: Option<Span>,
+    /// For `blows: list of attack`.
+    pub is_list: bool,
 }
 
 /// `vitality = …` or `initiative = …`.
@@ -334,6 +361,8 @@ pub(crate) struct RuleText {
     pub layer: Layer,
     pub parameters: Vec<Parameter>,
     pub body: Block,
+    /// For a `table`, which has no body: what its cells hold.
+    pub cells: Option<StatLine>,
     /// Whether it calls `previous`.
     pub wraps: bool,
     /// From the name to the end of the body.
@@ -342,12 +371,11 @@ pub(crate) struct RuleText {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Timing {
-    /// This and `Last` are for the clocks of conditions.
+    /// For the clocks of conditions.
     First,
     Early,
     Plain,
     Late,
-    Last,
 }
 
 #[derive(Debug)]

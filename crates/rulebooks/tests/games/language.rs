@@ -22,7 +22,7 @@ fn study(rules: &str, characters: &str, more: &str, options: &Options) -> Study 
 
 /// Each column has its value, both solved and sampled.
 #[track_caller]
-fn gives(rules: &str, characters: &str, more: &str, expected: &[(&str, f64)]) {
+pub(crate) fn gives(rules: &str, characters: &str, more: &str, expected: &[(&str, f64)]) {
     for options in [Options { exact: true, ..Options::default() }, fights(20_000)] {
         let mut results = finish(Ok::<_, String>(study(rules, characters, more, &options)));
         let summary = Summary(results.tables.remove("summary").unwrap());
@@ -52,7 +52,7 @@ const PLAIN: &str = "hero = {}\nfoe = {}";
 
 /// The means of the hero's tracks `x` and `y` after so many rounds.
 #[track_caller]
-fn leaves(rules: &str, hero: &str, rounds: u32, [x, y]: [f64; 2]) {
+pub(crate) fn leaves(rules: &str, hero: &str, rounds: u32, [x, y]: [f64; 2]) {
     gives(
         &format!("track x = 0\ntrack y = 0\nstat leads = false\ninitiative = leads\n{rules}"),
         &format!("hero = {{ leads = true{hero} }}\nfoe = {{}}"),
@@ -114,6 +114,9 @@ fn weights_chances_decks_and_symbols_work_in_fights() {
     leaves(symbols, ", skill = 2", 1, [5.0 / 9.0, 2.0 / 3.0]);
     let stat = "stat attack: dice = d{[], ['hit']}\non turn { let r = attack; x = count(r == 'hit'); y = count(attack == 'surge') }";
     leaves(stat, r#", attack = "3d{'hit', 'surge', ''}""#, 1, [1.0, 1.0]);
+    let unarmed =
+        "stat guard: dice = none\non turn { x = count(enemy.guard == 'a'); y = count(guard == 'a') }";
+    leaves(unarmed, r#", guard = "2d{'a', ''}""#, 1, [0.0, 1.0]);
 }
 
 #[test]
@@ -202,6 +205,10 @@ fn groups_can_be_named_and_picked_from() {
     let named = "let weak = [w for w in side_b if w.hp < 3]; for w in weak { w.hp = 9 }\n\
                  if round == 2 { first(weak).hp = 0 }; x = count(weak) + 10 * count(w for w in weak even if down)";
     play(named, 21.0);
+    play(
+        "first(side_b).hp = 0; let all = side_b even if down; x = count(all) + 10 * count(side_b even if down)",
+        44.0,
+    );
 }
 
 #[test]

@@ -136,3 +136,43 @@ fn a_percentile_blow_lands_where_the_d20_says_and_a_critical_ignores_armour() {
     summary.shows("legs_lost", &[(critical + plain) * 0.4 * 6.0]);
     summary.shows("win_a", &[critical * 0.1]);
 }
+
+#[test]
+fn a_modifier_deck_is_drawn_without_replacement_and_reshuffled_by_two_cards() {
+    let dealt = |hero: &str, rounds| {
+        Scenario::duel("modifier-deck", hero, "attack = 0, hit_points = 99, initiative = -1")
+            .after(rounds, "hero.damage_dealt")
+    };
+    dealt("shield = 9", 1).solved().shows("x", &[3.0]);
+    // Of a +1 and a miss: after the +1 the miss must come, and after the miss either may.
+    let two =
+        "shield = 9, zeros = 0, plus_ones = 1, minus_ones = 0, plus_twos = 0, minus_twos = 0, doubles = 0";
+    dealt(two, 2).sampled().shows("x", &[0.5 * 4.0 + 0.25 * 4.0]);
+    dealt(&format!("{two}, advantage = true"), 1).sampled().shows("x", &[4.0]);
+    let geared = dealt("shield = 9, gear = ['perk']", 1).and("[items]\nperk = { minus_ones = -2 }");
+    geared.sampled().shows("x", &[(60.0 - 4.0) / 18.0]);
+}
+
+#[test]
+fn symbol_dice_hit_as_often_as_listing_their_faces_says() {
+    // Each face as its successes less its failures.
+    let (ability, proficiency) = (&[0, 1, 1, 2, 0, 0, 1, 0][..], &[0, 1, 1, 2, 2, 0, 1, 1, 1, 0, 0, 1][..]);
+    let difficulty = &[0, -1, -2, 0, 0, 0, 0, -1][..];
+    let throws = [ability, proficiency, difficulty, difficulty].iter().fold(vec![0], |totals, die| {
+        totals.iter().flat_map(|total| die.iter().map(move |face| total + face)).collect()
+    });
+    let damage = throws.iter().filter(|&&net| net > 0).map(|net| f64::from(2 + net)).sum::<f64>();
+    let duel =
+        Scenario::duel("symbol-dice", "talent = 2, critical_damage = 0, soak = 99", "talent = 0, skill = 0");
+    let duel = duel.after(1, "hero.damage_dealt");
+    [duel.solved(), duel.sampled()].iter().for_each(|it| it.shows("x", &[damage / throws.len() as f64]));
+}
+
+#[test]
+fn a_volleys_damage_does_not_spill_over() {
+    // Three shots each get through with 2/3 × 1/2 × 1/2, and it takes two of 2 to remove a model of 3.
+    let volley =
+        Scenario::duel("volley", "models = 3, damage = 2, initiative = 1", "model_wounds = 3, shots = 0");
+    let volley = volley.after(1, "hero.models_slain");
+    [volley.solved(), volley.sampled()].iter().for_each(|it| it.shows("x", &[(3.0 * 5.0 + 1.0) / 216.0]));
+}

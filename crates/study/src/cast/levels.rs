@@ -4,7 +4,7 @@ use quintain_lang::{Diagnostic, Span};
 use quintain_results::format;
 
 use crate::input::text::{DASHES, fold, quoted};
-use crate::input::toml::Node;
+use crate::input::toml::{Data, Field, Node};
 
 pub(crate) struct Levels {
     /// The column that tells the rows apart, and the stat or value that picks one.
@@ -58,16 +58,33 @@ impl Levels {
     }
 }
 
+/// Class tables count 1st, 2nd, 3rd.
+fn number(text: &str) -> Option<f64> {
+    text.trim().trim_end_matches(['s', 't', 'n', 'd', 'r', 'h']).parse().ok()
+}
+
+/// The ends of a cell that is for several levels, as `5-10` is.
+pub(super) fn ends(level: &str) -> Option<(f64, f64)> {
+    let text = level.replace(DASHES, "-").replace("..", "-");
+    text.split_once('-').and_then(|(low, high)| number(low).zip(number(high)))
+}
+
 impl LevelRow {
-    /// A row may be for one level, or for several as `5-10` is.
+    pub(super) fn new(key: &str, level: Node, written: &Node, fault: Option<Diagnostic>) -> Self {
+        // In a row for several, a stat of that name is the value that picked the row.
+        let field = |field: &Field| match field.name == key && ends(&level.cell_text()).is_some() {
+            true => Field { node: Node::of_text(key, &level.at), ..field.clone() },
+            false => field.clone(),
+        };
+        let written =
+            Node { data: Data::Table(written.fields().iter().map(field).collect()), ..written.clone() };
+        Self { level, written, fault }
+    }
+
     fn covers(&self, wanted: &Node) -> bool {
-        let text = self.level.cell_text().replace(DASHES, "-").replace("..", "-");
-        // Class tables count 1st, 2nd, 3rd.
-        let number =
-            |text: &str| text.trim().trim_end_matches(['s', 't', 'n', 'd', 'r', 'h']).parse::<f64>().ok();
-        let ends = text.split_once('-').and_then(|(low, high)| number(low).zip(number(high)));
+        let text = self.level.cell_text();
         let only = self.level.as_number().or(number(&text));
-        match (wanted.as_number(), ends.or(only.zip(only))) {
+        match (wanted.as_number(), ends(&text).or(only.zip(only))) {
             (Some(level), Some((low, high))) => (low..=high).contains(&level),
             _ => fold(&text) == fold(&wanted.label()),
         }

@@ -6,6 +6,7 @@ pub(crate) mod lineup;
 mod rows;
 pub(crate) mod selection;
 pub(crate) mod sheets;
+pub(crate) mod tables;
 
 use std::collections::HashMap;
 use std::ops::Index;

@@ -55,8 +55,7 @@ impl Cast {
                 field: name.clone(),
                 heading: at.clone(),
                 must_be_read: node.origin.is_none() || is_asked_for(name),
-                words: node.words().map(|words| (words, node.at.clone())),
-                formula: node.formula(),
+                content: super::tables::content(node),
             };
             rows.extend(roster.iter().map(|member| Row {
                 kind: kind.clone(),
@@ -74,7 +73,8 @@ impl Cast {
             }));
         }
         // One row may name another.
-        let cells = rows.iter().flat_map(|row| &row.cells).filter_map(|cell| cell.words.as_ref().ok());
+        let cells =
+            rows.iter().flat_map(|row| &row.cells).filter_map(|cell| cell.content.words.as_ref().ok());
         texts.extend(cells.map(|(words, _)| words.to_lowercase()));
         let all = Vec::from_iter(texts).join("\n");
         rows.iter_mut().for_each(|row| row.is_named = all.contains(&row.name.to_lowercase()));

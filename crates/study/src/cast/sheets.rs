@@ -6,7 +6,7 @@ use quintain_lang::Diagnostic;
 
 use super::Member;
 use super::columns::Columns;
-use super::levels::{LevelRow, Levels};
+use super::levels::{LevelRow, Levels, ends};
 use super::selection::Condition;
 use crate::input::files::{Files, name_beside};
 use crate::input::sheet::{Request, Row, Sheet, heading_key};
@@ -15,7 +15,7 @@ use crate::input::toml::{Field, Node};
 use crate::rules::built_in_modules;
 
 /// The keys of `[sheets]`.
-pub(crate) const KEYS: [&str; 3] = ["characters", "items", "rows"];
+pub(crate) const KEYS: [&str; 4] = ["characters", "items", "rows", "tables"];
 /// The keys of an entry written as a table.
 pub(crate) const ENTRY_KEYS: [&str; 6] = ["file", "tab", "columns", "headings", "where", "by"];
 
@@ -95,6 +95,7 @@ pub(crate) fn open(entry: &Node, what: &str, files: &Files) -> Result<(String, S
     let stats: Vec<String> =
         modules.iter().flat_map(|module| module.stats()).map(|stat| stat.name.to_lowercase()).collect();
     let request = Request {
+        has_names: true,
         file: &file,
         at: &written.at,
         tab: entry.get("tab"),
@@ -124,14 +125,16 @@ fn by_level(members: Vec<Member>, chosen: Option<&str>) -> Vec<Member> {
             .or_default()
             .extend(level(member).map(|level| level.label().into()));
     }
-    levels_of.retain(|_, levels| chosen.is_some() || levels.iter().any(|level| *level != levels[0]));
+    levels_of.retain(|_, levels| {
+        chosen.is_some() || levels.iter().any(|level| *level != levels[0] || ends(level).is_some())
+    });
     let (mut joined, mut places): (Vec<Member>, HashMap<String, usize>) = Default::default();
     for mut member in members {
         let Some(level) = level(&member).filter(|_| levels_of.contains_key(&member.name)) else {
             joined.push(member);
             continue;
         };
-        let row = LevelRow { level, written: member.written.clone(), fault: member.fault.take() };
+        let row = LevelRow::new(key, level, &member.written, member.fault.take());
         let place = *places.entry(member.name.clone()).or_insert_with(|| {
             // Whom it is like must be known before its level is.
             member.written = Node::of_fields(Vec::from_iter(row.written.field("like").cloned()), &member.at);

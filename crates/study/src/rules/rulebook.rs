@@ -84,6 +84,9 @@ impl Rulebook {
             }
             (_, Some(SheetCell { fault: Some(fault), .. })) => return Err(fault.clone()),
             (StatKind::Dice, Some(SheetCell { dice: Some(dice), .. })) => return Ok(dice.clone()),
+            _ if node.as_number().is_some() && self.program.stats[stat].starts_as_list() => {
+                return Ok(Node::new(Data::List([node.clone()].into()), &node.at));
+            }
             _ => {}
         }
         let hidden = node.as_number().filter(|share| {
@@ -173,8 +176,14 @@ impl Rulebook {
         match node.plain() {
             Data::Table(_) => Err(node.not_a_formula()),
             Data::Text(text) => self.once(text, at, role, Vec::new(), || self.text(node, role)),
-            _ if takes_words => {
-                self.once(node.text()?.into(), at, role, Vec::new(), || self.text(node, role))
+            _ if takes_words || matches!(role, Role::Stat(stat) if self.program.stats[stat].lists_dice) => {
+                self.once(
+                    if takes_words { node.text()? } else { node.label() }.into(),
+                    at,
+                    role,
+                    Vec::new(),
+                    || self.text(node, role),
+                )
             }
             Data::Bool(truth) => self.answer(truth, node, role).map(Arc::new),
             Data::Int(whole) => constant(Value::Int(whole)),
@@ -275,14 +284,10 @@ impl Rulebook {
     /// Text is a formula, but for a word where one is expected or could be meant.
     fn text(&self, node: &Node, role: Role) -> Result<Formula, Diagnostic> {
         let (program, text) = (&self.program, node.label());
-        let word = |word: &str| Formula::constant(Value::Word(word.into()), &node.at);
-        let as_formula = |purpose| {
-            let formula = program.formula(&node.formula()?, purpose)?;
-            if let Role::Stat(stat) = role {
-                program.check_stat(stat, &formula.expr)?;
-                return Ok(program.as_kept(stat, formula));
-            }
-            Ok(formula)
+        let word = |word: &str| Formula::constant(program.spelt(word), &node.at);
+        let as_formula = |purpose| match role {
+            Role::Stat(stat) => program.stat_formula(stat, &node.formula()?),
+            _ => program.formula(&node.formula()?, purpose),
         };
         let or_word = |checked: Result<Formula, _>| {
             let stats = program.stats.iter().map(|stat| stat.name.as_str());

@@ -76,6 +76,7 @@ impl Scenario {
         let extra_stats = mentions.stats_among(&cast, &settings);
         limits::within(extra_stats.len(), limits::NAMES, "stats that formulas read", &document.at)?;
         let rows = cast.rows(&document, settings.iter().map(|setting| &setting.node), &files)?.into();
+        let tables = crate::cast::tables::lookup_tables(&document, &files)?.into();
         let usual_fights = match (document.get("timeline"), document.get("roll")) {
             (Some(_), _) => 10_000,
             (_, Some(_)) => 1_000_000,
@@ -90,7 +91,7 @@ impl Scenario {
                 .map_or(Ok(1), |seed| options.seed.map_or_else(|| read_seed(seed), Ok))?,
             exact: document.get(EXACT).map_or(Ok(false), Node::truth)? || options.exact,
             library: Library::new(
-                ScenarioNames { values: values.clone(), extra_stats, rows },
+                ScenarioNames { values: values.clone(), extra_stats, rows, tables },
                 mentions.beside_d100.clone(),
             ),
             rulebooks: Vec::new(),

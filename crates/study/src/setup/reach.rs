@@ -35,7 +35,7 @@ pub(crate) fn starts_by_luck(setup: &Setup) -> bool {
     let plain = (0..program.stats.len()).filter(|&stat| program.stats[stat].kind == StatKind::Plain);
     let mut starts =
         plain.flat_map(|stat| given(setup, stat)).chain(program.tracks.iter().map(|track| &track.start.expr));
-    !program.moments.start.is_empty()
+    !(program.moments.start.is_empty() && program.moments.encounter_start.is_empty())
         || starts.any(|start| any(start, |kind| matches!(kind, ExprKind::Call(Op::Pool(_), _))))
 }
 

@@ -212,7 +212,7 @@ impl<'a> SquadBuilder<'a> {
             expr.walk(&mut |part| match part.kind {
                 ExprKind::Call(Op::Pool(op), _) if op.is_fresh_roll() => found = true,
                 ExprKind::Const(Value::Pool(_)) => found = true,
-                ExprKind::Stat(_, stat) => found |= self.rulebook.program.stats[stat].kind == StatKind::Dice,
+                ExprKind::Stat(_, stat) => found |= self.rulebook.program.stats[stat].rolls_at_each_read(),
                 ExprKind::Value(value) if !std::mem::replace(&mut seen[value], true) => {
                     waiting.extend(self.values[value].as_ref().ok().map(|value| &value.expr));
                 }

@@ -46,7 +46,8 @@ impl Field<'_> {
     pub(super) fn value(&mut self, expr: &Expr, frame: &mut Frame) -> Flow<Value> {
         let at = &expr.at;
         let reads_fight = match expr.kind {
-            ExprKind::Round | ExprKind::Encounter | ExprKind::Track(..) | ExprKind::Over { .. } => true,
+            ExprKind::Round | ExprKind::Encounter | ExprKind::Track(..) => true,
+            ExprKind::Over { ref each, .. } => !each.is_of_words(),
             _ => matches!(expr.kind, ExprKind::Measure(..) | ExprKind::Standing(_) | ExprKind::Vitality(_)),
         };
         if reads_fight && self.entering.is_some() {
@@ -98,7 +99,12 @@ impl Field<'_> {
                 Value::Real(self.vitality(who)?)
             }
             ExprKind::Call(Op::Math(math), operands) => {
-                math.apply(&self.values(operands, frame)?).map_err(|error| fault(&error, at))?
+                let mut values = self.values(operands, frame)?;
+                // Beside a word, no dice are the row `none`.
+                if let [Value::Word(word), none @ Value::Pool(_)] = &mut values[..] {
+                    *none = Value::Word(if word.is_empty() { "" } else { "none" }.into());
+                }
+                math.apply(&values).map_err(|error| fault(&error, at))?
             }
             ExprKind::Call(..) | ExprKind::DicePart(_) | ExprKind::ConstantPart(_) => {
                 let term = self.term(expr, frame)?;
@@ -134,6 +140,11 @@ impl Field<'_> {
     pub(super) fn name(&mut self, local: LocalId, value: &Expr, frame: &mut Frame) -> Flow<()> {
         let term = self.term(value, frame)?;
         (frame.locals[local], frame.dice[local]) = (self.roll(&term, &value.at)?, term.die());
+        if frame.kept.contains(&local)
+            && let Ok(faces) = self.faces(Term::Const(frame.locals[local].clone()), &value.at)
+        {
+            frame.locals[local] = Value::Pool(faces);
+        }
         Ok(())
     }
 
@@ -252,7 +263,7 @@ impl Field<'_> {
             return self.roll(&term, at);
         }
         let value = self.work_out(who, stat, Self::value)?;
-        if self.entering.is_some() {
+        if self.entering.is_some() && !self.setup.program.stats[stat].lists_dice {
             self.fighter(who).rolled[stat] = Some(Ok(value.clone()));
         }
         Ok(value)
@@ -294,10 +305,20 @@ impl Field<'_> {
         &mut self,
         each: &Each,
         frame: &mut Frame,
-        mut visit: impl FnMut(&mut Self, &mut Frame, Who) -> Flow<()>,
+        mut visit: impl FnMut(&mut Self, &mut Frame, Value) -> Flow<()>,
     ) -> Flow<()> {
         let group = if let Group::EvenIfDown(group) = &each.group { group } else { &each.group };
         let candidates = match group {
+            Group::Words(list) => {
+                let Value::List(words) = self.value(list, frame)? else { return Ok(()) };
+                for word in words.iter() {
+                    frame.locals[each.local] = word.clone();
+                    if each.filter.as_ref().map_or(Ok(true), |filter| self.truth(filter, frame))? {
+                        visit(self, frame, word.clone())?;
+                    }
+                }
+                return Ok(());
+            }
             Group::Everyone | Group::EvenIfDown(_) => self.present(),
             Group::SideA => self.present_on(Side::A),
             Group::SideB => self.present_on(Side::B),
@@ -314,7 +335,7 @@ impl Field<'_> {
                 || self.standing(who)? != matches!(group, Group::Fallen(_)))
                 && each.filter.as_ref().map_or(Ok(true), |filter| self.truth(filter, frame))?
             {
-                visit(self, frame, who)?;
+                visit(self, frame, whole(who))?;
             }
         }
         Ok(())
@@ -330,7 +351,9 @@ impl Field<'_> {
             Ok(())
         })?;
         if fighters.is_empty() {
-            return Ok(Value::Int(0));
+            let picks_word =
+                each.is_of_words() && !matches!(fold, Fold::Sum | Fold::Min | Fold::Max | Fold::Any);
+            return Ok(if picks_word { Value::Word("none".into()) } else { Value::Int(0) });
         }
         let combine = |math: Math| {
             let mut rest = values[1..].iter();
@@ -340,18 +363,17 @@ impl Field<'_> {
         // A later fighter takes over only by being clearly better.
         let holder = |sign: f64| {
             let score = |place: usize| sign * values[place].number().unwrap_or(0.0);
-            whole(
-                fighters[(1..values.len())
-                    .fold(0, |best, next| if score(next) > score(best) + CLOSE { next } else { best })],
-            )
+            let best = (1..values.len())
+                .fold(0, |best, next| if score(next) > score(best) + CLOSE { next } else { best });
+            fighters[best].clone()
         };
         Ok(match fold {
             Fold::Sum => combine(Math::Add)?,
             Fold::Min => combine(Math::Min)?,
             Fold::Max => combine(Math::Max)?,
             Fold::Any => Value::Int(1),
-            Fold::First | Fold::Best => whole(fighters[0]),
-            Fold::Random => whole(fighters[self.rng.random_range(0..fighters.len() as u32) as usize]),
+            Fold::First | Fold::Best => fighters[0].clone(),
+            Fold::Random => fighters[self.rng.random_range(0..fighters.len() as u32) as usize].clone(),
             Fold::WithLowest => holder(-1.0),
             Fold::WithHighest => holder(1.0),
         })

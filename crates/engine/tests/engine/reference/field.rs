@@ -37,12 +37,14 @@ pub(super) struct Frame {
     pub(super) locals: Vec<Value>,
     /// The die behind each `let` that holds one kind.
     pub(super) dice: Vec<Option<Term>>,
+    /// The locals that keep their dice when they are changed.
+    pub(super) kept: Vec<usize>,
 }
 
 impl Frame {
     pub(super) fn new(me: Who, mut arguments: Vec<Value>, locals: usize) -> Self {
         arguments.resize(locals.max(arguments.len()), Value::Int(0));
-        Self { me, dice: vec![None; arguments.len()], locals: arguments }
+        Self { me, dice: vec![None; arguments.len()], locals: arguments, kept: Vec::new() }
     }
 }
 

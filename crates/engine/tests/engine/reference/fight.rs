@@ -53,13 +53,19 @@ impl Fight<'_> {
         let waves = 1 + setup.squads.iter().map(|squad| squad.wave).max().unwrap_or(0);
         let first_wave = self.field.listed(|one| setup.squads[one.squad].wave == 0);
         self.line_up(&first_wave)?;
-        let mut entered = self.recorded(|fight| fight.start(&first_wave));
+        let mut entered = self.start(&first_wave);
         loop {
-            let (ending, outcome) = match entered.and_then(|()| self.encounter(max_rounds)) {
-                Err(Exit::EndFight { ending, outcome }) => (ending, outcome),
-                other => (None, other?),
-            };
-            self.history.ending = ending;
+            let mut outcome = self.settle(entered.map(|()| None), self.field.encounter == 1)?;
+            while outcome.is_none() {
+                (self.field.round, self.history.rounds) = (self.field.round + 1, self.history.rounds + 1);
+                let mut played = self.round();
+                if let Ok(None) = played {
+                    self.history.note_lead(&mut self.field)?;
+                    played = Ok((self.field.round == max_rounds).then_some(Outcome::Timeout));
+                }
+                outcome = self.settle(played, true)?;
+            }
+            let outcome = outcome.unwrap();
             self.history.encounters_won += u32::from(outcome == Outcome::WinA);
             self.take_gauges(outcome, Some(self.field.encounter))?;
             if outcome != Outcome::WinA || self.field.encounter == encounters {
@@ -73,6 +79,7 @@ impl Fight<'_> {
     fn change_over(&mut self, wave: usize) -> Flow<()> {
         let (setup, field) = (self.field.setup, &mut self.field);
         (field.round, field.encounter) = (0, field.encounter + 1);
+        self.history.ending = None;
         let rested = self.moment(&setup.program.moments.rest, self.field.present_on(Side::A));
 
         let beaten = self.field.present_on(Side::B);
@@ -104,39 +111,44 @@ impl Fight<'_> {
     fn start(&mut self, newcomers: &[Who]) -> Flow<()> {
         let program = &self.field.setup.program;
         self.run_for(&program.moments.start, newcomers, newcomers)?;
+        if let Play::Fight { .. } = self.field.setup.play {
+            self.moment(&program.moments.encounter_start, self.field.present())?;
+        }
         if program.initiative.as_ref().is_some_and(|initiative| initiative.once) {
             self.order = Some(self.draw_order()?);
         }
         Ok(())
     }
 
-    fn encounter(&mut self, max_rounds: u32) -> Flow<Outcome> {
-        for round in 1..=max_rounds {
-            self.field.round = round;
-            self.history.rounds += 1;
-            if let Some(outcome) = self.recorded(Self::round)? {
-                return Ok(outcome);
-            }
-            self.history.note_lead(&mut self.field)?;
-        }
-        Ok(Outcome::Timeout)
+    /// The outcome, if the start or a round has brought one.
+    fn ended(&mut self, played: Flow<Option<Outcome>>) -> Flow<Option<Outcome>> {
+        let Err(Exit::EndFight { ending, outcome }) = played else { return played };
+        self.history.ending = ending;
+        Ok(Some(outcome))
     }
 
-    /// Plays the start or a round, and takes the records however it ends.
-    fn recorded<T>(&mut self, play: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
-        let played = play(self);
-        if !matches!(played, Err(Exit::Fault(_))) {
-            let present = self.field.present();
-            self.field.release(&present);
-            if self.history.rounds == 1 {
-                self.history.first_round_fall = self.field.those_standing(present.clone())? != present;
-            }
-            for (record, reading) in self.field.setup.records.iter().enumerate() {
-                let value = self.field.read(reading)?;
-                self.seen.records.entry((record, self.history.rounds)).or_default().push(value);
+    /// What follows the start or a round, however it ends.
+    fn settle(&mut self, played: Flow<Option<Outcome>>, is_recorded: bool) -> Flow<Option<Outcome>> {
+        let (setup, present) = (self.field.setup, self.field.present());
+        let mut outcome = self.ended(played)?;
+        self.field.release(&present);
+        if is_recorded && self.history.rounds == 1 {
+            self.history.first_round_fall = self.field.those_standing(present.clone())? != present;
+        }
+        if let (Some(_), Play::Fight { encounters, .. }) = (outcome, &setup.play) {
+            let closed = self.moment(&setup.program.moments.encounter_end, present.clone());
+            outcome = self.ended(closed.map(|()| outcome))?;
+            if (outcome != Some(Outcome::WinA) || self.field.encounter == *encounters)
+                && let Err(Exit::Fault(fault)) = self.moment(&setup.program.moments.fight_end, present)
+            {
+                return Err(fault.into());
             }
         }
-        played
+        for (record, reading) in setup.records.iter().enumerate().filter(|_| is_recorded) {
+            let value = self.field.read(reading)?;
+            self.seen.records.entry((record, self.history.rounds)).or_default().push(value);
+        }
+        Ok(outcome)
     }
 
     fn round(&mut self) -> Flow<Option<Outcome>> {
@@ -188,14 +200,18 @@ impl Fight<'_> {
     fn turn(&mut self, who: Who) -> Flow<()> {
         let program = &self.field.setup.program;
         let standing = self.field.standing(who)?;
-        if standing && !program.simultaneous && !program.moments.turn.is_empty() {
+        if standing
+            && !program.simultaneous
+            && program.moments.turn.len() + program.moments.turn_end.len() > 0
+        {
             self.history.first = self.history.first.or(self.field.side(who));
         }
         let mut handlers = program.moments.turn.iter().filter(|handler| standing || handler.even_if_down);
         match handlers.try_for_each(|handler| self.field.call(handler.rule, who, Vec::new()).map(drop)) {
-            Err(Exit::EndTurn) => Ok(()),
-            other => other,
+            Ok(()) | Err(Exit::EndTurn) => {}
+            exit => return exit,
         }
+        program.moments.turn_end.chunks(1).try_for_each(|handler| self.moment(handler, vec![who]))
     }
 
     fn moment(&mut self, handlers: &[Handler], fighters: Vec<Who>) -> Flow<()> {

@@ -11,7 +11,10 @@ use super::field::{Exit, Field, Flow, Frame, MAX_LOOP_PASSES, NOBODY, Who};
 impl Field<'_> {
     pub(super) fn call(&mut self, rule: RuleId, me: Who, arguments: Vec<Value>) -> Flow<Value> {
         let rule = &self.setup.program.rules[rule];
-        match self.block(&rule.body, &mut Frame::new(me, arguments, rule.locals)) {
+        match self.block(
+            &rule.body,
+            &mut Frame { kept: rule.kept.clone(), ..Frame::new(me, arguments, rule.locals) },
+        ) {
             Ok(()) => Ok(Value::Int(0)),
             Err(Exit::Return(value)) => Ok(value),
             Err(exit) => Err(exit),
@@ -25,6 +28,11 @@ impl Field<'_> {
     fn stmt(&mut self, stmt: &Stmt, frame: &mut Frame) -> Flow<()> {
         match &stmt.kind {
             StmtKind::Let(local, value) => self.name(*local, value, frame)?,
+            StmtKind::SetLocal(local, value) if frame.kept.contains(local) => {
+                self.name(*local, value, frame)?
+            }
+            StmtKind::Say(..) => {}
+            StmtKind::Fail(fault) => return Err(fault.clone().into()),
             StmtKind::SetLocal(local, value) => frame.locals[*local] = stored(self.value(value, frame)?),
             StmtKind::SetTrack(who, track, value) => {
                 let who = who.as_ref().map_or(Ok(NOBODY), |who| self.who(who, frame))?;

@@ -36,7 +36,7 @@ impl File {
             return Ok(());
         };
         let (cards, faces, formulas) = sorted_out(items, &at)?;
-        let mut written = written_for(&name, &text(&cards, faces, formulas.len(), owner))?;
+        let mut written = written_for(&name, &text(name.text(), &cards, faces, formulas.len(), owner))?;
         // The deck's own track only keeps its name. Two modules agree on it if they write the same deck.
         (written.tracks[0].name, written.tracks[0].start.at) = (name.clone(), at);
         written.tracks[1..].iter_mut().zip(formulas).for_each(|(track, formula)| track.start = formula);
@@ -64,7 +64,7 @@ fn sorted_out(items: Vec<Node>, at: &Span) -> Parsed<(Vec<Card>, Faces, Vec<Node
                 let message = format!("a deck in a track has at most {} different cards", limits::CARDS);
                 return Err(Diagnostic::error(message).at(at).help("let cards that play alike share a face"));
             } else if place == cards.len() {
-                cards.push(Card { label: label(&face, place), face, fixed: 0, formulas: Vec::new() });
+                cards.push(Card { label: format!("card_{place}"), face, fixed: 0, formulas: Vec::new() });
             }
             cards[place].fixed = cards[place].fixed.saturating_add(fixed.unwrap_or(0));
             cards[place].formulas.extend(fixed.is_none().then(|| formulas.len() - 1));
@@ -101,18 +101,7 @@ fn written_faces(face: &Node) -> Parsed<(Faces, Vec<String>)> {
     Ok((Faces::Numbers, (from..=to).take(limits::CARDS + 1).map(|number| number.to_string()).collect()))
 }
 
-/// A trace shows the card's track, so it is named for the card where it can be.
-fn label(face: &str, place: usize) -> String {
-    let word = face.trim_matches('"');
-    match face.parse::<i64>() {
-        Ok(number) if number < 0 => format!("card_minus_{}", number.unsigned_abs()),
-        Ok(number) => format!("card_{number}"),
-        _ if (1..20).contains(&word.len()) && word.chars().all(char::is_alphabetic) => format!("card_{word}"),
-        _ => format!("card_{}", place + 1),
-    }
-}
-
-fn text(cards: &[Card], faces: Faces, formulas: usize, owner: Owner) -> String {
+fn text(deck: &str, cards: &[Card], faces: Faces, formulas: usize, owner: Owner) -> String {
     let (track, who) = match owner {
         Owner::Fighter => ("track", "who."),
         Owner::Side => ("side track", "who."),
@@ -126,10 +115,20 @@ fn text(cards: &[Card], faces: Faces, formulas: usize, owner: Owner) -> String {
         }
     };
     // In a line for each card, `?` is its face, `$` its track, `%` its copies in the hand and `~` all of them.
+    // `^` tells a trace that it is drawn.
+    let drawn = |card: &Card| {
+        let plain = |c: char| c.is_alphanumeric() || " -+,".contains(c);
+        let face: String = card.face.chars().filter(|&c| plain(c)).take(limits::NAME).collect();
+        let face = if face.is_empty() { "a blank" } else { &face };
+        match owner {
+            Owner::Fight => format!("say '{face} is drawn from {deck}'"),
+            _ => format!("say '{{who}} draws {face} from {deck}'"),
+        }
+    };
     let each = |line: &str, between: &str| {
         let lines = cards.iter().map(|card| {
             let line = line.replace('$', &format!("{who}@__{}", card.label)).replace('%', &card.label);
-            line.replace('~', &full(card, who)).replace('?', &card.face)
+            line.replace('~', &full(card, who)).replace('^', &drawn(card)).replace('?', &card.face)
         });
         lines.collect::<Vec<_>>().join(between)
     };
@@ -143,7 +142,7 @@ fn text(cards: &[Card], faces: Faces, formulas: usize, owner: Owner) -> String {
         _ => format!(
             "if @__size(who) == 0 {{ @__reshuffle(who) }}\n\
              let place = d(max(1, @__size(who)))\n{}\nreturn {}",
-            each("if place <= $ { $ -= 1; return ? }\nplace -= $", "\n"),
+            each("if place <= $ { $ -= 1; ^; return ? }\nplace -= $", "\n"),
             if faces == Faces::Words { "''" } else { "0" }
         ),
     };
@@ -151,16 +150,16 @@ fn text(cards: &[Card], faces: Faces, formulas: usize, owner: Owner) -> String {
         "{track} @ = 0\n{tracks}\
          default rule @__size(who) = {size}\n\
          default rule @__cards(who) = deck{{{left}}}\n\
-         default rule @__reshuffle(who) {{\n{refill}\n}}\n\
+         default rule @__reshuffle(who) {{\nsay '{deck} is reshuffled'\n{refill}\n}}\n\
          default rule @__card(who) {{\n{card}\n}}\n\
          default rule @__hand(who, cards) {{\n{empty_hand}\nrepeat cards {{\n\
-         if @__size(who) == 0 {{\n{refill_but_hand}\n}}\n\
+         if @__size(who) == 0 {{\nsay '{deck} is reshuffled'\n{refill_but_hand}\n}}\n\
          let place = d(max(1, @__size(who)))\n{take}\n}}\nreturn {hand}\n}}\n",
         size = if cards.len() == 1 { each("$", "") } else { format!("sum({})", each("$", ", ")) },
         left = each("?: $", ", "),
         refill = each("$ = ~", "\n"),
         empty_hand = each("let % = 0", "\n"),
         refill_but_hand = each("$ = ~ - %", "\n"),
-        take = each("if place > 0 and place <= $ { $ -= 1; % += 1; place = 0 } else { place -= $ }", "\n"),
+        take = each("if place > 0 and place <= $ { $ -= 1; % += 1; place = 0; ^ } else { place -= $ }", "\n"),
     )
 }

@@ -73,7 +73,7 @@ fn from_headings_on(mut lines: Vec<Line>, request: &Request) -> Result<Vec<Line>
     let named: Vec<String> = request.named.iter().map(|heading| heading_key(heading)).collect();
     let is_named = |cell: &GridCell| named.contains(&key_of(cell));
     let is_stat = |cell: &GridCell| is_named(cell) || (request.is_stat)(&key_of(cell));
-    let is_name = |cell: &GridCell| is_name_heading(cell.at.text());
+    let is_name = |cell: &GridCell| request.has_names && is_name_heading(cell.at.text());
     let has = |line: &Line, is: &dyn Fn(&GridCell) -> bool| line.cells.len() > 1 && line.cells.iter().any(is);
     // A line such as "Name: my campaign" may stand above the table, and is narrower than it.
     let widest = lines.iter().map(|line| line.cells.len()).max().unwrap_or(0);

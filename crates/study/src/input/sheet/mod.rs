@@ -32,6 +32,8 @@ pub(crate) struct Request<'a> {
     pub what: &'a str,
     /// For a sheet that has none of its own.
     pub headings: Option<&'a [Node]>,
+    /// Whether its rows are named things, so that a heading such as `Name` helps to find the table.
+    pub has_names: bool,
     /// Headings that the scenario names.
     pub named: &'a [String],
     /// Whether a heading is the name of a stat, which helps to find the table and its way up.
