@@ -100,7 +100,16 @@ pub fn advise(setup: &Setup, seed: u64, fights: u64, watch: &Watch) -> Result<Op
         }
         .counsel(seed, &best)
     };
-    let tactics = records.iter().map(counsel).collect::<Result<_, _>>()?;
+    let mut tactics = records.iter().map(counsel).collect::<Result<Vec<_>, _>>()?;
+    // Choices that are written alike are told apart by number.
+    let mut counts = BTreeMap::new();
+    for Counsel { squad, name, .. } in &mut tactics {
+        let count = counts.entry((*squad, name.clone())).or_insert(0);
+        *count += 1;
+        if *count > 1 {
+            *name += &format!(" ({count})");
+        }
+    }
     Ok(Some(Advice { watched: watched.len() as u64, tactics }))
 }
 
@@ -167,7 +176,12 @@ impl Counsellor<'_> {
             (self.watcher.plan(), self.subject, self.setup.fighter_names());
         let (choice, signs) = (&plan.choices[choice], &self.watcher.signs[self.side as usize]);
         let option = |option: i64| choice.names.name(squad, option, &fighters);
-        let vocabulary = Vocabulary { signs, words: &plan.words, name: &choice.name, option: &option };
+        let vocabulary = Vocabulary {
+            signs,
+            words: &plan.words,
+            stat: choice.stat.map(|_| &*choice.name),
+            option: &option,
+        };
         let (options, takes_formula) = (self.options(&option), self.takes_formula());
         let short = self.short_tactic(takes_formula)?.plainest(&vocabulary);
         let mut trials = vec![self.trial(Alternative::Best, best, best)];

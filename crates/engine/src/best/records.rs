@@ -25,6 +25,8 @@ pub(super) struct Record {
     pub regrets: Vec<(i64, f32)>,
 }
 
+type Records = BTreeMap<Subject, Vec<Record>>;
+
 pub(super) struct Watcher<'a> {
     pub policy: &'a Policy,
     pub signs: [Vec<Sign>; 2],
@@ -69,7 +71,7 @@ impl<'a> Watcher<'a> {
     pub(super) fn records(
         &self,
         instead: Option<(Subject, &Override)>,
-    ) -> Result<(BTreeMap<Subject, Vec<Record>>, Vec<FightResult>), Stop> {
+    ) -> Result<(Records, Vec<FightResult>), Stop> {
         let (records, player) = (RefCell::new(BTreeMap::<_, Vec<_>>::new()), &self.policy.player);
         let chooser = |situation: &Situation| {
             let (taken, sign) = (self.pick(situation, instead)?, player.sign(situation.side()) as f32);

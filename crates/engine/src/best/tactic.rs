@@ -34,8 +34,8 @@ pub(super) struct Tactic {
 pub(super) struct Vocabulary<'a> {
     pub signs: &'a [Sign],
     pub words: &'a [Arc<str>],
-    /// The tactic's own name, and each option as a formula.
-    pub name: &'a str,
+    /// The tactic's stat, if it has one, and each option as a formula.
+    pub stat: Option<&'a str>,
     pub option: &'a dyn Fn(i64) -> String,
 }
 
@@ -120,7 +120,7 @@ impl Tactic {
             .iter()
             .map(|(all, _)| all.iter().map(|one| one.words(it)).collect::<Vec<_>>().join(" and "));
         let (verb, any) = (
-            it.name.trim_end_matches("_when").replace('_', " "),
+            it.stat.unwrap_or_default().trim_end_matches("_when").replace('_', " "),
             tests.clone().collect::<Vec<_>>().join(", or when "),
         );
         let option = |option| match (it.option)(option).as_str() {
@@ -128,7 +128,7 @@ impl Tactic {
             "false" => "no".to_owned(),
             other => other.trim_matches('"').to_owned(),
         };
-        match (self.says(it), self.rules.is_empty()) {
+        match (it.stat.and(self.says(it)), self.rules.is_empty()) {
             (Some(says), true) => format!("{} {verb}", if says { "never" } else { "always" }),
             (Some(true), _) => format!("{verb} when {any}"),
             (Some(false), _) => format!("{verb} except when {any}"),

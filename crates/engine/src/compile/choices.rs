@@ -14,6 +14,9 @@ use crate::ir::{
 };
 use crate::{Play, Setup};
 
+/// A choice that is no stat's goes by its text, up to this length.
+const LONGEST_NAME: usize = 40;
+
 fn too_many(at: &Span) -> Diagnostic {
     Diagnostic::error(format!("this choice has more than {MOST_OPTIONS} options"))
         .at(at)
@@ -204,13 +207,12 @@ impl Compiler<'_> {
         self.fail_if(is_nobody, || Fault::At(nobody, at.clone()));
         let (stat, me, first_of_b) =
             (self.stats.being_worked_out(), self.ir.range(self.me), self.roster.first_of_b());
-        let rule =
-            self.frame.rule.map(|rule| format!("{}, line {}", self.program.rules[rule].name, at.line()));
+        let written = || match at.text().split_whitespace().collect::<Vec<_>>().join(" ") {
+            text if text.chars().count() <= LONGEST_NAME => text,
+            _ => format!("best(…) on line {}", at.line()),
+        };
         self.choices.push(Choice {
-            name: stat
-                .map(|stat| self.program.stats[stat].name.clone())
-                .or(rule)
-                .unwrap_or_else(|| at.text().into()),
+            name: stat.map_or_else(written, |stat| self.program.stats[stat].name.clone()),
             stat,
             at: at.clone(),
             names,
@@ -264,7 +266,8 @@ pub(super) fn finish(plan: &mut Plan, setup: &Setup) -> Result<()> {
         seen.has_all_waves |= track.is_some() && plan.code.arrays[array].kind == Kind::Fighter;
     }
     seen.has_all_waves |= !plan.goals.is_empty();
-    Ok(plan.seen = seen)
+    plan.seen = seen;
+    Ok(())
 }
 
 fn renumber(block: &mut [Inst], number: &mut impl FnMut(ChoiceId) -> ChoiceId) {

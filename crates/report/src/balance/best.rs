@@ -14,6 +14,9 @@ const MOST_DRAWN: usize = 2;
 /// Situations that are listed for each of them.
 const MOST_LISTED: usize = 12;
 
+/// A smaller gap in score is not worth a sentence.
+const NOTICEABLE: f64 = 0.002;
+
 const WHOSE: [&str; 3] = ["side", "character", "decision"];
 
 pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
@@ -151,6 +154,14 @@ impl<'a> Tactic<'a> {
             shown(short),
             shown(best)
         )];
+        let least = if has_goal { 0.0 } else { NOTICEABLE };
+        // By twice the margin, so that luck does not make one of many seem to beat a solved game.
+        let outdoes = |&row: &usize| {
+            trials.estimate(gain, row).is_some_and(|gain| gain.value < (gain.low - gain.high).min(-least))
+        };
+        if trials.rows.iter().any(outdoes) {
+            findings.push(format!("A simple way of choosing {}{place} beats what was learned, so the optimum is higher than is shown.", self.name));
+        }
         let gains: Vec<(usize, Estimate)> =
             others.iter().filter_map(|&row| Some((row, trials.estimate(gain, row)?))).collect();
         let over = |&(row, gain): &(usize, Estimate)| {
@@ -176,8 +187,10 @@ impl<'a> Tactic<'a> {
             let fights =
                 format::plural(options.number("fights", options.rows[0]).unwrap_or(0.0) as u64, "fight");
             let verb = if never.len() == 1 { "was" } else { "were" };
-            findings.extend((!never.is_empty()).then(|| {
-                format!("For {}{place}, {} {verb} never right, or at most as good as another option, in {fights}.", self.name, some_of(names, 6))
+            // Where every option is never needed, they are all as good, which has been said.
+            findings.extend((1..options.rows.len()).contains(&never.len()).then(|| {
+                let (name, names) = (&self.name, some_of(names, 6));
+                format!("For {name}{place}, {names} {verb} never right in {fights}: another option always did as well.")
             }));
         }
         findings

@@ -42,7 +42,11 @@ impl Timeline {
         // When the sweep only swaps one character for another, they share their columns.
         let several = lineups.iter().any(|lineup| lineup.entries.len() > 1);
         let subjects: Vec<_> = fielded.iter().filter(|_| several).map(named).collect();
-        let tracks = scenario.rulebooks.iter().flat_map(|(_, rulebook)| &rulebook.program.tracks);
+        let tracks = scenario
+            .rulebooks
+            .iter()
+            .flat_map(|(_, rulebook)| &rulebook.program.tracks)
+            .filter(|track| !track.is_bookkeeping());
         let tracks: Vec<String> = tracks.take(12).map(|track| quoted(&track.name)).collect();
         let advise = |fault: Diagnostic| match tracks.is_empty() {
             true => fault,
