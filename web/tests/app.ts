@@ -85,7 +85,9 @@ export class App {
   }
 
   async done() {
-    await expect(this.page.locator(".toolbar.run")).toHaveAttribute("data-state", /done|failed/);
+    await expect(this.page.locator(".toolbar.run")).toHaveAttribute("data-state", /done|failed/, {
+      timeout: 170_000,
+    });
     const hasFailed = (await this.page.locator(".toolbar.run").getAttribute("data-state")) === "failed";
     expect(hasFailed ? await this.page.locator(".results .notice").allTextContents() : []).toEqual([]);
   }

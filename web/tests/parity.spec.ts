@@ -1,13 +1,19 @@
 // The page gives the command's tables, digit for digit.
 
 import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
-import { join } from "node:path";
+import { basename, join } from "node:path";
+import { unzipSync } from "fflate";
 import { type App, expect, quintain, ROOT, test } from "./app";
 
 /** Enough for an early look, and for every cell to be joined from parts. `QUINTAIN_FULL_SIZE=1` plays them all. */
 const FIGHTS = "8000";
-/** These get less practice, since learning takes minutes in an unoptimised command. */
-const LEARNED = ["tactics/builds-at-their-best.toml", "tactics/when-to-strike.toml"];
+const practiseLittle = (text: string) => `${text}\n[best]\nmethod = "learn"\npractice = 30_000\n`;
+/** Fewer fights do not shorten these, and they take minutes in an unoptimised command. */
+const LIGHTER: Record<string, (text: string) => string> = {
+  "5e/how-many-are-hard.toml": (text) => text.replace("cr < 6", "cr == 2").replace("1..40", "5..8"),
+  "tactics/builds-at-their-best.toml": practiseLittle,
+  "tactics/when-to-strike.toml": practiseLittle,
+};
 
 /** The command is given the zip that the page made. */
 async function expectTheCommandsTables(app: App, name = "study") {
@@ -50,11 +56,10 @@ for (const topic of readdirSync(SCENARIOS).filter((name) => !name.includes("."))
           (await fights.count()) > 0 &&
           !(Number((await fights.inputValue()).replaceAll(",", "") || "NaN") <= Number(FIGHTS));
         if (isLong && !process.env.QUINTAIN_FULL_SIZE) await app.type("Fights in each cell", FIGHTS);
-        if (LEARNED.includes(path) && !process.env.QUINTAIN_FULL_SIZE) {
-          await app.pick("Text");
-          await app.editor.press("Control+End");
-          await page.keyboard.insertText('\n[best]\nmethod = "learn"\npractice = 30_000\n');
-          await app.pick("Set up");
+        const lighten = LIGHTER[path];
+        if (lighten && !process.env.QUINTAIN_FULL_SIZE) {
+          const files = unzipSync(await app.zip());
+          await app.load({ ...files, [basename(path)]: lighten(await app.scenarioText()) });
         }
         await expectTheCommandsTables(app, path);
         await expect(app.results.getByRole("img").first()).toBeVisible();

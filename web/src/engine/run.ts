@@ -20,8 +20,8 @@ function ladder({ cells, fights, sampled, splittable }: Plan): number[] {
   const counts: number[] = [];
   const first = cells > 40 ? 200 : cells > 8 ? 1000 : 2000;
   for (let count = first; sampled && count * 4 <= fights; count *= 5) counts.push(count);
-  // A study that is done whole starts again after each look.
-  return splittable ? counts : counts.slice(0, 1);
+  // A study that is done whole starts again after a look, which pays only if the look is far shorter.
+  return splittable ? counts : counts.slice(0, 1).filter((count) => count * 10 <= fights);
 }
 
 /** Finds how many fights make a task of the right length, given that each task also pays to compile. */

@@ -274,6 +274,7 @@ function Entry({ group, member, stat, isSwept, onSelect }: EntryProps): VNode {
     <Field
       label={label}
       value={member.own.get(stat) ?? ""}
+      title={member.own.get(stat)}
       placeholder={member.copied.get(stat) ?? (usual === null ? "not set" : usual)}
       choices={choicesFor(stat)}
       onFocus={onSelect}

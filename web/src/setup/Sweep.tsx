@@ -64,7 +64,8 @@ export function Sweep({ toml }: { toml: Toml }): VNode {
 
 export function AxisValues({ axis: { name, path, value, isCases } }: { axis: Axis }): VNode {
   if (value instanceof Map) {
-    if (isCases) return <InText>The cases {[...value.keys()].join(", ")}.</InText>;
+    if (isCases)
+      return <InText>The cases {Array.from(value.keys(), (name) => `“${name}”`).join(", ")}.</InText>;
     if (value.has("sheet")) {
       const label = `The rows of ${show(value.get("sheet"))} where`;
       return <Setting label={label} class="code" path={[...path, "where"]} placeholder="any row" />;

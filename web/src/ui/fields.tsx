@@ -11,6 +11,7 @@ interface FieldProps {
   /** Commits only on Enter or on leaving, as suits a name. */
   waits?: boolean;
   placeholder?: string;
+  title?: string;
   class?: string;
   choices?: string[];
   onFocus?(): void;
