@@ -8,7 +8,7 @@ use quintain_lang::Diagnostic;
 use super::order::Ranked;
 use super::{Compiler, Purpose, Result};
 use crate::ir::{
-    ArrayId, FALSE, Fault, Inst, Interval, Liveness, ONE, Own, Role, TRUE, Told, Ty, Value, ZERO,
+    ArrayId, FALSE, Fault, Inst, Interval, Liveness, ONE, Own, Question, Role, TRUE, Told, Ty, Value, ZERO,
 };
 
 const REVIVAL: &str = "one of a merged squad stood up again";
@@ -80,6 +80,10 @@ impl Compiler<'_> {
             let strikes = self.ir.and(standing, is_open);
             self.skip_unless(strikes, |this| Ok(this.set_own(Own::First, side)))?;
         }
+        // The fight would have ended otherwise, so nobody has to look for a target in vain.
+        let opposite = self.ir.not(on_a);
+        let has_foes = self.ask(Question::Any, opposite);
+        self.ir.assume(has_foes, true);
         self.note(who, Told::Turn, &[standing], None);
         let mut done = self.handle(&self.program.moments.turn, who, standing);
         for handler in &self.program.moments.turn_end {

@@ -1,11 +1,14 @@
 //! Branches, loops and turns in scalar code: which are unrolled, copied, or made into selects.
 
 use super::cost::{most_steps, size};
+use super::host::PATIENCE;
 use super::specialise::{Effort, Specialiser};
 use crate::dice::Salt;
 use crate::ir::{
-    Arm, BitOp, Block, FALSE, Inst, Interval, Label, Loop, ONE, Own, Request, Stage, TRUE, Ty, Value, walk,
+    Arm, BitOp, Block, FALSE, Inst, Interval, Label, Loop, ONE, Own, Request, Stage, TRUE, Ty, Value, ZERO,
+    walk,
 };
+use crate::limits::MAX_LOOP_PASSES;
 
 /// The most values that are worked out, and rows that are stored, for nothing in order to spare a branch.
 const SPECULATED: usize = 32;
@@ -25,8 +28,7 @@ const WORTH_COPIES: usize = 200;
 /// The most instructions in all the copies of a turn, before any are folded away.
 const COPIED: usize = 200_000;
 
-/// A loop that can run so many instructions, some milliseconds' worth, looks at each pass whether to stop.
-const LONG_LOOP: u64 = 20_000_000;
+/// A loop with passes of so many instructions counts them, if it can run long enough to need stopping.
 const LONG_PASS: u64 = 1_000;
 
 impl Specialiser<'_, '_> {
@@ -144,7 +146,7 @@ impl Specialiser<'_, '_> {
     }
 
     fn keep_loop(&mut self, it: &Loop, times: Value) {
-        let (graph, key) = (&self.plan.code.graph, self.key);
+        let key = self.key;
         // What a pass stores in a temporary is read by the next, before it has been seen here.
         for block in [&it.head, &it.body] {
             walk(block, &mut |inst| match *inst {
@@ -157,26 +159,38 @@ impl Specialiser<'_, '_> {
         let has_dice = it.size_and_any(|inst| matches!(inst, Inst::Draw(_) | Inst::Lot { .. })).1;
         let halves = self.salted(Salt::NONE).map(|half| (self.ir.local(1, Ty::Whole, Interval::ALL), half));
         let carried = if has_dice { &halves[..] } else { &[] };
+        let passes = self.ir.range(times).high.min(MAX_LOOP_PASSES.into()) as u64;
         let (outer, counter) = self.ir.open_loop(times);
         (self.values[it.counter], self.salt) = (counter, Salt::NONE);
         for (number, &(half, _)) in carried.iter().enumerate() {
             self.key[number] = self.ir.get(half);
-        }
-        let steps = most_steps(graph, &it.head) + most_steps(graph, &it.body);
-        if steps >= LONG_PASS
-            && steps.saturating_mul(self.ir.range(times).high.min(10_000) as u64) >= LONG_LOOP
-        {
-            self.call(Request::Poll, Vec::new(), Ty::Whole, Interval::ALL);
         }
         self.block(&it.head);
         let test = if self.ir.reachable { self.get(it.test) } else { FALSE };
         let head = self.ir.take_head(test);
         if test != FALSE {
             self.block(&it.body);
+            let pinned = most_steps(&self.ir, &head).saturating_add(most_steps(&self.ir, &self.ir.block));
+            // Pure values are not placed yet, and are about three in four.
+            let steps = pinned.saturating_mul(4);
+            if steps >= LONG_PASS && steps.saturating_mul(passes) >= PATIENCE {
+                self.poll(steps);
+            }
             carried.iter().zip(self.salted(it.stride)).for_each(|(&(half, _), next)| self.ir.set(half, next));
         }
         self.ir.close_loop(outer, [counter, times, test], (head, Salt::NONE), carried);
         self.key = key;
+    }
+
+    /// Counts steps that may have been run, and after enough of them has the host look whether to stop.
+    fn poll(&mut self, steps: u64) {
+        let (array, limit) = (self.extras.steps, self.ir.int(PATIENCE as i64));
+        let earlier = self.ir.load_afresh(array, ONE);
+        let total = self.bit_by(BitOp::Plus, earlier, steps.min(PATIENCE) as i64);
+        let is_early = self.ir.less(total, limit);
+        let (value, is_due) = (self.ir.select(is_early, total, ZERO), self.ir.not(is_early));
+        self.ir.push(Inst::Store { array, row: ONE, value });
+        self.seldom(is_due, |this| _ = this.call(Request::Poll, Vec::new(), Ty::Whole, Interval::ALL));
     }
 
     /// The key times a salt. Only the lower 32 bits of each half matter.

@@ -8,6 +8,11 @@ use crate::tally::LEFT_SCALE;
 /// Adding this to a real rounds it to a whole number, which is left in its lower bits.
 const ROUNDER: f64 = (3u64 << 51) as f64;
 
+#[inline]
+fn as_small(number: f64) -> Option<i32> {
+    Some(bits(number + ROUNDER) as i32).filter(|&small| bits(small.into()) == bits(number))
+}
+
 /// Where a gauge is left.
 #[derive(Clone, Copy)]
 struct Source {
@@ -70,14 +75,23 @@ impl Sums {
     }
 }
 
+/// A gauge that the tally must be given value by value, with how often it had each of the smallest.
+struct Counts {
+    gauge: usize,
+    source: Source,
+    counts: [u32; 64],
+}
+
 /// The gauges, in lists that each take a short loop.
 #[derive(Default)]
 pub(super) struct Gatherer {
+    fights: u64,
+    /// Those that are 0 in every fight, as most of a character's measures are.
+    zeros: Vec<usize>,
     wholes: Vec<Sums>,
     reals: Vec<Sums>,
     scaled: Vec<Sums>,
-    /// Those that the tally must be given value by value.
-    kept: Vec<Sums>,
+    counted: Vec<Counts>,
 }
 
 impl Gatherer {
@@ -85,19 +99,21 @@ impl Gatherer {
         let mut all = Self::default();
         for (gauge, arrays) in plan.gauges.iter().enumerate() {
             let source = Source::new(program, arrays);
-            let list = match source.is_real {
-                _ if tally.keeps_values(gauge) => &mut all.kept,
-                _ if tally.is_scaled(gauge) => &mut all.scaled,
-                true => &mut all.reals,
-                false => &mut all.wholes,
-            };
-            list.push(Sums { gauge, source, count: 0, sum: 0, squares: 0 });
+            let sums = Sums { gauge, source, count: 0, sum: 0, squares: 0 };
+            match source.is_real {
+                _ if arrays.defined.is_none() && !program.is_set[arrays.value] => all.zeros.push(gauge),
+                _ if tally.keeps_values(gauge) => all.counted.push(Counts { gauge, source, counts: [0; 64] }),
+                _ if tally.is_scaled(gauge) => all.scaled.push(sums),
+                true => all.reals.push(sums),
+                false => all.wholes.push(sums),
+            }
         }
         all
     }
 
     #[inline]
     pub(super) fn add(&mut self, memory: &[Bits], tally: &mut Tally) {
+        self.fights += 1;
         for sums in &mut self.wholes {
             let (value, defined) = sums.source.masked(memory);
             match i32::try_from(value) {
@@ -107,21 +123,31 @@ impl Gatherer {
         }
         for sums in &mut self.reals {
             let (value, defined) = sums.source.masked(memory);
-            match bits(real(value) + ROUNDER) as i32 {
-                small if bits(small.into()) == value => sums.add(small, defined),
-                _ => tally.add_gauge(sums.gauge, real(value), 1),
+            match as_small(real(value)) {
+                Some(small) => sums.add(small, defined),
+                None => tally.add_gauge(sums.gauge, real(value), 1),
             }
         }
         for sums in &mut self.scaled {
             let (value, defined) = sums.source.masked(memory);
             sums.add((sums.source.number(value) * LEFT_SCALE + 0.5) as i32, defined);
         }
-        for Sums { gauge, source, .. } in &self.kept {
-            source.read(memory).into_iter().for_each(|value| tally.add_gauge(*gauge, value, 1));
+        for Counts { gauge, source, counts } in &mut self.counted {
+            let (value, defined) = source.masked(memory);
+            match as_small(source.number(value)).and_then(|small| counts.get_mut(small as usize)) {
+                Some(count) => *count += defined as u32,
+                None => tally.add_gauge(*gauge, source.number(value), 1),
+            }
         }
     }
 
     pub(super) fn finish(self, tally: &mut Tally) {
+        self.zeros.into_iter().for_each(|gauge| tally.add_gauge(gauge, 0.0, self.fights));
+        for Counts { gauge, counts, .. } in self.counted {
+            for (value, count) in (0..).zip(counts).filter(|&(_, count)| count > 0) {
+                tally.add_gauge(gauge, f64::from(value), count.into());
+            }
+        }
         for sums in [self.wholes, self.reals, self.scaled].into_iter().flatten() {
             tally.gauge(sums.gauge).add_whole_sums(sums.count as u64, sums.sum.into(), sums.squares);
         }

@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 
 use super::Program;
 use super::ranges::outgrown;
-use super::sort::Sorter;
+use super::sort::sort;
 use crate::dice::{Choices, Hands, Luck, Site};
 use crate::ir::{
     Bits, ChoiceId, Chooser, FaultId, Kind, NoteId, Own, Plan, Request, SiteId, Situation, bits, real,
@@ -17,7 +17,9 @@ const MAX_OUTCOMES: usize = 1 << 20;
 const MAX_HANDS: usize = 200_000;
 
 /// Instructions between two looks at whether to stop: some tens of milliseconds at most.
-const PATIENCE: u64 = 20_000_000;
+pub(super) const PATIENCE: u64 = 20_000_000;
+
+const CLEARED_AT_ONCE: usize = 224;
 
 /// What a request counts for, and one that may throw or solve thousands of dice.
 const REQUEST: u64 = 200;
@@ -66,7 +68,7 @@ pub(super) struct Workspace {
     outcomes: usize,
     /// The rows of the draw tables that have been filled.
     filled: FxHashSet<(u32, u32)>,
-    sorter: Sorter,
+    sorting: Vec<Bits>,
     view: Vec<Bits>,
 }
 
@@ -120,7 +122,8 @@ impl<'a> Host<'a> {
             let (memory, hands) = (self.program.blank_memory(), Hands::new(&self.plan.words));
             *space = Workspace { program: self.program.id, memory, hands, ..Workspace::default() };
         }
-        space.memory[..self.program.state].fill(0);
+        // In one piece, a few kilobytes would be cleared by an instruction that is slow to start.
+        space.memory[..self.program.state].chunks_mut(CLEARED_AT_ONCE).for_each(|slots| slots.fill(0));
     }
 
     /// Counts work done, and now and then looks whether to stop.
@@ -170,7 +173,7 @@ impl<'a> Host<'a> {
                 .observer
                 .iter_mut()
                 .for_each(|it| it.note(note, arguments[0], &arguments[1..], &self.space.hands)),
-            Request::Poll => self.spend(PATIENCE / 16)?,
+            Request::Poll => self.spend(PATIENCE)?,
         }
         Ok(0)
     }
@@ -241,8 +244,14 @@ impl<'a> Host<'a> {
     }
 
     fn sort(&mut self, count: Bits) {
-        let (program, Workspace { memory, sorter, .. }) = (self.program, &mut *self.space);
+        let (program, Workspace { memory, sorting, .. }) = (self.program, &mut *self.space);
         let is_real = program.code.arrays[Own::Score.array()].kind == Kind::Real;
-        sorter.sort(memory, [Own::Order, Own::Score].map(|own| program.arrays[own.array()]), count, is_real);
+        sort(
+            memory,
+            [Own::Order, Own::Score].map(|own| program.arrays[own.array()]),
+            count as usize,
+            is_real,
+            sorting,
+        );
     }
 }

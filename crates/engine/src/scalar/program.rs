@@ -36,6 +36,8 @@ pub(crate) struct Program {
     pub tables: Vec<Region>,
     /// All that the code asks of its host, each with how many arguments it has.
     pub requests: Vec<(Request, usize)>,
+    /// By array, whether it can hold anything but 0.
+    pub(super) is_set: Vec<bool>,
     /// How many slots must be put back to 0 for each fight. They come first.
     pub(super) state: usize,
     /// Where the arguments of a request go. Its result comes back in the first.
@@ -45,7 +47,7 @@ pub(crate) struct Program {
     /// Where the draw tables start, two entries to a slot.
     pub entries: usize,
     pub(super) slots: usize,
-    /// The most instructions that one round can run.
+    /// The most instructions that a round, or any other stage, can run.
     pub(super) longest_round: u64,
 }
 
@@ -56,7 +58,7 @@ impl Program {
         let (mut requests, mut is_read) =
             (rustc_hash::FxHashMap::default(), vec![false; code.graph.tables.len()]);
         let mut is_used: Vec<_> = code.arrays.iter().map(|array| !array.is_temporary()).collect();
-        let mut is_stored = vec![false; code.arrays.len()];
+        let mut is_set = vec![false; code.arrays.len()];
         for function in &code.functions {
             walk(function, &mut |inst| match *inst {
                 Inst::Call { request, ref arguments, .. } => {
@@ -64,7 +66,10 @@ impl Program {
                     requests.entry(request).or_insert((next, arguments.len()));
                 }
                 Inst::Load { array, .. } => is_used[array] = true,
-                Inst::Store { array, .. } => (is_used[array], is_stored[array]) = (true, true),
+                Inst::Store { array, value, .. } => {
+                    is_used[array] = true;
+                    is_set[array] |= code.graph.constant(value) != Some(0);
+                }
                 Inst::Let(value) if let Some(Pure::Lookup(table, _)) = code.graph.pure(value) => {
                     is_read[table] = true
                 }
@@ -80,7 +85,7 @@ impl Program {
         let (mut arrays, mut state) = (vec![Region::default(); code.arrays.len()], 0);
         for is_cleared in [true, false] {
             let wanted = |&(number, array): &(usize, &Array)| {
-                is_used[number] && (array.role != Role::Local && is_stored[number]) == is_cleared
+                is_used[number] && (array.role != Role::Local && is_set[number]) == is_cleared
             };
             code.arrays
                 .iter()
@@ -104,7 +109,7 @@ impl Program {
             region(requests.iter().map(|&(_, arguments)| arguments as i64).max().unwrap_or(0)).first;
         let (link, entries) = (region(1).first, region(0).first);
         let slots = end.max(entries + draw_tables.entries.div_ceil(2) as usize);
-        let longest_round = most_steps(&plan.code.graph, plan.function(Stage::Round)).max(1);
+        let longest_round = code.functions.iter().map(|it| most_steps(&code.graph, it)).fold(1, u64::max);
         let (id, draw_tables) = (MADE.fetch_add(1, Ordering::Relaxed), draw_tables.all);
         Self {
             id,
@@ -115,6 +120,7 @@ impl Program {
             arrays,
             tables,
             requests,
+            is_set,
             state,
             arguments,
             link,

@@ -5,57 +5,56 @@ use std::cmp::Reverse;
 use super::program::Region;
 use crate::ir::Bits;
 
-/// Scores that span less than this are sorted by counting. No count outgrows a byte, as there are at most 200.
+/// Fewer fighters than this, whose scores are within half as much of the first's, are sorted by counting in bytes.
 const SPAN: usize = 256;
 
-#[derive(Default)]
-pub(super) struct Sorter {
-    /// Each fighter with their score.
-    scored: Vec<(Bits, Bits)>,
-}
-
-impl Sorter {
-    pub(super) fn sort(
-        &mut self,
-        memory: &mut [Bits],
-        [order, scores]: [Region; 2],
-        count: Bits,
-        is_real: bool,
-    ) {
-        let (mut least, mut most) = (Bits::MAX, Bits::MIN);
-        self.scored.clear();
-        self.scored.extend(memory[order.at(1)..][..count as usize].iter().map(|&who| {
+/// `fighters` is only room to work in.
+pub(super) fn sort(
+    memory: &mut [Bits],
+    [order, scores]: [Region; 2],
+    count: usize,
+    is_real: bool,
+    fighters: &mut Vec<Bits>,
+) {
+    let mut ranks = [0; SPAN];
+    fighters.resize(count, 0);
+    let listed = &memory[order.at(1)..][..count];
+    // Ranks count down from a guess at the highest score, so that one pass finds them.
+    let top = listed.first().map_or(0, |&who| memory[scores.at(who)]).wrapping_add(SPAN as Bits / 2);
+    let (mut seen, mut least, mut most) = (0, u8::MAX, 0);
+    for ((fighter, rank), &who) in fighters.iter_mut().zip(&mut ranks).zip(listed) {
+        let below = top.wrapping_sub(memory[scores.at(who)]);
+        (*fighter, *rank, seen) = (who, below as u8, seen | below);
+        (least, most) = (least.min(*rank), most.max(*rank));
+    }
+    if is_real
+        || seen as u64 >= SPAN as u64
+        || !(1..SPAN).contains(&count)
+        || top < Bits::MIN + 2 * SPAN as Bits
+    {
+        fighters.copy_from_slice(listed);
+        fighters.sort_by_key(|&who| {
             let score = memory[scores.at(who)];
             // With its sign apart, a real's bits are in the order of its size.
-            let score = if is_real && score < 0 { -(score & Bits::MAX) } else { score };
-            (least, most) = (least.min(score), most.max(score));
-            (who, score)
-        }));
-        let order = &mut memory[order.at(1)..][..count as usize];
-        if most.abs_diff(least) < SPAN as u64 && order.len() <= u8::MAX.into() {
-            return self.count_into(order, most, (most - least) as usize);
-        }
-        self.scored.sort_by_key(|&(_, score)| Reverse(score));
-        order.iter_mut().zip(&self.scored).for_each(|(place, &(who, _))| *place = who);
+            Reverse(if is_real && score < 0 { -(score & Bits::MAX) } else { score })
+        });
+        return memory[order.at(1)..][..count].copy_from_slice(fighters);
     }
-
-    /// A counting sort has no branch that depends on the dice, and so none that is guessed wrong.
-    fn count_into(&self, order: &mut [Bits], most: Bits, span: usize) {
-        let rank = |score: Bits| usize::from((most - score) as u8);
-        let mut places = [0u8; SPAN];
-        self.scored.iter().for_each(|&(_, score)| places[rank(score)] += 1);
-        let mut before = 0;
-        // One multiplication turns eight counts into their running totals. Most scores span less than 32.
-        for counts in &mut places.as_chunks_mut::<8>().0[..=(span / 8).max(3)] {
-            let own = u64::from_le_bytes(*counts);
-            let totals = (own + before).wrapping_mul(0x0101_0101_0101_0101);
-            (*counts, before) = ((totals - own).to_le_bytes(), totals >> 56);
-        }
-        for &(who, score) in &self.scored {
-            let place = &mut places[rank(score)];
-            order[usize::from(*place)] = who;
-            *place += 1;
-        }
+    // A counting sort has no branch that depends on the dice, and so none that is guessed wrong.
+    let mut places = [0u8; SPAN];
+    ranks[..count].iter().for_each(|&rank| places[usize::from(rank - least)] += 1);
+    let mut before = 0;
+    // One multiplication turns eight counts into their running totals. Most scores span less than 32.
+    for counts in &mut places.as_chunks_mut::<8>().0[..=usize::from((most - least) / 8).max(3)] {
+        let own = u64::from_le_bytes(*counts);
+        let totals = (own + before).wrapping_mul(0x0101_0101_0101_0101);
+        (*counts, before) = ((totals - own).to_le_bytes(), totals >> 56);
+    }
+    let sorted = &mut memory[order.at(1)..][..count];
+    for (&who, &rank) in fighters.iter().zip(&ranks[..count]) {
+        let place = &mut places[usize::from(rank - least)];
+        sorted[usize::from(*place)] = who;
+        *place += 1;
     }
 }
 
@@ -71,14 +70,14 @@ mod tests {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         let regions = [0, 256].map(|first| Region { first, mask: 255 });
         for (count, span) in
-            [1, 2, 9, 200].into_iter().flat_map(|n| [1, 20, 256, 257, 9999].map(|span| (n, span)))
+            [1, 2, 9, 200].into_iter().flat_map(|n| [1, 20, 128, 200, 9999].map(|span| (n, span)))
         {
             let mut memory: Vec<Bits> = (0..256).collect();
             memory[1..=count].reverse();
             memory.extend((0..256).map(|_| rng.random_range(0..span) - 7));
             let mut expected = memory[1..=count].to_vec();
             expected.sort_by_key(|&who| Reverse(memory[256 + who as usize]));
-            Sorter::default().sort(&mut memory, regions, count as Bits, false);
+            sort(&mut memory, regions, count, false, &mut Vec::new());
             assert_eq!(memory[1..=count], expected);
         }
     }

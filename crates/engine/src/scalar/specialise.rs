@@ -26,6 +26,8 @@ pub(super) struct Extras {
     pub clock: ArrayId,
     /// For each line-up, a bit for each member who is standing.
     pub masks: ArrayId,
+    /// The steps that long loops may have run since the host was last polled.
+    pub steps: ArrayId,
 }
 
 pub(super) struct Specialised {
@@ -89,8 +91,11 @@ impl<'a, 'r> Specialiser<'a, 'r> {
             ir.array(Array { name: name.into(), rows, kind: Kind::Whole, role, range: Interval::ALL })
         };
         let words = plan.roster.line_ups.len() as i64 * super::standing::words(&plan.roster);
-        let extras =
-            Extras { clock: add("$clock", 5, Role::Local), masks: add("$masks", words, Role::State) };
+        let extras = Extras {
+            clock: add("$clock", 5, Role::Local),
+            masks: add("$masks", words, Role::State),
+            steps: add("$steps", 1, Role::State),
+        };
         Self {
             plan,
             effort,
