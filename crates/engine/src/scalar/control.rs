@@ -147,6 +147,7 @@ impl Specialiser<'_, '_> {
 
     fn keep_loop(&mut self, it: &Loop, times: Value) {
         let key = self.key;
+        self.is_clear.clear();
         // What a pass stores in a temporary is read by the next, before it has been seen here.
         for block in [&it.head, &it.body] {
             walk(block, &mut |inst| match *inst {

@@ -8,6 +8,9 @@ use crate::ir::Bits;
 /// Fewer fighters than this, whose scores are within half as much of the first's, are sorted by counting in bytes.
 const SPAN: usize = 256;
 
+/// So few are each compared with all the others at once.
+const FEW: usize = 16;
+
 /// `fighters` is only room to work in.
 pub(super) fn sort(
     memory: &mut [Bits],
@@ -40,7 +43,17 @@ pub(super) fn sort(
         });
         return memory[order.at(1)..][..count].copy_from_slice(fighters);
     }
-    // A counting sort has no branch that depends on the dice, and so none that is guessed wrong.
+    // Neither way has a branch that depends on the dice, and so none that is guessed wrong.
+    let sorted = &mut memory[order.at(1)..][..count];
+    if count <= FEW {
+        let keys: [i16; FEW] =
+            std::array::from_fn(|place| i16::from(ranks[place]) * FEW as i16 + place as i16);
+        let mut places = [0u16; FEW];
+        for &other in &keys[..count] {
+            places.iter_mut().zip(keys).for_each(|(place, key)| *place += u16::from(other < key));
+        }
+        return fighters.iter().zip(places).for_each(|(&who, place)| sorted[usize::from(place)] = who);
+    }
     let mut places = [0u8; SPAN];
     ranks[..count].iter().for_each(|&rank| places[usize::from(rank - least)] += 1);
     let mut before = 0;
@@ -50,7 +63,6 @@ pub(super) fn sort(
         let totals = (own + before).wrapping_mul(0x0101_0101_0101_0101);
         (*counts, before) = ((totals - own).to_le_bytes(), totals >> 56);
     }
-    let sorted = &mut memory[order.at(1)..][..count];
     for (&who, &rank) in fighters.iter().zip(&ranks[..count]) {
         let place = &mut places[usize::from(rank - least)];
         sorted[usize::from(*place)] = who;
@@ -70,7 +82,7 @@ mod tests {
         let mut rng = Xoshiro256PlusPlus::seed_from_u64(1);
         let regions = [0, 256].map(|first| Region { first, mask: 255 });
         for (count, span) in
-            [1, 2, 9, 200].into_iter().flat_map(|n| [1, 20, 128, 200, 9999].map(|span| (n, span)))
+            [1, 2, 16, 17, 200].into_iter().flat_map(|n| [1, 20, 128, 200, 9999].map(|span| (n, span)))
         {
             let mut memory: Vec<Bits> = (0..256).collect();
             memory[1..=count].reverse();

@@ -57,6 +57,8 @@ pub(super) struct Specialiser<'a, 'r> {
     /// The fight's key times the salts of the open loops, and the salt of the unrolled passes since the last.
     pub key: [Value; 2],
     pub salt: Salt,
+    /// While `start` is outside any loop: by array, whether it is still as the driver cleared it.
+    pub is_clear: Vec<bool>,
     /// The count of loop passes.
     passes: ArrayId,
 }
@@ -112,12 +114,15 @@ impl<'a, 'r> Specialiser<'a, 'r> {
             wave: None,
             key: [ZERO; 2],
             salt: Salt::NONE,
+            is_clear: Vec::new(),
             passes: extras.clock,
         }
     }
 
     fn function(&mut self, stage: Stage, wave: Option<usize>) -> Block {
         (self.stage, self.wave) = (stage, wave);
+        let arrays = self.plan.code.arrays.iter().filter(|_| stage == Stage::Start);
+        self.is_clear = arrays.map(|array| array.role == Role::State).collect();
         self.key = [4, 5].map(|row| self.clock(row, Interval::ALL));
         self.block(self.plan.function(stage));
         self.ir.take_function()
@@ -293,11 +298,13 @@ impl<'a, 'r> Specialiser<'a, 'r> {
         if target != array {
             self.stored[target] = self.stored[target].hull(values);
         } else if self.ir.constant(value) == Some(0)
-            && self.ranges.read(array, self.ir.range(row)) == Interval::point(0)
+            && (self.is_clear.get(array.index()) == Some(&true)
+                || self.ranges.read(array, self.ir.range(row)) == Interval::point(0))
         {
-            // It never holds anything else.
+            // It holds nothing else yet, or never does.
             return;
         } else {
+            self.is_clear.get_mut(array.index()).into_iter().for_each(|is_clear| *is_clear = false);
             self.ranges.write(array, self.ir.range(row), values);
         }
         if array == Own::Standing.array() {

@@ -1,14 +1,19 @@
 //! Branches, scopes and loops, as masks. A short loop is unrolled; any other runs until its last lane is done.
 
+use std::ops::Range;
+
 use super::Node;
-use super::convert::{Converter, Result, TooLarge, id};
+use super::convert::{Converter, Result, TooLarge, Use, id};
 use super::memory::BankId;
 use crate::dice::Salt;
-use crate::ir::{Block, FALSE, Inst, Interval, Label, Loop, ONE, Own, TRUE, Ty, Value, ZERO, walk};
+use crate::ir::{Block, FALSE, Inst, Interval, Label, Loop, ONE, Own, Pure, TRUE, Ty, Value, walk};
 
 /// The most turns that are unrolled, and passes of another loop.
 const TURNS: i64 = 4;
 const SHORT: i64 = 12;
+
+/// The most parts that the turns of a round are cut into.
+const TIERS: usize = 12;
 
 /// A longer loop is unrolled too if it then has no more instructions than this.
 const SMALL: i64 = 4_000;
@@ -81,19 +86,69 @@ impl Converter<'_> {
     }
 
     pub(super) fn repeat(&mut self, it: &Loop) -> Result {
-        let (entry, salt, times) = (self.mask, self.salt, self.get(it.times));
+        let (salt, times) = (self.salt, self.get(it.times));
+        let mut from = 0;
+        for end in self.tiers(it, times) {
+            let until = self.graph.int(end);
+            self.run_of_passes(it, from, until)?;
+            self.salt = (from..end).fold(self.salt, |salt, _| salt * it.stride);
+            from = end;
+        }
+        self.run_of_passes(it, from, times)?;
+        Ok(self.salt = salt)
+    }
+
+    /// The passes of a loop over turns at which other fighters come to act. Cut there, each part knows their stats.
+    fn tiers(&self, it: &Loop, times: Value) -> Vec<i64> {
+        let (source, mut acting) = (&self.plan.code.graph, None);
+        walk(&it.body, &mut |inst| {
+            if let Inst::Dispatch { who, .. } = *inst {
+                acting = Some(who)
+            }
+        });
+        let (Some(who), Some(times), Use::Lanes) = (acting, self.graph.constant(times), self.purpose) else {
+            return Vec::new();
+        };
+        let bounds =
+            if let Some(Pure::Within(_, low, high)) = source.pure(who) { [low, high] } else { [who; 2] };
+        let at = |pass| bounds.map(|bound| self.in_pass(bound, (it.counter, pass)));
+        let cuts: Vec<_> = (1..times).filter(|&pass| at(pass) != at(pass - 1)).take(TIERS).collect();
+        if cuts.len() < TIERS { cuts } else { Vec::new() }
+    }
+
+    /// One of the plan's values, if the wave and a loop's counter settle it.
+    fn in_pass(&self, value: Value, (counter, pass): (Value, i64)) -> Option<i64> {
+        let source = &self.plan.code.graph;
+        if value == counter {
+            return Some(pass);
+        }
+        match source.pure(value)?.map(|operand| self.in_pass(operand, (counter, pass))) {
+            Pure::Wave => Some(self.wave as i64),
+            Pure::Lookup(table, index) => Some(source.tables[table].at(index?)),
+            pure => {
+                let mut are_known = true;
+                pure.for_operands(|operand| are_known &= operand.is_some());
+                pure.compute(Option::unwrap_or_default).filter(|_| are_known)
+            }
+        }
+    }
+
+    /// The passes of a loop from one on, up to `times`.
+    fn run_of_passes(&mut self, it: &Loop, from: i64, times: Value) -> Result {
+        let (entry, salt) = (self.mask, self.salt);
         let (most, leaves) =
             (self.graph.range(times).high, self.scopes.iter().map(|scope| scope.leaves).collect::<Vec<_>>());
-        let is_unrolled = most <= 1 || {
+        let count = most.saturating_sub(from);
+        let is_unrolled = count <= 1 || {
             let (size, takes_turns) = it.size_and_any(|inst| matches!(inst, Inst::Dispatch { .. }));
             let is_short =
-                most <= if takes_turns { TURNS } else { SHORT } && self.graph.next().index() < ROOMY;
-            is_short || (!takes_turns && most.saturating_mul(size.max(1) as i64) <= SMALL && it.test == TRUE)
+                count <= if takes_turns { TURNS } else { SHORT } && self.graph.next().index() < ROOMY;
+            is_short || (!takes_turns && count.saturating_mul(size.max(1) as i64) <= SMALL && it.test == TRUE)
         };
         let some_stop = if is_unrolled {
-            self.unroll(it, times, most)?
+            self.unroll(it, times, from..most)?
         } else {
-            self.keep_loop(it, times, most).map(|()| true)?
+            self.keep_loop(it, times, from..most).map(|()| true)?
         };
         self.salt = salt;
         if some_stop {
@@ -118,9 +173,9 @@ impl Converter<'_> {
         Ok((more, test) != (TRUE, TRUE))
     }
 
-    fn unroll(&mut self, it: &Loop, times: Value, most: i64) -> Result<bool> {
+    fn unroll(&mut self, it: &Loop, times: Value, passes: Range<i64>) -> Result<bool> {
         let mut some_stop = false;
-        for done in 0..most {
+        for done in passes {
             if self.mask == FALSE {
                 break;
             }
@@ -132,8 +187,9 @@ impl Converter<'_> {
         Ok(some_stop)
     }
 
-    fn keep_loop(&mut self, it: &Loop, times: Value, most: i64) -> Result {
-        let (running, done) = (self.variable(self.mask), self.variable(ZERO));
+    fn keep_loop(&mut self, it: &Loop, times: Value, Range { start: from, end: most }: Range<i64>) -> Result {
+        let first = self.graph.int(from);
+        let (running, done) = (self.variable(self.mask), self.variable(first));
         let mut changed = vec![running, done];
         for block in [&it.head, &it.body] {
             walk(block, &mut |inst| match *inst {
@@ -156,12 +212,12 @@ impl Converter<'_> {
         self.passes.push(if most == i64::MAX || it.test != TRUE {
             most.min(USUAL_PASSES)
         } else {
-            most.min(200)
+            (most - from).min(200)
         } as u64);
         let start = self.graph.next();
         self.effect(Node::Loop);
         (self.level, self.salt, self.mask) = (level, Salt::NONE, self.read(running, ONE));
-        let count = self.push(Node::Load(self.memory.place(done)), Ty::Whole, Interval::new(0, most));
+        let count = self.push(Node::Load(self.memory.place(done)), Ty::Whole, Interval::new(from, most));
         let more = if most == i64::MAX && self.graph.constant(times).is_some() {
             TRUE
         } else {
@@ -169,7 +225,7 @@ impl Converter<'_> {
         };
         let last = self.graph.int(most - 1);
         (self.values[it.counter], self.mask) =
-            (self.graph.within(count, ZERO, last), self.graph.and(self.mask, more));
+            (self.graph.within(count, first, last), self.graph.and(self.mask, more));
         self.block(&it.head)?;
         let test = if self.mask == FALSE { FALSE } else { self.get(it.test) };
         self.mask = self.graph.and(self.mask, test);
