@@ -131,14 +131,14 @@ impl Graph {
 
     /// The operation as it stands, with nothing folded.
     pub(crate) fn make(&mut self, pure: Pure, ty: Ty) -> Value {
-        let value = self.made.get(&pure).copied().unwrap_or_else(|| {
+        let next = self.next();
+        let value = *self.made.entry(pure).or_insert(next);
+        if value == next {
             let mut anchor = FALSE;
             pure.for_operands(|operand| anchor = anchor.max(self.nodes[operand].anchor));
             let widest = self.reach(pure, ty, |operand| self.nodes[operand].widest);
-            let value = self.push(Node { pure: Some(pure), ty, widest, anchor, guard: TRUE });
-            self.made.insert(pure, value);
-            value
-        });
+            self.push(Node { pure: Some(pure), ty, widest, anchor, guard: TRUE });
+        }
         if ty == Ty::Whole && !self.trail.is_empty() {
             self.restrict(value, self.reach(pure, ty, |operand| self.range(operand)));
         }

@@ -144,6 +144,10 @@ pub(crate) struct Draw {
 }
 
 impl Place {
+    fn index(self) -> Option<Id> {
+        if let Self::Indexed { index, .. } = self { Some(index) } else { None }
+    }
+
     /// Every slot that it may be.
     pub(crate) fn slots(self) -> Range<usize> {
         match self {
@@ -180,6 +184,10 @@ impl Node {
         match self {
             Self::Pure(pure) => pure.for_operands(visit),
             Self::Draw(draw) => draw.inputs.iter().copied().chain([draw.mask]).for_each(visit),
+            &Self::Load(place) => place.index().into_iter().for_each(visit),
+            &Self::Store(place, value) | &Self::AddAt(place, value) => {
+                place.index().into_iter().chain([value]).for_each(visit)
+            }
             _ => self.clone().for_operands_mut(|id| visit(*id)),
         }
     }

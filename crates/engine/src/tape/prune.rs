@@ -14,10 +14,13 @@ pub(crate) enum Checks {
 /// Marks the nodes of a tape that are needed, and the slots that they load. Stores count if their slot
 /// is marked, so a slot that is newly marked calls for another sweep.
 pub(crate) fn live_nodes(tape: &Tape, slots: &mut [bool], checks: Checks) -> Vec<bool> {
-    let mut live = vec![false; tape.nodes.len()];
+    let (mut live, mut followed) = (vec![false; tape.nodes.len()], vec![false; tape.nodes.len()]);
     loop {
         let mut again = false;
         for (id, node) in tape.nodes.iter().enumerate().rev() {
+            if followed[id] {
+                continue;
+            }
             let needed = live[id]
                 || match *node {
                     Node::Pure(_) | Node::Load(_) => false,
@@ -34,7 +37,7 @@ pub(crate) fn live_nodes(tape: &Tape, slots: &mut [bool], checks: Checks) -> Vec
             }
             // A mask that only a check needs may use a value whose own check was passed over.
             again |= !live[id] && matches!(node, Node::Check { .. });
-            live[id] = true;
+            (live[id], followed[id]) = (true, true);
             node.for_operands(|operand| live[operand as usize] = true);
             if let Node::Load(place) | Node::Store(place, _) | Node::AddAt(place, _) = node {
                 again |= slots[place.slots()].contains(&false);
@@ -71,7 +74,8 @@ pub(super) fn prune(plan: &mut Tapes, passes: &[u64]) {
 fn keep(tape: &mut Tape, live: &[bool]) {
     let Tape { nodes, types, .. } = std::mem::take(tape);
     let is_constant = |node: &Node| matches!(node, Node::Pure(Pure::Const(..)));
-    let mut renumbered = vec![0; nodes.len()];
+    let (mut renumbered, count) = (vec![0; nodes.len()], live.iter().filter(|&&is_live| is_live).count() + 1);
+    (tape.nodes, tape.types) = (Vec::with_capacity(count), Vec::with_capacity(count));
     let mut push = |id: usize, mut node: Node| {
         node.for_operands_mut(|operand| *operand = renumbered[*operand as usize]);
         renumbered[id] = tape.nodes.len() as Id;
