@@ -80,7 +80,8 @@ impl Compiler<'_> {
         self.scope(|this, over| {
             this.end_fight = over;
             this.next_part(compile)?;
-            Ok(this.set_own(Own::Going, TRUE))
+            this.set_own(Own::Going, TRUE);
+            Ok(())
         })
     }
 
@@ -109,7 +110,8 @@ impl Compiler<'_> {
         let (everyone, all) = (self.present(), self.ir.int(self.roster.fighters()));
         self.counted(all, |this, place, _| {
             let who = this.ir.offset(place, 1);
-            Ok(this.stand_up(who))
+            this.stand_up(who);
+            Ok(())
         })?;
         self.next_part(|this| this.field(&everyone, &[TRUE, FALSE]))?;
         self.until_over(|this| this.begin(&everyone))?;
@@ -177,7 +179,10 @@ impl Compiler<'_> {
                 this.wave = wave;
                 this.note(ZERO, Told::Part("start"), &[], None);
                 let newcomers = this.side(FALSE);
-                this.for_members(&newcomers, |this, who| Ok(this.stand_up(who)))?;
+                this.for_members(&newcomers, |this, who| {
+                    this.stand_up(who);
+                    Ok(())
+                })?;
                 this.field(&newcomers, &[FALSE])
             })?;
             let newcomers = this.side(FALSE);
@@ -284,7 +289,8 @@ impl Compiler<'_> {
                 this.counted(members.size, |this, place, _| {
                     let (who, row) = (this.member(&members, place), this.ir.offset(place, 1));
                     let standing = this.standing(who);
-                    Ok(this.ir.store(array, row, standing))
+                    this.ir.store(array, row, standing);
+                    Ok(())
                 })?;
             }
             handlers.iter().try_for_each(|handler| {

@@ -135,7 +135,10 @@ impl Compiler<'_> {
                 let so_far = Scalar { value: this.ir.get(best), kind };
                 if fold == Fold::Sum {
                     let sum = this.arithmetic(Math::Add, so_far, next, &value.at)?;
-                    return Ok(this.ir.set(best, sum.value));
+                    return {
+                        this.ir.set(best, sum.value);
+                        Ok(())
+                    };
                 }
                 let beats =
                     if matches!(fold, Fold::Min | Fold::WithLowest) { Math::Less } else { Math::Greater };

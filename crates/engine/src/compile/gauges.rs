@@ -97,7 +97,10 @@ impl Compiler<'_> {
             (Own::LedB, self.ir.or(led_b, b_ahead)),
             (Own::LeadsA, self.ir.or(a_keeps, a_ahead)),
         ];
-        Ok(updates.into_iter().for_each(|(own, value)| self.set_own(own, value)))
+        for (own, value) in updates {
+            self.set_own(own, value);
+        }
+        Ok(())
     }
 
     /// How often the lead has passed, if one of the sides is now ahead.
@@ -234,7 +237,8 @@ impl Compiler<'_> {
             }
             _ => None,
         };
-        Ok(taken[number] = Some(GaugeArrays { value: array, defined, total_of }))
+        taken[number] = Some(GaugeArrays { value: array, defined, total_of });
+        Ok(())
     }
 
     /// Tapes report after every encounter, but a reading need make sense only once the series is over.

@@ -203,7 +203,8 @@ impl Compiler<'_> {
             kinds.iter().try_for_each(|&(local, array, kind)| {
                 let value = this.scalar(this.frame.locals[local].clone(), at)?;
                 let value = this.fit(value, kind, at)?;
-                Ok(this.ir.set(array, value))
+                this.ir.set(array, value);
+                Ok(())
             })
         };
         let pass = |this: &mut Self, done, _: &mut Carried| {

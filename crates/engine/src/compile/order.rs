@@ -111,7 +111,8 @@ impl Compiler<'_> {
             this.ir.store(ORDER, row, who);
             let moved = this.ir.load(ORDER, other);
             this.ir.store(ORDER, other, who);
-            Ok(this.ir.store(ORDER, row, moved))
+            this.ir.store(ORDER, row, moved);
+            Ok(())
         })?;
         if ranks.is_none() {
             self.ir.push(Inst::Declare(Own::Score.array()));
@@ -135,7 +136,8 @@ impl Compiler<'_> {
         let luckier = self.ir.equal(lot, ONE);
         let leads = self.ir.select(level, luckier, higher);
         let first = self.ir.select(leads, ONE, two);
-        Ok(self.ir.store(ORDER, ONE, first))
+        self.ir.store(ORDER, ONE, first);
+        Ok(())
     }
 
     /// Who has a place in the order that has been drawn.
@@ -171,7 +173,8 @@ impl Compiler<'_> {
         self.ir.push(Inst::Declare(ORDER));
         self.counted(everyone.size, |this, place, _| {
             let (row, who) = (this.ir.offset(place, 1), this.of_place(ranks, place, |it| token(it.who)));
-            Ok(this.ir.store(ORDER, row, who))
+            this.ir.store(ORDER, row, who);
+            Ok(())
         })
     }
 
@@ -187,7 +190,8 @@ impl Compiler<'_> {
             let to = this.ir.subtract(drawn, moved);
             let from = this.ir.offset(to, -1);
             let waiting = this.ir.load(ORDER, from);
-            Ok(this.ir.store(ORDER, to, waiting))
+            this.ir.store(ORDER, to, waiting);
+            Ok(())
         })?;
         self.ir.store(ORDER, row, ZERO);
         let [low, high] = [0, 1].map(|end| self.of_place(ranks, place, |it| it.fighters[end]));

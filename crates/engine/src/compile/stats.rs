@@ -78,7 +78,7 @@ impl<'a> Compiler<'a> {
                 self.fail_if(is_member, || Fault::Made(missing));
             }
         }
-        Ok(self.from_sources(who, stat, squads.start, &sources, at)?.rolled_by(Some(who)))
+        Ok(self.stat_from_sources(who, stat, squads.start, &sources, at)?.rolled_by(Some(who)))
     }
 
     fn source(&mut self, squad: usize, stat: StatId) -> Result<Source<'a>> {
@@ -133,7 +133,7 @@ impl<'a> Compiler<'a> {
     }
 
     /// The stat of `who`, given the source of each squad from `first` on. All that are closed make one table.
-    fn from_sources(
+    fn stat_from_sources(
         &mut self,
         who: Value,
         stat: StatId,
@@ -182,12 +182,12 @@ impl<'a> Compiler<'a> {
             0 => this.table(who, table.clone(), options.clone(), at),
             _ => {
                 let (source, first, last) = open[case as usize - 1];
-                this.from_source(who, stat, source, [first, last])
+                this.stat_from_source(who, stat, source, [first, last])
             }
         })
     }
 
-    fn from_source(
+    fn stat_from_source(
         &mut self,
         who: Value,
         stat: StatId,
@@ -248,10 +248,11 @@ impl<'a> Compiler<'a> {
             let rolls = self.is_among(who, runs);
             let roll = |this: &mut Self| {
                 let (value, array) =
-                    (this.from_sources(who, stat, squads.start, &sources, at)?, this.rolled_array(stat));
+                    (this.stat_from_sources(who, stat, squads.start, &sources, at)?, this.rolled_array(stat));
                 let value = this.acting(who, |this| this.scalar(value, at))?;
                 let value = this.fit(value, this.ir.arrays[array].kind, at)?;
-                Ok(this.ir.store(array, who, value))
+                this.ir.store(array, who, value);
+                Ok(())
             };
             self.part(stat as u32 * 256 + u32::from(rank), |this| this.only_if(rolls, at, roll))?;
         }

@@ -61,7 +61,10 @@ impl Compiler<'_> {
                 let value = self.as_number(value, &amount.at)?;
                 let (value, somebody) =
                     (self.fit(value, self.ir.arrays[array].kind, at)?, self.ir.is_nonzero(row));
-                self.only_if(somebody, at, |this| Ok(this.ir.push(Inst::Add { array, row, value })))?;
+                self.only_if(somebody, at, |this| {
+                    this.ir.push(Inst::Add { array, row, value });
+                    Ok(())
+                })?;
             }
             StmtKind::If(condition, then, otherwise) => {
                 let (test, arm) = (self.test(condition)?, |block| {
@@ -124,7 +127,8 @@ impl Compiler<'_> {
             texts.last_mut().into_iter().for_each(|text| text.push_str(after));
         }
         let (values, kinds): (Vec<_>, _) = scalars.iter().map(|it| (it.value, it.kind)).unzip();
-        Ok(self.note(self.me, Told::Said(texts, kinds), &values, Some(at)))
+        self.note(self.me, Told::Said(texts, kinds), &values, Some(at));
+        Ok(())
     }
 
     fn end_fight(&mut self, ending: Option<usize>, winner: Option<&Expr>, at: &Span) -> Result<()> {

@@ -84,7 +84,8 @@ impl Compiler<'_> {
             let value = this.formula(start, me)?;
             let value = this.acting(me, |this| this.scalar(value, &start.expr.at))?;
             let value = this.fit(value, this.typed.tracks[track], &start.expr.at)?;
-            Ok(this.ir.store(this.track_array(track), row, value))
+            this.ir.store(this.track_array(track), row, value);
+            Ok(())
         })
     }
 
@@ -118,7 +119,8 @@ impl Compiler<'_> {
         let (old, standing) = (self.standing(who), self.ir.not(down));
         self.note(who, Told::Standing, &[old, standing], None);
         self.forbid_revival(who, old, standing);
-        Ok(self.ir.store(Own::Standing.array(), who, standing))
+        self.ir.store(Own::Standing.array(), who, standing);
+        Ok(())
     }
 
     pub(super) fn update_everyone_standing(&mut self) -> Result<()> {

@@ -42,7 +42,8 @@ impl Compiler<'_> {
             this.down.frozen = false;
             this.update_everyone_standing()
         })?;
-        Ok(self.check_sides(TRUE))
+        self.check_sides(TRUE);
+        Ok(())
     }
 
     fn turns(&mut self) -> Result<()> {
@@ -78,7 +79,10 @@ impl Compiler<'_> {
             let (first, two) = (self.own(Own::First), self.ir.int(2));
             let (is_open, side) = (self.ir.equal(first, ZERO), self.ir.select(on_a, ONE, two));
             let strikes = self.ir.and(standing, is_open);
-            self.skip_unless(strikes, |this| Ok(this.set_own(Own::First, side)))?;
+            self.skip_unless(strikes, |this| {
+                this.set_own(Own::First, side);
+                Ok(())
+            })?;
         }
         // The fight would have ended otherwise, so nobody has to look for a target in vain.
         let opposite = self.ir.not(on_a);
@@ -155,7 +159,8 @@ impl Compiler<'_> {
             self.ir.set(array, start);
             array
         });
-        Ok(self.merged.push(Merged { squad, turns, waiting, standing }))
+        self.merged.push(Merged { squad, turns, waiting, standing });
+        Ok(())
     }
 
     /// If `who` stands for a merged squad, draws whether this turn is that of a member who is standing.
@@ -187,7 +192,8 @@ impl Compiler<'_> {
             let lost = this.ir.when(was_waiting, 1);
             let (standing, waiting) = (this.ir.subtract(standing, ONE), this.ir.subtract(waiting, lost));
             this.ir.set(merged.standing, standing);
-            Ok(this.ir.set(merged.waiting, waiting))
+            this.ir.set(merged.waiting, waiting);
+            Ok(())
         })
     }
 

@@ -95,7 +95,8 @@ impl Converter<'_> {
             from = end;
         }
         self.run_of_passes(it, from, times)?;
-        Ok(self.salt = salt)
+        self.salt = salt;
+        Ok(())
     }
 
     /// The passes of a loop over turns at which other fighters come to act. Cut there, each part knows their stats.
