@@ -135,18 +135,23 @@ fn hands(code: &Code) -> Live {
             _ => hands.values.contains(&value),
         }
     }
-    let mut hands = Live::default();
-    for function in &code.functions {
-        walk(function, &mut |inst| match *inst {
-            Inst::Draw(ref draw) if code.sites[draw.site].output == Kind::Hand => {
-                hands.values.extend([draw.into])
-            }
-            Inst::Store { array, value, .. } if is_hand(&code.graph, &hands, value) => {
-                hands.locals.extend([array])
-            }
-            Inst::Load { into, array, .. } if hands.locals.contains(&array) => hands.values.extend([into]),
-            _ => {}
-        });
+    let (mut hands, mut before) = (Live::default(), None);
+    // A loop may load a pool that only a later line of it stores.
+    while before.replace(hands.clone()).is_none_or(|before| before != hands) {
+        for function in &code.functions {
+            walk(function, &mut |inst| match *inst {
+                Inst::Draw(ref draw) if code.sites[draw.site].output == Kind::Hand => {
+                    hands.values.extend([draw.into])
+                }
+                Inst::Store { array, value, .. } if is_hand(&code.graph, &hands, value) => {
+                    hands.locals.extend([array])
+                }
+                Inst::Load { into, array, .. } if hands.locals.contains(&array) => {
+                    hands.values.extend([into])
+                }
+                _ => {}
+            });
+        }
     }
     for value in (0..code.graph.next().index()).map(Value::new) {
         if let Some(Pure::Select(_, a, b)) = code.graph.pure(value)
