@@ -24,7 +24,7 @@ const TIE: f64 = 1e-6;
 const BLOCK: u64 = 2_048;
 
 /// The rounds and choices of one trial for every tactic, and the fights that it plays however long they are.
-const WORK: u64 = 24_000_000;
+const WORK: u64 = 8_000_000;
 const FEWEST: u64 = 8;
 
 #[derive(Clone, Debug)]
