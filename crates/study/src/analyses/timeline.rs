@@ -46,7 +46,7 @@ impl Timeline {
             .rulebooks
             .iter()
             .flat_map(|(_, rulebook)| &rulebook.program.tracks)
-            .filter(|track| !track.is_bookkeeping());
+            .filter(|track| !track.name.contains("__"));
         let tracks: Vec<String> = tracks.take(12).map(|track| quoted(&track.name)).collect();
         let advise = |fault: Diagnostic| match tracks.is_empty() {
             true => fault,
