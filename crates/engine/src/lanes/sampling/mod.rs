@@ -104,7 +104,12 @@ impl<T: Int> Draws<T> {
                 site.draw(choices, &key, luck, &mut self.hands)
             };
             let whole = match (site.output, outcome.map_err(drop)?) {
-                (Kind::Real, outcome) => return Ok(reals.write(into, |into, _| into[lane] = real(outcome))),
+                (Kind::Real, outcome) => {
+                    return {
+                        reals.write(into, |into, _| into[lane] = real(outcome));
+                        Ok(())
+                    };
+                }
                 (Kind::Truth, outcome) => T::mask(outcome != 0),
                 (_, outcome) => T::try_from(outcome).map_err(drop)?,
             };
