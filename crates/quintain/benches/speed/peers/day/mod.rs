@@ -154,7 +154,7 @@ impl<'a> Game<'a> {
             }
             (x.concentrating, x.blessed_by, x.paralysed, x.poisoned) = (0, None, 0, 0);
             (x.prone, x.shielded, x.reaction) = (false, false, true);
-            if fought % kind.short_rest_every != 0 {
+            if !fought.is_multiple_of(kind.short_rest_every) {
                 continue;
             }
             (x.surges, x.winds) = (kind.surges, kind.winds);
