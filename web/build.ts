@@ -75,6 +75,7 @@ function packedEngine(): string {
 }
 
 const script = bundle("src/main.tsx", {
+  UNPACKER_SOURCE: bundle("src/engine/unpacker.ts"),
   WORKER_SOURCE: bundle("src/engine/worker.ts"),
   SHIPPED: { studies: studies(), pages: pages() },
 });

@@ -1,20 +1,32 @@
-// The engine's WebAssembly, out of the page. Brotli packs it a quarter smaller than gzip, but few browsers unpack that.
+// The engine's WebAssembly, out of the page.
 
-import startBrotli, { decompress } from "brotli-dec-wasm/web";
 import { Refusal } from "./api";
-import { fromBase64 } from "./base64";
+import type { Packed, Unpacked } from "./unpacker";
 
-const packed = (id: string): Uint8Array<ArrayBuffer> =>
-  fromBase64(document.getElementById(id)?.textContent ?? "");
+declare const UNPACKER_SOURCE: string;
 
-export async function compileEngine(): Promise<WebAssembly.Module> {
-  try {
-    await startBrotli({ module_or_path: packed("brotli") });
-    return await WebAssembly.compile(decompress(packed("engine")) as Uint8Array<ArrayBuffer>);
-  } catch (error) {
-    throw Refusal.of(
-      `this browser cannot start Quintain's engine (${error})`,
-      "open the page in a recent Chrome, Edge, Firefox or Safari",
-    );
-  }
-}
+export const scriptOf = (source: string): string =>
+  URL.createObjectURL(new Blob([source], { type: "text/javascript" }));
+
+const unpacker = new Worker(scriptOf(UNPACKER_SOURCE));
+const packed = (id: string): string => document.getElementById(id)?.textContent ?? "";
+unpacker.postMessage({ brotli: packed("brotli"), engine: packed("engine") } satisfies Packed);
+
+const next = (): Promise<Unpacked> =>
+  new Promise((resolve) => {
+    unpacker.onmessage = ({ data }: MessageEvent<Unpacked>) => resolve(data);
+    unpacker.onerror = (event) => resolve(event.message ?? "it allows no workers");
+  });
+
+/** A worker starts only while the page is idle, so the page waits for this before it gets busy. */
+export const unpacking = next();
+
+export const compiled: Promise<WebAssembly.Module> = unpacking.then(async (fault) => {
+  const engine = fault ?? (await next());
+  unpacker.terminate();
+  if (typeof engine !== "string") return engine;
+  throw Refusal.of(
+    `this browser cannot start Quintain's engine (${engine})`,
+    "open the page in a recent Chrome, Edge, Firefox or Safari",
+  );
+});

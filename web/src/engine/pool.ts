@@ -1,7 +1,7 @@
 // Workers that take requests in turn. One that dies, or outstays a cancellation, is replaced.
 
 import { type Answer, type Api, type Ask, Refusal, type Reply, type Request } from "./api";
-import { compileEngine } from "./module";
+import { compiled, scriptOf } from "./module";
 
 declare const WORKER_SOURCE: string;
 
@@ -15,8 +15,7 @@ interface Task {
   reject(error: unknown): void;
 }
 
-const compiled = compileEngine();
-const script = URL.createObjectURL(new Blob([WORKER_SOURCE], { type: "text/javascript" }));
+const script = scriptOf(WORKER_SOURCE);
 
 export class Pool {
   private readonly idle: Worker[] = [];

@@ -16,6 +16,7 @@ export function Picture({ drawing }: { drawing: Drawing }): VNode {
   const source = useMemo(() => `data:image/svg+xml,${encodeURIComponent(svg)}`, [svg]);
   return (
     <img
+      loading="lazy"
       src={source}
       alt={title}
       width={Math.round(width * 4)}
