@@ -9,10 +9,11 @@ mod term;
 
 pub use exact::{Budget, Distribution, exact};
 pub use odds::{Odds, Sampling, odds, sample};
-pub use roll::{Throw, roll, roll_showing};
+pub use roll::{Throw, roll, roll_showing, work_out};
 pub use term::error::DiceError;
 pub use term::explain::explain;
 pub use term::function::{FUNCTIONS, Function, Test, function};
+pub use term::limits::{DICE as MOST_DICE, check_dice};
 pub use term::math::{Math, TOLERANCE};
 pub use term::op::{Cap, Lead, PoolOp, Rank, Score, Spare};
 pub use term::value::Value;

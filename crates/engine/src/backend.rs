@@ -22,11 +22,26 @@ pub(crate) enum Results {
     Each(Vec<(u64, FightResult)>),
 }
 
+impl Results {
+    /// Each fight's result, in order. A tally has none.
+    pub(crate) fn into_each(self) -> Vec<FightResult> {
+        let Self::Each(mut each) = self else { return Vec::new() };
+        each.sort_unstable_by_key(|&(fight, _)| fight);
+        each.into_iter().map(|(_, result)| result).collect()
+    }
+}
+
 /// Why a batch was not played to its end.
 pub(crate) enum Cut {
     /// A number has outgrown this back end, or a rule has failed. The interpreter plays anything, and tells why.
     Unfit,
     Stop(Stop),
+}
+
+impl From<Stop> for Cut {
+    fn from(stop: Stop) -> Self {
+        Self::Stop(stop)
+    }
 }
 
 pub(crate) trait Backend: Send + Sync {

@@ -1,20 +1,20 @@
 //! A cell that is ready to play: the choice of a back end, and the spreading of its fights over the cores.
 
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use quintain_lang::Diagnostic;
 use rayon::prelude::*;
 
-use crate::backend::{Backend, Batch, Cut, Results};
+use crate::backend::{Batch, Results};
 use crate::best::{Policy, at_random};
 use crate::compile::{Purpose, compile};
-use crate::ir::{Plan, Situation, Stage};
-use crate::lanes::{Isa, Lanes};
-use crate::native::Native;
-use crate::scalar::{Effort, Interpreter, expected_steps, size};
-use crate::tape::{Tapes, Use, convert};
+use crate::ir::{Chooser, Situation, Stage};
+use crate::lanes::Isa;
+use crate::scalar::{expected_steps, size};
+use crate::tape::Tapes;
+use crate::ways::{Way, Ways};
 use crate::{FightResult, Setup, Stop, Tally, Watch};
 
 /// What things cost, in rough nanoseconds: a unit of a tape's cost for one fight in 8-bit lanes, a step of scalar
@@ -34,43 +34,10 @@ const TASK_TIME: Range<f64> = 1e6..5e7;
 /// The fights of one task in lanes, where each spends a while on its last few.
 const LANE_TASK: Range<u64> = 1_024..32_768;
 
-/// A way of playing fights. All give the same results.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Way {
-    Lanes8,
-    Lanes16,
-    Native,
-    Interpreter,
-}
-
-impl Way {
-    pub const ALL: [Self; 4] = [Self::Lanes8, Self::Lanes16, Self::Native, Self::Interpreter];
-
-    /// The one that `QUINTAIN_BACKEND` names.
-    fn wanted() -> Option<Self> {
-        static WANTED: OnceLock<Option<Way>> = OnceLock::new();
-        *WANTED.get_or_init(|| {
-            let name = std::env::var("QUINTAIN_BACKEND").ok()?;
-            Self::ALL.into_iter().find(|way| format!("{way:?}").eq_ignore_ascii_case(&name))
-        })
-    }
-}
-
-/// A back end that is made when it is first needed.
-#[derive(Default)]
-struct OnDemand {
-    backend: OnceLock<Option<Box<dyn Backend>>>,
-    /// It has failed to play a batch, so it is not tried again.
-    is_unfit: AtomicBool,
-}
-
 pub struct Compiled {
-    plan: Plan,
+    ways: Ways,
     /// For a plan with choices: what its policy is found from, when fights are first asked for.
     choosing: Option<(Setup, OnceLock<Option<Policy>>)>,
-    tapes: OnceLock<Option<Arc<Tapes>>>,
-    ways: [OnDemand; Way::ALL.len()],
-    isa: Isa,
     way: Option<Way>,
     /// The rounds that a fight lasts, once some have been played to see, and how many fights have been asked for.
     rounds: OnceLock<f64>,
@@ -80,23 +47,21 @@ pub struct Compiled {
 
 impl Compiled {
     pub fn new(setup: &Setup) -> Result<Self, Diagnostic> {
-        let (plan, (tapes, ways, rounds, asked)) = (compile(setup, Purpose::Run)?, Default::default());
+        let plan = compile(setup, Purpose::Run)?;
         Ok(Self {
             choosing: (!plan.choices.is_empty()).then(|| (setup.clone(), OnceLock::new())),
-            plan,
-            tapes,
-            ways,
-            isa: Isa::chosen(),
+            ways: Ways::new(plan),
             way: Way::wanted(),
-            rounds,
-            asked,
+            rounds: OnceLock::new(),
+            asked: AtomicU64::new(0),
             empty: Tally::new(setup),
         })
     }
 
     /// Uses another of [`Isa::available`]. The results are the same.
-    pub fn with_isa(self, isa: Isa) -> Self {
-        Self { isa, ..self }
+    pub fn with_isa(mut self, isa: Isa) -> Self {
+        self.ways.isa = isa;
+        self
     }
 
     /// Plays in this way wherever it can, whatever that costs. The results are the same.
@@ -106,31 +71,37 @@ impl Compiled {
 
     /// Whether a way has been tried, and has played all that it was given.
     pub fn has_played(&self, way: Way) -> bool {
-        let made = &self.ways[way as usize];
-        matches!(made.backend.get(), Some(Some(_))) && !made.is_unfit.load(Ordering::Relaxed)
+        self.ways.is_made(way) && self.ways.is_fit(way)
     }
 
     /// Whether any two fights can differ.
     pub fn is_random(&self) -> bool {
-        self.plan.is_random()
+        self.ways.plan.is_random()
     }
 
     /// The cell's code as text, for those who work on Quintain.
     pub fn dump(&self) -> String {
-        self.plan.to_string()
+        self.ways.plan.to_string()
     }
 
     /// Plays some fights only to see whether the rules fail. Choices are made at random, so nothing is solved.
     pub fn try_out(&self, seed: u64, fights: u64) -> Result<(), Stop> {
-        let Some(interpreter) = self.choosing.as_ref().and_then(|_| self.backend(Way::Interpreter)) else {
-            return self.run(seed, 0..fights, &|_| true).map(drop);
-        };
-        let batch =
-            Batch { plan: &self.plan, seed, fights: 0..fights, watch: &|_| true, chooser: &at_random };
-        match interpreter.play(&batch, &mut Results::Each(Vec::new())) {
-            Err(Cut::Stop(stop)) => Err(stop),
-            _ => Ok(()),
+        match self.choosing {
+            Some(_) => self.interpret(seed, fights, &|_| true, &at_random).map(drop),
+            None => self.run(seed, 0..fights, &|_| true).map(drop),
         }
+    }
+
+    /// The first few fights, for which no code is worth making.
+    fn interpret(
+        &self,
+        seed: u64,
+        fights: u64,
+        watch: &Watch,
+        chooser: &Chooser,
+    ) -> Result<Vec<FightResult>, Stop> {
+        let batch = Batch { plan: &self.ways.plan, seed, fights: 0..fights, watch, chooser };
+        Ok(self.ways.play(&batch, &Results::Each(Vec::new()), || Ok(Way::Interpreter))?.into_each())
     }
 
     fn pick(&self, situation: &Situation) -> Option<u32> {
@@ -159,12 +130,7 @@ impl Compiled {
         let played = self
             .spread(seed, fights, &|_| true, Results::Each(Vec::new()))?
             .collect::<Result<Vec<_>, _>>()?;
-        let lists = played
-            .into_iter()
-            .filter_map(|results| if let Results::Each(each) = results { Some(each) } else { None });
-        let mut numbered: Vec<_> = lists.flatten().collect();
-        numbered.sort_unstable_by_key(|&(fight, _)| fight);
-        Ok(numbered.into_iter().map(|(_, result)| result).collect())
+        Ok(played.into_iter().flat_map(Results::into_each).collect())
     }
 
     /// The results of equal blocks of fights, in a number that the threads divide.
@@ -211,66 +177,45 @@ impl Compiled {
         empty: &Results,
     ) -> Result<Results, Stop> {
         let count = fights.end - fights.start;
-        let batch = Batch { plan: &self.plan, seed, fights, watch, chooser: &|it| self.pick(it) };
-        loop {
-            let (way, mut results) = (self.choose(seed, asked, watch)?.0, empty.clone());
-            match self.backend(way).ok_or(Cut::Unfit).and_then(|backend| backend.play(&batch, &mut results)) {
-                Ok(()) => return if watch(count) { Ok(results) } else { Err(Stop::Interrupted) },
-                Err(Cut::Stop(stop)) => return Err(stop),
-                Err(Cut::Unfit) => self.ways[way as usize].is_unfit.store(true, Ordering::Relaxed),
-            }
-        }
-    }
-
-    fn tapes(&self) -> Option<&Arc<Tapes>> {
-        self.tapes.get_or_init(|| convert(&self.plan, Use::Lanes).map(Arc::new)).as_ref()
-    }
-
-    fn backend(&self, way: Way) -> Option<&dyn Backend> {
-        let make = || -> Option<Box<dyn Backend>> {
-            Some(match way {
-                Way::Lanes8 => Box::new(Lanes::<i8>::new(&self.plan, self.tapes()?, self.isa)?),
-                Way::Lanes16 => Box::new(Lanes::<i16>::new(&self.plan, self.tapes()?, self.isa)?),
-                Way::Native => Box::new(Native::new(&self.plan)?),
-                Way::Interpreter => Box::new(Interpreter::new(&self.plan, Effort::Quick)),
-            })
-        };
-        self.ways[way as usize].backend.get_or_init(make).as_deref()
+        let batch = Batch { plan: &self.ways.plan, seed, fights, watch, chooser: &|it| self.pick(it) };
+        let results = self.ways.play(&batch, empty, || Ok(self.choose(seed, asked, watch)?.0))?;
+        if watch(count) { Ok(results) } else { Err(Stop::Interrupted) }
     }
 
     /// The way that would play so many fights soonest, and how long it takes for each.
     fn choose(&self, seed: u64, fights: u64, watch: &Watch) -> Result<(Way, f64), Stop> {
-        let plan = &self.plan;
+        let (ways, plan) = (&self.ways, &self.ways.plan);
         let steps = |stage| expected_steps(&plan.code.graph, plan.function(stage));
         let (once, round) = (steps(Stage::Start) + steps(Stage::Report), steps(Stage::Round) + 20.0);
-        let is_fit = |way: Way| !self.ways[way as usize].is_unfit.load(Ordering::Relaxed);
         let time = |way: Way, rounds: f64| {
             let lanes = |width: f64| {
-                let Tapes { start, waves, .. } = &**self.tapes()?;
+                let Tapes { start, waves, .. } = &**ways.tapes()?;
                 let each: f64 =
                     waves.iter().map(|wave| wave.round.cost as f64).sum::<f64>() / waves.len() as f64;
                 Some(
                     width
                         * LANE_STEP
-                        * self.isa.slowness()
+                        * ways.isa.slowness()
                         * ((start.cost + waves[0].close.cost) as f64 + rounds * each),
                 )
             };
             match way {
-                _ if !is_fit(way) => None,
+                _ if !ways.is_fit(way) => None,
                 Way::Lanes8 => lanes(1.0),
                 Way::Lanes16 => lanes(1.7),
-                Way::Native => Some(NATIVE_STEP * (once + rounds * round)),
+                Way::Native | Way::Plain => Some(NATIVE_STEP * (once + rounds * round)),
                 Way::Interpreter => Some(INTERPRETED_STEP * (once + rounds * round)),
             }
         };
         let usual = f64::from(plan.max_rounds.min(USUAL_ROUNDS)) * f64::from(plan.encounters);
+        let native = ways.first_from(Way::Native);
         let best = |rounds: f64, compiling: f64| {
-            let ways = Way::ALL.into_iter().filter_map(|way| Some((way, time(way, rounds)?)));
+            let rivals = [Way::Lanes8, Way::Lanes16, native, Way::Interpreter];
+            let times = rivals.into_iter().filter_map(|way| Some((way, time(way, rounds)?)));
             let total = |&(way, time): &(Way, f64)| {
-                time * fights as f64 + if way == Way::Native { compiling } else { 0.0 }
+                time * fights as f64 + if way == native { compiling } else { 0.0 }
             };
-            ways.min_by(|a, b| total(a).total_cmp(&total(b))).unwrap_or((Way::Interpreter, 1.0))
+            times.min_by(|a, b| total(a).total_cmp(&total(b))).unwrap_or((Way::Interpreter, 1.0))
         };
         if let Some(way) = self.way {
             let later = Way::ALL[way as usize..].iter().find_map(|&way| Some((way, time(way, usual)?)));
@@ -280,29 +225,24 @@ impl Compiled {
         if let lanes @ (Way::Lanes8 | Way::Lanes16, _) = best(usual, 0.0) {
             return Ok(lanes);
         }
-        let is_made = self.ways[Way::Native as usize].backend.get().is_some();
         let instructions: usize = plan.code.functions.iter().map(|function| size(function)).sum();
-        let compiling = if is_made { 0.0 } else { COMPILING[0] + COMPILING[1] * instructions as f64 };
+        let compiling =
+            if ways.is_made(native) { 0.0 } else { COMPILING[0] + COMPILING[1] * instructions as f64 };
         Ok(best(self.pilot(seed, fights, watch)?.unwrap_or(usual), compiling))
     }
 
     /// The rounds that a fight lasts, unless so few are wanted that playing some to see is not worth it.
     fn pilot(&self, seed: u64, fights: u64, watch: &Watch) -> Result<Option<f64>, Stop> {
         let count = PILOT_FIGHTS.min(fights / PILOT_FIGHTS);
-        let (None, 1.., Some(interpreter)) = (self.rounds.get(), count, self.backend(Way::Interpreter))
-        else {
+        if self.rounds.get().is_some() || count == 0 {
             return Ok(self.rounds.get().copied());
-        };
-        let batch = Batch { plan: &self.plan, seed, fights: 0..count, watch, chooser: &|it| self.pick(it) };
-        let mut results = Results::Each(Vec::new());
-        match (interpreter.play(&batch, &mut results), results) {
-            (Err(Cut::Stop(Stop::Interrupted)), _) => Err(Stop::Interrupted),
-            (Ok(()), Results::Each(each)) => {
-                let rounds: f64 = each.iter().map(|(_, fight)| f64::from(fight.ending.rounds)).sum();
-                Ok(Some(*self.rounds.get_or_init(|| rounds / count as f64)))
-            }
-            // A fault is told by the fights that were asked for, if any of them has it.
-            _ => Ok(Some(*self.rounds.get_or_init(|| 1.0))),
         }
+        let rounds = match self.interpret(seed, count, watch, &|it| self.pick(it)) {
+            Ok(each) => each.iter().map(|fight| f64::from(fight.ending.rounds)).sum::<f64>() / count as f64,
+            Err(Stop::Interrupted) => return Err(Stop::Interrupted),
+            // A fault is told by the fights that were asked for, if any of them has it.
+            Err(Stop::Fault(_)) => 1.0,
+        };
+        Ok(Some(*self.rounds.get_or_init(|| rounds)))
     }
 }

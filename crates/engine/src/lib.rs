@@ -19,11 +19,12 @@ mod ssa;
 mod tally;
 mod tape;
 mod trace;
+mod ways;
 
 pub use best::{
     Advice, Alternative, Counsel, Map, OptionUse, Sighting, Tile, Trial, advise, method_of, solve,
 };
-pub use compiled::{Compiled, Way};
+pub use compiled::Compiled;
 pub use exact::check_solvable;
 pub use findings::{Average, Band, Findings};
 pub use infer::Timing;
@@ -34,3 +35,4 @@ pub use outcome::{Ending, FightResult, Outcome, Stop, Watch};
 pub use setup::{Best, Gauge, Goal, Method, Play, Reading, Setup, Side, Squad};
 pub use tally::Tally;
 pub use trace::{Line, LineKind, Story, trace};
+pub use ways::Way;

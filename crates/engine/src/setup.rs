@@ -60,7 +60,9 @@ pub enum Method {
 /// One character, fielded `count` times.
 #[derive(Clone, Debug)]
 pub struct Squad {
+    /// As in `orc (2)`, where its character comes again on a side.
     pub name: String,
+    pub character: String,
     /// Where the scenario defines the character, for messages.
     pub at: Option<Span>,
     pub side: Side,

@@ -20,6 +20,7 @@ pub use diagnostic::{Diagnostic, Help, Severity, Source, Span};
 pub use formula::names_in;
 pub use link::{Row, RowCell, ScenarioNames, link};
 pub use module::{Module, StatSummary};
+pub use program::names::plain_word;
 pub use program::table::{Cell, Label, Table};
 pub use quintain_text::{closest, suggestion};
 pub use resolve::Purpose;

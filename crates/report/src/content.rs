@@ -51,7 +51,9 @@ fn method(results: &Results, summary: &Frame) -> Vec<String> {
     let is_exact = |row: usize| summary.text("method", row) == "exact";
     let (exact, sampled) = (cells.filter(is_exact).rows.len(), cells.filter(|row| !is_exact(row)));
     if sampled.rows.is_empty() {
-        return vec!["Every figure is exact, with no sampling error.".into()];
+        let but =
+            if Frame::of(results, "tactics").is_some() { ", but for those that compare tactics" } else { "" };
+        return vec![format!("Every figure is exact, with no sampling error{but}.")];
     }
     let noun = if results.about.kind == Kind::Worth { "variant" } else { "cell" };
     let mut sentences = Vec::new();

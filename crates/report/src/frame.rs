@@ -47,6 +47,16 @@ impl<'a> Frame<'a> {
         self.table.main_figure() == Some("win_a")
     }
 
+    /// The table `encounters`, if the study is a series of several.
+    pub(crate) fn series(results: &'a Results) -> Option<Self> {
+        Self::of(results, "encounters").filter(|table| table.varies(&table.own("encounter")))
+    }
+
+    /// In `encounters`, the name of a column of Quintain's, which gives way to any of the user's.
+    pub(crate) fn own(&self, column: &str) -> String {
+        Some(format!("encounter.{column}")).filter(|moved| self.has(moved)).unwrap_or_else(|| column.into())
+    }
+
     pub(crate) fn has(&self, column: &str) -> bool {
         self.table.column(column).is_some()
     }

@@ -1,7 +1,7 @@
 //! Columns and values as a reader would say them.
 
 use quintain_results::format::{Unit, capitalised, lowered, written};
-use quintain_results::{ColumnSpec, Interval, Kind, Look, Plot, Results, Role, Table, Value};
+use quintain_results::{About, ColumnSpec, Interval, Kind, Look, Plot, Results, Role, Table, Value};
 
 use crate::frame::{Frame, axes};
 
@@ -80,9 +80,16 @@ impl<'a> Names<'a> {
 
     /// What a sentence calls `win_a`. A label such as "Party wins" names the side.
     fn win_rate(&self) -> String {
-        let labelled = self.chosen("win_a").and_then(|label| Some(lowered(label.strip_suffix(" wins")?)));
-        let side = self.side(0);
-        match labelled.filter(|name| *name != lowered(&side)) {
+        let (side, About { title, question, .. }) = (self.side(0), &self.results.about);
+        // One word may be a name, such as Zoë, unless the scenario writes it in lower case too.
+        let spelt = |name: &str| match lowered(name) {
+            common if name.contains(' ') || format!("{title} {question:?} {side}").contains(&common) => {
+                common
+            }
+            _ => name.to_owned(),
+        };
+        let labelled = self.chosen("win_a").and_then(|label| Some(spelt(label.strip_suffix(" wins")?)));
+        match labelled.filter(|name| lowered(name) != lowered(&side)) {
             Some(name) => win_rate_of(&name),
             None if self.is_axis("fight.a") && !self.is_axis("fight.b") => {
                 format!("the win rate against {}", with_article(&self.side(1)))

@@ -59,9 +59,7 @@ pub(crate) fn tables(results: &Results) -> Vec<(String, Listing)> {
         }
         tables.push(("Every result".into(), listing));
     }
-    if let Some(encounters) =
-        Frame::of(results, "encounters").filter(|table| table.rows.len() > cells.rows.len())
-    {
+    if let Some(encounters) = Frame::series(results) {
         let mut listing = listed(&encounters, &Vec::from_iter(encounters.table.keys().map(String::from)));
         listing.note.insert_str(
             0,

@@ -14,6 +14,7 @@ const MODULES: &[(&str, &str)] = embedded![
     "5e",
     "actions",
     "armor-wear",
+    "best-target",
     "cardio",
     "caustic",
     "core",

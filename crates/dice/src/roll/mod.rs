@@ -7,7 +7,8 @@ mod cards;
 mod names;
 mod pools;
 
-use rand::{Rng, RngExt};
+use rand::{Rng, RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
 use smallvec::SmallVec;
 
 use crate::term::limits;
@@ -23,7 +24,12 @@ pub struct Throw {
     pub faces: Vec<Value>,
 }
 
-/// Rolls once. A term without dice is simply worked out.
+/// The value of a term that has no dice.
+pub fn work_out(term: &Term, inputs: &[Value]) -> Result<Value, DiceError> {
+    roll(term, inputs, &mut Xoshiro256PlusPlus::seed_from_u64(0))
+}
+
+/// Rolls once.
 pub fn roll(term: &Term, inputs: &[Value], rng: &mut impl Rng) -> Result<Value, DiceError> {
     Roller::new(inputs, rng).value(term)
 }

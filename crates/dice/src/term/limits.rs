@@ -3,12 +3,17 @@
 use crate::{DiceError, Math, Value};
 
 /// The most dice that one `NdS` may ask for.
-const DICE: i64 = 10_000;
+pub const DICE: i64 = 10_000;
 const SIDES: i64 = 1_000_000;
 /// The largest face either side of zero. It keeps every sum of faces far from overflow.
 const FACE: i64 = 1_000_000_000;
 /// The most dice that one roll may throw or handle, with all its explosions and rerolls.
 pub(crate) const STEPS: u64 = 1_000_000;
+
+/// Whether so many dice of so many sides can be thrown.
+pub fn check_dice(count: &Value, size: &Value) -> Result<(), DiceError> {
+    dice(count).and(sides(size)).map(drop)
+}
 
 pub(crate) fn dice(count: &Value) -> Result<usize, DiceError> {
     let count = not_negative(count, "the number of dice")?;

@@ -8,8 +8,8 @@ use crate::{mean, read, term, try_odds};
 #[test]
 fn solving_and_throwing_give_the_same_reason() {
     let rolls = [
-        ("1000000000d1000000000", "too many"),
-        ("d1000000000", "1,000,000 sides"),
+        ("(1000000000 * d1)d1000000000", "too many"),
+        ("d(1000000000 * d1)", "1,000,000 sides"),
         ("d(d2 - 1)", "cannot have 0 sides"),
         ("(d4 - 2)d6", "cannot be -1"),
         ("(d2 / 2)d6", "whole number"),

@@ -17,6 +17,8 @@ use crate::{FightResult, Setup, Side, Stop, Watch};
 
 /// What one more condition must gain, as a share of the goal's spread: for a score, a fifth of a point.
 const PRICE: f64 = 0.004;
+/// What a tactic must gain, likewise, to be told though it has no formula.
+const UNWRITTEN: f64 = 0.03;
 /// A gap between options that is smaller than this share of it is a tie.
 const TIE: f64 = 1e-6;
 
@@ -76,6 +78,8 @@ pub struct OptionUse {
     pub open: u64,
     pub taken: u64,
     pub needed: u64,
+    /// Whether it could be struck out, together with the other spare ones, at no loss.
+    pub is_spare: bool,
 }
 
 /// The trials play the run's own fights, up to `fights`. `None` if nobody has a choice.
@@ -204,11 +208,11 @@ impl Counsellor<'_> {
             squad,
             name: choice.name.clone(),
             words: short.words(&vocabulary),
-            formula: takes_formula.then(|| short.formula(&vocabulary)),
+            formula: (takes_formula && short.is_written(signs)).then(|| short.formula(&vocabulary)),
             trials,
             options,
-            sightings: sightings(&self.records, &vocabulary),
-            map: map(&self.records, &vocabulary),
+            sightings: sightings(&self.records, &vocabulary, &short),
+            map: map(&self.records, &vocabulary, &short),
         })
     }
 
@@ -240,6 +244,16 @@ impl Counsellor<'_> {
                 it.needed += u64::from(option == record.taken && is_clear);
             }
         }
+        // Of options that are alike, such as two of the same enemy, the one that is taken most is kept.
+        let mut unneeded: Vec<_> =
+            uses.iter().filter(|it| it.1.needed == 0).map(|it| (it.1.taken, *it.0)).collect();
+        unneeded.sort_unstable();
+        for (_, spare) in unneeded {
+            let will_do =
+                |&(option, regret): &(i64, f32)| option != spare && regret <= tie && !uses[&option].is_spare;
+            let is_spare = self.records.iter().all(|record| record.regrets.iter().any(will_do));
+            uses.entry(spare).and_modify(|it| it.is_spare = is_spare);
+        }
         uses.into_values().collect()
     }
 
@@ -247,9 +261,14 @@ impl Counsellor<'_> {
     /// them came to, since a short tactic gets into straits that best play never sees.
     fn short_tactic(&self, takes_formula: bool) -> Result<Tactic, Stop> {
         let (all, player) = (&self.watcher.signs[self.side as usize], &self.watcher.policy.player);
-        let mut signs: Vec<_> = all.iter().enumerate().collect();
-        signs.retain(|(_, sign)| if takes_formula { sign.formula.is_some() } else { sign.name.is_some() });
+        let named: Vec<_> = all.iter().enumerate().filter(|(_, sign)| sign.name.is_some()).collect();
+        let written: Vec<_> = named.iter().copied().filter(|(_, sign)| sign.formula.is_some()).collect();
+        let sets =
+            if takes_formula && written.len() < named.len() { vec![written, named] } else { vec![named] };
         let (price, mut tried) = (PRICE * self.spread, Vec::<(Tactic, f64)>::new());
+        let fits = |records: &[&Record], fights| {
+            sets.iter().flat_map(|signs| fit(records, fights, signs, price)).collect()
+        };
         let mut best_of = |tactics: Vec<Tactic>| -> Result<Tactic, Stop> {
             for tactic in tactics {
                 if tried.iter().all(|(known, _)| *known != tactic) {
@@ -258,7 +277,9 @@ impl Counsellor<'_> {
                     let played = self.watcher.play(3, fights, self.work, Some((self.subject, &pick)))?;
                     let [mean, _] =
                         mean_and_deviation(played.iter().map(|fight| player.goal(self.side, fight)));
-                    let merit = mean * player.sign(self.side) - price * tactic.size() as f64;
+                    let unwritten =
+                        f64::from(takes_formula && !tactic.is_written(all)) * UNWRITTEN * self.spread;
+                    let merit = mean * player.sign(self.side) - price * tactic.size() as f64 - unwritten;
                     tried.push((tactic, merit));
                 }
             }
@@ -268,12 +289,12 @@ impl Counsellor<'_> {
                 .max_by(|a, b| a.1.total_cmp(&b.1))
                 .map_or(Tactic::always(0), |it| it.0.clone()))
         };
-        let first = best_of(fit(&self.records, self.fights, &signs, price))?;
+        let first = best_of(fits(&self.records, self.fights))?;
         let (mut more, fights) =
             self.watcher.records(Some((self.subject, &|it: &Situation| first.pick(all, it))))?;
         let more = more.remove(&self.subject).unwrap_or_default();
         let both: Vec<_> = self.records.iter().copied().chain(&more).collect();
-        best_of(fit(&both, self.fights + fights.len(), &signs, price))
+        best_of(fits(&both, self.fights + fights.len()))
     }
 
     fn trial(&self, play: Alternative, fights: &[FightResult], best: &[FightResult]) -> Trial {

@@ -15,8 +15,8 @@ use smallvec::SmallVec;
 
 use super::network::{Input, Network, Trainer};
 use super::player::{PRACTICE, Player, at_random, luck, rounds};
-use super::signs::{self, Sign, number};
-use crate::ir::{Kind, Situation, each_option};
+use super::senses::Senses;
+use crate::ir::{Situation, each_option};
 use crate::{FightResult, Setup, Side, Stop, Watch};
 
 /// How many choices each side makes in practice. Where choices are rare, so many rounds count as one.
@@ -26,15 +26,12 @@ const ROUNDS_TO_A_CHOICE: u64 = 8;
 /// The most fights, and choices, that are played at random to see what the inputs range over.
 const PILOT: [usize; 2] = [4_000, 200_000];
 
-/// An input is given as a number, and as which of so many equal classes it is in.
-const CLASSES: u32 = 16;
-
 /// The choices that are played before any is learned from, and those that make one step.
 const LESSON: u64 = 4_096;
 const STEP: usize = 128;
 
 const RATE: f32 = 0.003;
-const LAMBDA: f32 = 0.7;
+const LAMBDA: f32 = 0.5;
 
 /// An option is tried a quarter as often as the best if it seems worse by this share of the goal's spread, and is
 /// never tried less often than so.
@@ -52,15 +49,6 @@ struct Mind {
     /// Its goal is the middle, plus the network's worth times the unit. A goal that is best low has a unit below 0.
     middle: f32,
     unit: f32,
-}
-
-/// Turns a situation into a network's inputs.
-struct Senses {
-    signs: Vec<Sign>,
-    /// For each choice, the first of the numbers that are its own, and the first of its outputs.
-    choices: Vec<(usize, usize)>,
-    /// The least and the most of each number, as far as has been seen.
-    ranges: Vec<[f64; 2]>,
 }
 
 /// A choice that was made in practice.
@@ -81,57 +69,6 @@ struct Lesson {
     inputs: Vec<Input>,
     /// Each option's output, and the chance that it had of being taken.
     options: Vec<(usize, f32)>,
-}
-
-impl Senses {
-    fn new(setup: &Setup, player: &Player, side: Side) -> (Self, usize) {
-        let signs = signs::signs(setup, &player.plan, side);
-        let (mut numbers, mut outputs, mut choices) = (signs.len() + 1, 1, Vec::new());
-        for choice in &player.plan.choices {
-            choices.push((numbers, outputs));
-            (numbers, outputs) = (numbers + choice.kinds.len(), outputs + choice.width);
-        }
-        (Self { signs, choices, ranges: vec![[f64::INFINITY, f64::NEG_INFINITY]; numbers] }, outputs)
-    }
-
-    fn numbers(&self, situation: &Situation, mut visit: impl FnMut(usize, f64)) {
-        signs::read(&self.signs, situation).enumerate().for_each(|(place, value)| visit(place, value));
-        visit(self.signs.len(), situation.who() as f64);
-        let kinds = &situation.plan.choices[situation.choice].kinds;
-        for (place, (&kind, &bits)) in
-            (self.choices[situation.choice.index()].0..).zip(kinds.iter().zip(situation.values()))
-        {
-            let total = || situation.hands.decode(kind, bits).number().unwrap_or(0.0);
-            visit(place, if kind == Kind::Hand { total() } else { number(kind, bits) });
-        }
-    }
-
-    fn inputs(&self, situation: &Situation, mut add: impl FnMut(Input)) {
-        add((situation.choice.index() as u32, 1.0));
-        self.numbers(situation, |place, value| {
-            let ([least, most], first) =
-                (self.ranges[place], self.choices.len() as u32 + place as u32 * (1 + CLASSES));
-            let share =
-                if most > least { (value - least) / (most - least) } else { value - least + 0.5 } as f32;
-            if most > least || (most == least && value != least) {
-                add((first, (2.0 * share - 1.0).clamp(-3.0, 3.0)));
-                add((first + 1 + ((share * CLASSES as f32) as u32).min(CLASSES - 1), 1.0));
-            }
-        });
-    }
-
-    /// The classes start with no say, so that what is learned first is smooth.
-    fn first_weights(&self) -> Vec<f32> {
-        let size =
-            1.5 / (self.ranges.iter().filter(|[least, most]| most > least).count().max(1) as f32).sqrt();
-        let of_number = [size].into_iter().chain([0.0; CLASSES as usize]);
-        self.choices.iter().map(|_| 0.5).chain(self.ranges.iter().flat_map(|_| of_number.clone())).collect()
-    }
-
-    fn outputs(&self, situation: &Situation) -> impl Iterator<Item = usize> + use<> {
-        let first = self.choices[situation.choice.index()].1;
-        each_option(situation.options()).map(move |place| first + place as usize)
-    }
 }
 
 /// The place of the first that is highest.
@@ -225,11 +162,8 @@ fn pilot(player: &Player, setup: &Setup, watch: &Watch) -> Result<[Option<(Mind,
     let seen = RefCell::new([Side::A, Side::B].map(|side| (Senses::new(setup, player, side), 0usize, side)));
     let watcher = |situation: &Situation| {
         let ((senses, _), count, _) = &mut seen.borrow_mut()[situation.side() as usize];
-        let mut ranges = std::mem::take(&mut senses.ranges);
-        senses.numbers(situation, |place, value| {
-            ranges[place] = [ranges[place][0].min(value), ranges[place][1].max(value)]
-        });
-        (senses.ranges, *count) = (ranges, *count + 1);
+        senses.widen(situation);
+        *count += 1;
         at_random(situation)
     };
     let mut fights = Vec::<FightResult>::new();
@@ -237,7 +171,8 @@ fn pilot(player: &Player, setup: &Setup, watch: &Watch) -> Result<[Option<(Mind,
         let first = PRACTICE + fights.len() as u64;
         fights.extend(player.play_once(0, first..first + 4, &watcher, watch)?);
     }
-    Ok(seen.into_inner().map(|((senses, outputs), count, side)| {
+    Ok(seen.into_inner().map(|((mut senses, outputs), count, side)| {
+        senses.find_peers();
         let ((middle, spread), network) =
             (player.spread(side, &fights), Network::new(senses.first_weights(), outputs));
         let mind = Mind { senses, network, middle: middle as f32, unit: (spread * player.sign(side)) as f32 };

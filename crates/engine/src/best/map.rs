@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 
 use super::records::{Record, class_of, classes};
 use super::signs::Sign;
-use super::tactic::Vocabulary;
+use super::tactic::{Tactic, Vocabulary};
 use crate::ir::Kind;
 
 /// The classes of each sign when they are judged, and on the map.
@@ -44,20 +44,29 @@ pub struct Sighting {
 }
 
 /// The signs that have names and more than one value, each with its classes.
-fn varying(records: &[&Record], signs: &[Sign], most: usize) -> Vec<(usize, Vec<f64>)> {
-    let named = (0..signs.len()).filter(|&sign| signs[sign].name.is_some());
-    named.map(|sign| (sign, classes(records, sign, most))).filter(|(_, tops)| tops.len() > 1).collect()
+///
+/// The round stands in for so much else that it would crowd out the tracks. So it is left out, unless the `short`
+/// tactic goes by it or there would be fewer signs than are `needed`.
+fn varying(
+    records: &[&Record],
+    (signs, short): (&[Sign], &Tactic),
+    most: usize,
+    needed: usize,
+) -> Vec<(usize, Vec<f64>)> {
+    let named = (0..signs.len()).filter(|&sign| signs[sign].name.is_some() && !signs[sign].is_lead());
+    let mut all: Vec<_> = named.map(|sign| (sign, classes(records, sign, most))).collect();
+    all.retain(|(_, tops)| tops.len() > 1);
+    if all.len() > needed {
+        all.retain(|&(sign, _)| !signs[sign].is_round() || short.signs().any(|used| used == sign));
+    }
+    all
 }
 
 /// The pair by which alone one could choose with the least regret.
-fn weightiest(records: &[&Record], signs: &[Sign]) -> Option<[usize; 2]> {
+fn weightiest(records: &[&Record], signs: &[Sign], short: &Tactic) -> Option<[usize; 2]> {
     let records: Vec<_> = records.iter().copied().step_by((records.len() / RECORDS) | 1).collect();
-    let mut columns = varying(&records, signs, COARSE);
+    let mut columns = varying(&records, (signs, short), COARSE, 2);
     columns.retain(|&(sign, _)| signs[sign].kind != Kind::Word);
-    // The round stands in for so much else that it would crowd out the tracks.
-    if columns.len() > 2 {
-        columns.retain(|&(sign, _)| !signs[sign].is_round());
-    }
     let options = super::fit::most_right(&records);
     let regret = |record: &Record, wanted: i64| {
         record.regrets.iter().min_by_key(|(option, _)| option.abs_diff(wanted)).map_or(0.0, |it| it.1)
@@ -98,8 +107,8 @@ fn steps(records: &[&Record], sign: usize) -> Vec<f64> {
     multiples.map(|multiple| (multiple as f64 * step * 1e3).round() / 1e3).collect()
 }
 
-pub(super) fn map(records: &[&Record], it: &Vocabulary) -> Option<Map> {
-    let pair = weightiest(records, it.signs)?;
+pub(super) fn map(records: &[&Record], it: &Vocabulary, short: &Tactic) -> Option<Map> {
+    let pair = weightiest(records, it.signs, short)?;
     let (tops, mut tiles) = (pair.map(|sign| steps(records, sign)), BTreeMap::<_, BTreeMap<i64, u64>>::new());
     let none: BTreeMap<_, _> = records.iter().map(|record| (record.taken, 0)).collect();
     for record in records {
@@ -118,12 +127,14 @@ pub(super) fn map(records: &[&Record], it: &Vocabulary) -> Option<Map> {
     })
 }
 
-/// The commonest first. The round is left out, unless it is all that there is to go by.
-pub(super) fn sightings(records: &[&Record], it: &Vocabulary) -> Vec<Sighting> {
-    let mut shown: Vec<_> =
-        varying(records, it.signs, usize::MAX).into_iter().map(|(sign, _)| sign).collect();
-    if shown.len() > 1 {
-        shown.retain(|&sign| !it.signs[sign].is_round());
+/// The commonest first.
+pub(super) fn sightings(records: &[&Record], it: &Vocabulary, short: &Tactic) -> Vec<Sighting> {
+    let mut shown: Vec<usize> = Vec::new();
+    for (sign, _) in varying(records, (it.signs, short), usize::MAX, 1) {
+        // The chooser's own track comes again under their name.
+        if !shown.iter().any(|&known| records.iter().all(|it| it.signs[known] == it.signs[sign])) {
+            shown.push(sign);
+        }
     }
     let mut all = FxHashMap::<_, (usize, u64, f64)>::default();
     for (place, record) in records.iter().enumerate() {

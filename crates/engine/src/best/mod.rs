@@ -9,6 +9,7 @@ mod map;
 mod network;
 mod player;
 mod records;
+mod senses;
 mod signs;
 mod tactic;
 
@@ -103,7 +104,7 @@ fn key(plan: &Plan, setup: &Setup) -> String {
 
 fn find(player: &Player, setup: &Setup, watch: &Watch) -> Result<Found, Stop> {
     if setup.best.method != Some(Method::Learned) {
-        match solve_game(&player.plan, &setup.best.goals, watch) {
+        match solve_game(player.plan(), &setup.best.goals, watch) {
             Err(Stop::Fault(fault)) if is_too_large(&fault) && setup.best.method.is_none() => {}
             Err(Stop::Fault(fault)) if is_too_large(&fault) => {
                 let learning =
@@ -123,7 +124,7 @@ pub fn method_of(setup: &Setup, watch: &Watch) -> Result<Option<Method>, Stop> {
 
 /// The findings of endlessly many fights, or an error if there are too many states.
 pub fn solve(setup: &Setup, watch: &Watch) -> Result<Findings, Stop> {
-    match Policy::of(setup, watch)?.as_ref().map(|policy| (&*policy.found, &policy.player.plan)) {
+    match Policy::of(setup, watch)?.as_ref().map(|policy| (&*policy.found, policy.player.plan())) {
         None => exact::solve(setup, None, watch),
         Some((Found::Solved(solution), _)) => {
             exact::solve(setup, Some(&|situation| solution.best(situation)), watch)

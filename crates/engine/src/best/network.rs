@@ -7,6 +7,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 const WIDTH: usize = 32;
 
+/// A unit that is off still passes on this share, or it could never be turned on again.
+const LEAK: f32 = 0.05;
+
 type Row = [f32; WIDTH];
 
 /// An input by its number, and its value.
@@ -45,14 +48,13 @@ fn dot(a: &Row, b: &Row) -> f32 {
 }
 
 fn rectified(mut row: Row) -> Row {
-    row.iter_mut().for_each(|unit| *unit = if *unit > 0.0 { *unit } else { 0.0 });
+    row.iter_mut().for_each(|unit| *unit = if *unit > 0.0 { *unit } else { LEAK * *unit });
     row[0] = 1.0;
     row
 }
 
-/// No slope passes through a unit that is off.
 fn through(mut slopes: Row, units: &Row) -> Row {
-    slopes.iter_mut().zip(units).for_each(|(slope, &unit)| *slope = if unit > 0.0 { *slope } else { 0.0 });
+    slopes.iter_mut().zip(units).for_each(|(slope, &unit)| *slope *= if unit > 0.0 { 1.0 } else { LEAK });
     slopes[0] = 0.0;
     slopes
 }

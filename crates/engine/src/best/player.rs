@@ -2,24 +2,20 @@
 
 use std::cell::RefCell;
 use std::ops::Range;
-use std::sync::OnceLock;
 
-use crate::backend::{Backend, Batch, Cut, Results};
+use crate::backend::{Batch, Results};
 use crate::dice::Path;
 use crate::ir::{Chooser, Plan, Situation, each_option};
-use crate::native::Native;
-use crate::scalar::{Effort, Interpreter};
+use crate::ways::{Way, Ways};
 use crate::{FightResult, Goal, Side, Stop, Watch};
 
 /// No run reaches the fights from this number on, so nothing is measured on the fights that it was found with.
 pub(super) const PRACTICE: u64 = 1 << 62;
 
 pub(super) struct Player {
-    pub plan: Plan,
+    ways: Ways,
     /// For each side that has a goal, its place among the gauges. Then 1 if more of it is better, or else -1.
     aims: [(Option<usize>, f64); 2],
-    native: OnceLock<Option<Native>>,
-    interpreter: OnceLock<Interpreter>,
 }
 
 /// Luck for a choice, apart from that of the dice.
@@ -42,7 +38,11 @@ impl Player {
         let place = |side: usize| goals[..side].iter().flatten().count();
         let aims = [0, 1]
             .map(|side| goals[side].as_ref().map_or((None, 1.0), |goal| (Some(place(side)), goal.sign())));
-        Self { plan, aims, native: OnceLock::new(), interpreter: OnceLock::new() }
+        Self { ways: Ways::new(plan), aims }
+    }
+
+    pub(super) fn plan(&self) -> &Plan {
+        &self.ways.plan
     }
 
     /// What a fight came to for a side: its goal, or else its score.
@@ -97,22 +97,9 @@ impl Player {
         chooser: &Chooser,
         watch: &Watch,
     ) -> Result<Vec<FightResult>, Stop> {
-        let play = |backend: &dyn Backend| {
-            let mut results = Results::Each(Vec::new());
-            let batch = Batch { plan: &self.plan, seed, fights: fights.clone(), watch, chooser };
-            backend.play(&batch, &mut results).map(|()| results)
-        };
-        let native = self.native.get_or_init(|| Native::new(&self.plan)).as_ref();
-        let played = match native.map_or(Err(Cut::Unfit), |native| play(native)) {
-            Err(Cut::Unfit) => {
-                play(self.interpreter.get_or_init(|| Interpreter::new(&self.plan, Effort::Quick)))
-            }
-            played => played,
-        };
-        match played {
-            Err(Cut::Stop(stop)) => Err(stop),
-            Ok(Results::Each(each)) if watch(0) => Ok(each.into_iter().map(|(_, fight)| fight).collect()),
-            _ => Err(Stop::Interrupted),
-        }
+        let batch = Batch { plan: self.plan(), seed, fights, watch, chooser };
+        let played =
+            self.ways.play(&batch, &Results::Each(Vec::new()), || Ok(self.ways.first_from(Way::Native)))?;
+        if watch(0) { Ok(played.into_each()) } else { Err(Stop::Interrupted) }
     }
 }

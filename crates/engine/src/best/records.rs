@@ -40,7 +40,7 @@ pub(super) type Override<'a> = dyn Fn(&Situation) -> Option<u32> + Sync + 'a;
 
 impl<'a> Watcher<'a> {
     pub(super) fn new(setup: &crate::Setup, policy: &'a Policy, watch: &'a Watch<'a>) -> Self {
-        let plan = &policy.player.plan;
+        let plan = policy.player.plan();
         let place = |number: usize| {
             let choice = &plan.choices[number];
             (&choice.name, std::sync::Arc::as_ptr(&choice.at.source), &choice.at.range)
@@ -53,7 +53,7 @@ impl<'a> Watcher<'a> {
     }
 
     pub(super) fn plan(&self) -> &'a Plan {
-        &self.policy.player.plan
+        self.policy.player.plan()
     }
 
     fn subject(&self, situation: &Situation) -> Subject {

@@ -1,20 +1,26 @@
 //! Signs: the numbers that a player could go by, such as their own hit points or their enemy's.
 
+use std::collections::BTreeMap;
+
 use quintain_lang::program::Owner;
 use quintain_lang::{Purpose, Source, Span};
 
-use crate::ir::{ArrayId, Bits, Kind, Plan, Situation, real};
-use crate::{Setup, Side};
+use crate::ir::{ArrayId, Bits, Choice, Kind, Plan, Situation, real};
+use crate::{Play, Setup, Side};
 
 /// The most signs that are of particular fighters.
 const OF_MEMBERS: usize = 64;
 
 /// Arrays go by their places among those in view, and so do the rows of those that are shared.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 enum Place {
     Own(usize),
     /// That of the first enemy who is standing.
     Enemy(usize),
+    /// By how much the chooser's is over that enemy's.
+    Lead(usize),
+    /// A `let`, with its place among the values in view at each choice.
+    Let(Vec<Option<usize>>),
     Member(usize, Side, i64),
     Fight(usize),
     /// With whether it is the enemy's side.
@@ -39,6 +45,15 @@ pub(super) struct Sign {
 impl Sign {
     pub(super) fn is_round(&self) -> bool {
         matches!(self.place, Place::Round)
+    }
+
+    /// Such a sign only follows from two others.
+    pub(super) fn is_lead(&self) -> bool {
+        matches!(self.place, Place::Lead(_))
+    }
+
+    pub(super) fn is_let(&self) -> bool {
+        matches!(self.place, Place::Let(_))
     }
 }
 
@@ -69,7 +84,9 @@ pub(super) fn signs(setup: &Setup, plan: &Plan, side: Side) -> Vec<Sign> {
     };
     let (enemy, has_enemy) =
         (if is_taken("enemy") { "first(enemies(me))" } else { "enemy" }, !plan.roster.line_ups[1].is_empty());
-    let about = |array: ArrayId| (written(&plan.code.arrays[array].name), plan.code.arrays[array].kind);
+    let track =
+        |array: ArrayId| program.tracks.iter().position(|it| *it.name == *plan.code.arrays[array].name);
+    let about = |array| (track(array).and_then(|it| program.written_track(it)), plan.code.arrays[array].kind);
     let mut add_both = |[own, other]: [Place; 2], (name, kind): (Option<String>, Kind)| {
         let mine = name.as_ref().map(|name| if is_value(name) { format!("me.{name}") } else { name.clone() });
         add(own, kind, name.clone(), mine);
@@ -83,8 +100,8 @@ pub(super) fn signs(setup: &Setup, plan: &Plan, side: Side) -> Vec<Sign> {
     }
     let (mut first, mut of_fight) = (0, Vec::new());
     for &array in &plan.seen.shared {
-        let (name, rows) = (&*plan.code.arrays[array].name, plan.code.arrays[array].rows as usize);
-        match program.tracks.iter().find(|track| track.name == name).map(|track| track.owner) {
+        let rows = plan.code.arrays[array].rows as usize;
+        match track(array).map(|track| program.tracks[track].owner) {
             Some(Owner::Side) => add_both([false, true].map(|other| Place::Side(first, other)), about(array)),
             _ => of_fight.extend((first..first + rows).map(|row| (row, about(array)))),
         }
@@ -93,10 +110,25 @@ pub(super) fn signs(setup: &Setup, plan: &Plan, side: Side) -> Vec<Sign> {
     for (row, (name, kind)) in of_fight {
         add(Place::Fight(row), kind, name.clone(), name.filter(|name| !is_value(name)));
     }
+    let in_view = || plan.choices.iter().flat_map(|choice| &choice.lets).filter(|it| it.place.is_some());
+    for (name, kind) in BTreeMap::from_iter(in_view().map(|it| (&it.name, it.kind))) {
+        let place =
+            |choice: &Choice| choice.lets.iter().rfind(|it| it.name == *name && it.kind == kind)?.place;
+        add(Place::Let(plan.choices.iter().map(place).collect()), kind, Some(name.clone()), None);
+    }
+    for (place, &array) in plan.seen.by_fighter.iter().enumerate().skip(1).filter(|_| has_enemy) {
+        if let (Some(name), Kind::Whole) = about(array) {
+            let formula = format!("{}{name} - {enemy}.{name}", if is_value(&name) { "me." } else { "" });
+            add(Place::Lead(place), Kind::Whole, Some(format!("the lead in {name}")), Some(formula));
+        }
+    }
     let mut add_count = |place, name: &str, formula: &str| {
         add(place, Kind::Whole, Some(name.into()), (!is_taken(formula)).then(|| formula.into()));
     };
-    add_count(Place::Round, "the round", "round");
+    match setup.play {
+        Play::Fight { .. } => add_count(Place::Round, "the round", "round"),
+        Play::Timeline { .. } => add_count(Place::Round, "the step", "step"),
+    }
     if plan.encounters > 1 {
         add_count(Place::Encounter, "the encounter", "encounter");
     }
@@ -122,14 +154,6 @@ pub(super) fn signs(setup: &Setup, plan: &Plan, side: Side) -> Vec<Sign> {
     signs
 }
 
-/// A track's name as the rules write it, unless it is only the engine's or the language's own.
-fn written(name: &str) -> Option<String> {
-    match name.rsplit_once("__") {
-        Some((list, place)) => place.parse::<u32>().ok().map(|place| format!("{list}[{place}]")),
-        None => (!name.starts_with('$')).then(|| name.to_owned()),
-    }
-}
-
 fn other(side: Side) -> Side {
     if side == Side::A { Side::B } else { Side::A }
 }
@@ -142,6 +166,10 @@ pub(super) fn read<'a>(signs: &'a [Sign], situation: &'a Situation) -> impl Iter
         let bits = match sign.place {
             Place::Own(array) => row(array, situation.who()),
             Place::Enemy(array) => row(array, enemy),
+            Place::Lead(array) => row(array, situation.who()).saturating_sub(row(array, enemy)),
+            Place::Let(ref places) => {
+                places[situation.choice.index()].map_or(0, |place| situation.values()[place])
+            }
             Place::Member(array, side, place) => {
                 row(array, situation.line_up(side).nth(place as usize).unwrap_or(0))
             }

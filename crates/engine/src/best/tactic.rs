@@ -57,6 +57,16 @@ impl Tactic {
         self.rules.iter().map(|(conditions, _)| conditions.len()).sum()
     }
 
+    /// The signs that it goes by.
+    pub(super) fn signs(&self) -> impl Iterator<Item = usize> {
+        self.rules.iter().flat_map(|(conditions, _)| conditions).map(|condition| condition.sign)
+    }
+
+    /// Whether a formula can read them all.
+    pub(super) fn is_written(&self, signs: &[Sign]) -> bool {
+        self.signs().all(|sign| signs[sign].formula.is_some())
+    }
+
     /// Where its option is not open, the nearest that is.
     pub(super) fn pick(&self, signs: &[Sign], situation: &Situation) -> Option<u32> {
         let shown: SmallVec<[f64; 32]> =
@@ -123,7 +133,10 @@ impl Tactic {
             it.stat.unwrap_or_default().trim_end_matches("_when").replace('_', " "),
             tests.clone().collect::<Vec<_>>().join(", or when "),
         );
+        let is_verb = it.stat.is_some_and(|stat| stat.ends_with("_when"));
         let option = |option| match (it.option)(option).as_str() {
+            "true" if is_verb => verb.clone(),
+            "false" if is_verb => format!("do not {verb}"),
             "true" => "yes".to_owned(),
             "false" => "no".to_owned(),
             other => other.trim_matches('"').to_owned(),

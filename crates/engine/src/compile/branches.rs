@@ -185,13 +185,13 @@ impl Compiler<'_> {
     pub(super) fn call(&mut self, rule: RuleId, arguments: Vec<Val>, at: &Span) -> Result<Val> {
         let called = &self.program.rules[rule];
         let frame = Frame { roller: self.frame.roller, ..Frame::new(Some(rule), arguments, called.locals) };
-        let caller = std::mem::replace(&mut self.frame, frame);
+        self.push_frame(frame);
         let value = match &called.body[..] {
             _ if called.origin == Origin::Field => self.next_part(|this| this.row_field(called, at)),
             [Stmt { kind: StmtKind::Return(Some(value)), .. }] => self.expr(value),
             body => self.next_part(|this| this.body(body, at)),
         };
-        self.frame = caller;
+        self.pop_frame();
         value
     }
 

@@ -6,13 +6,13 @@ use quintain_lang::{Diagnostic, Span};
 use rustc_hash::FxHashSet;
 
 use super::groups::Members;
-use super::value::Val;
+use super::value::{Scalar, Val};
 use super::{Compiler, Result};
 use crate::ir::{
-    Choice, ChoiceId, Choose, Fault, Inst, Interval, Kind, MOST_OPTIONS, ONE, OptionNames, Own, Plan, Seen,
-    Stage, Ty, Value, WholeOp, ZERO,
+    Choice, ChoiceId, Choose, Fault, Inst, Interval, Kind, Let, MOST_OPTIONS, ONE, OptionNames, Own, Plan,
+    Seen, Stage, Ty, Value, WholeOp, ZERO,
 };
-use crate::{Play, Setup};
+use crate::{Play, Setup, Side};
 
 /// A choice that is no stat's goes by its text, up to this length.
 const LONGEST_NAME: usize = 40;
@@ -220,6 +220,7 @@ impl Compiler<'_> {
             is_at_once: [me.low < first_of_b, me.high >= first_of_b].map(|may| may && self.down.frozen),
             stage: Stage::Start,
             kinds: Vec::new(),
+            lets: self.lets(),
         });
         let (choice, options) =
             (ChoiceId::new(self.choices.len() - 1), self.ir.whole(WholeOp::Max, options, ONE));
@@ -228,6 +229,26 @@ impl Compiler<'_> {
         // What is loaded again need not be in view twice.
         self.ir.forget_all();
         Ok(into)
+    }
+
+    /// Each number and word that the rules under way have named.
+    fn lets(&self) -> Vec<Let> {
+        let one = |name: String, value: &Val| match *value {
+            Val::Scalar(Scalar { value, kind }) => Some(Let { name, kind, value, place: None }),
+            Val::Named(value, _) => Some(Let { name, kind: Kind::Whole, value, place: None }),
+            _ => None,
+        };
+        let mut lets = Vec::new();
+        for frame in self.callers.iter().chain([&self.frame]) {
+            for (name, local) in &frame.names {
+                match &frame.locals[*local] {
+                    Val::List(items) => lets
+                        .extend((1..).zip(items).filter_map(|(at, item)| one(format!("{name}[{at}]"), item))),
+                    value => lets.extend(one(name.clone(), value)),
+                }
+            }
+        }
+        lets
     }
 
     /// Compiles what only looks at the fight.
@@ -254,7 +275,7 @@ pub(super) fn finish(plan: &mut Plan, setup: &Setup) -> Result<()> {
             .at(&first.at)
             .help("give it a goal under [best], as in `a.highest = \"hp\"`"));
     }
-    refuse_secrets(plan)?;
+    refuse_secrets(plan, setup)?;
     let (mut seen, tracks) = (Seen::default(), &setup.program.tracks);
     seen.by_fighter.push(Own::Standing.array());
     for array in
@@ -279,14 +300,25 @@ fn renumber(block: &mut [Inst], number: &mut impl FnMut(ChoiceId) -> ChoiceId) {
     }
 }
 
-fn refuse_secrets(plan: &Plan) -> Result<()> {
+fn refuse_secrets(plan: &Plan, setup: &Setup) -> Result<()> {
+    let chooses = |side: Side, stat| {
+        let mut squads = (0..setup.squads.len()).filter(|&squad| setup.squads[squad].side == side);
+        squads.any(|squad| setup.formula(squad, stat).is_ok_and(|formula| formula.has_choices()))
+    };
+    let mut shared = plan.choices.iter().filter_map(|choice| choice.stat);
+    let asked =
+        |stat| setup.program.asked_at_once(stat).filter(|_| chooses(Side::A, stat) && chooses(Side::B, stat));
     let by_side = [0, 1].map(|side| plan.choices.iter().find(|choice| choice.is_at_once[side]));
-    let [Some(a), Some(b)] = by_side else { return Ok(()) };
+    let ([a, b], when) = match (by_side, shared.find_map(asked)) {
+        ([Some(a), Some(b)], _) => ([&a.at, &b.at], "in simultaneous turns"),
+        (_, Some(reads)) => (reads, "at once"),
+        _ => return Ok(()),
+    };
     let error =
-        Diagnostic::error("both sides choose in simultaneous turns, so their choices should be secret")
-            .at(&a.at);
-    Err(if a.at.range == b.at.range { error } else { error.also(&b.at, "the other side chooses here") }
+        Diagnostic::error(format!("both sides choose {when}, so their choices should be secret")).at(a);
+    Err(if a.range == b.range { error } else { error.also(b, "the other side chooses here") }
         .note("best play lets a chooser see all that has happened, so whoever came second would know the other's choice")
         .note("the best secret play is often a random mix, which Quintain does not look for")
-        .help("give one side a formula, take turns, or compare fixed tactics in a [tournament], which finds the best mix"))
+        .help("give one side a formula, take turns, or compare fixed tactics in a [tournament], which finds the best mix")
+        .help("if the second chooser is meant to know, put the first choice in a track, in a turn or a line of its own"))
 }

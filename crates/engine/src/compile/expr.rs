@@ -24,9 +24,9 @@ impl Compiler<'_> {
             return Ok(self.literal(constant));
         }
         let frame = Frame::new(self.frame.rule, Vec::new(), formula.locals);
-        let caller = std::mem::replace(&mut self.frame, frame);
+        self.push_frame(frame);
         let value = self.acting(me, |this| this.expr(&formula.expr));
-        self.frame = caller;
+        self.pop_frame();
         value
     }
 

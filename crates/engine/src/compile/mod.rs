@@ -87,6 +87,8 @@ pub(crate) fn compile(setup: &Setup, purpose: Purpose) -> Result<Plan> {
 struct Frame {
     rule: Option<RuleId>,
     locals: Vec<Val>,
+    /// What the rule calls its locals, where there may be choices to tell of.
+    names: Vec<(String, LocalId)>,
     /// Each local that was named or changed, in order, with what it held if it was changed.
     journal: Vec<(LocalId, Option<Val>)>,
     /// The scope that `return` leaves, and each way out of it with what it gives.
@@ -137,6 +139,7 @@ struct Compiler<'a> {
     depth: u32,
     position: Position,
     frame: Frame,
+    callers: Vec<Frame>,
     me: Value,
     /// The wave on the field.
     wave: Value,
@@ -180,6 +183,7 @@ impl<'a> Compiler<'a> {
             depth: 0,
             position: Position::default(),
             frame: Frame::default(),
+            callers: Vec::new(),
             me: ZERO,
             wave: ZERO,
             end_turn: Label::default(),
@@ -203,6 +207,14 @@ impl<'a> Compiler<'a> {
         let done = self.part(self.position.parts, compile);
         self.depth -= 1;
         done
+    }
+
+    fn push_frame(&mut self, frame: Frame) {
+        self.callers.push(std::mem::replace(&mut self.frame, frame));
+    }
+
+    fn pop_frame(&mut self) {
+        self.frame = self.callers.pop().unwrap_or_default();
     }
 
     /// Compiles a part with a path of its own, so that what is folded away in it moves no draw outside it.

@@ -110,7 +110,7 @@ impl Compiler<'_> {
 
     /// Checks a new term, and works it out now if no dice are involved.
     pub(super) fn adopt(&mut self, term: Term, at: &Span) -> Result<Val> {
-        let shape = term.shape(&self.inputs.shapes).map_err(|error| dice::diagnostic(&error, at))?;
+        let shape = term.shape(&self.inputs.shapes).map_err(|error| Diagnostic::of_dice(&error, at))?;
         if term.is_random() {
             return Ok(Val::dice(term, shape));
         }

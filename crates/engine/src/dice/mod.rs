@@ -7,20 +7,13 @@ mod reach;
 mod site;
 mod sites;
 
-use quintain_dice::{DiceError, Math, Op, PoolOp, Term, Value};
-use quintain_lang::{Diagnostic, Span};
-use rand::SeedableRng;
-use rand_xoshiro::SplitMix64;
+use quintain_dice::{Math, Op, PoolOp, Term, Value, work_out};
 
 pub(crate) use self::hands::Hands;
 pub(crate) use self::luck::{Keys, KeysByRound, Luck, Path, Salt};
 pub(crate) use self::odds::Odds;
 pub(crate) use self::site::{Choices, Site};
 pub(crate) use self::sites::{Sites, Specialised};
-
-pub(crate) fn diagnostic(error: &DiceError, at: &Span) -> Diagnostic {
-    Diagnostic::error(error.to_string()).at(at).help(error.help())
-}
 
 pub(crate) fn has_inputs(term: &Term) -> bool {
     match term {
@@ -97,11 +90,6 @@ pub(crate) fn add_to_each(dice: &Term, amount: &Term) -> Term {
         _ => {}
     }
     Term::pool(PoolOp::AddEach, [dice.clone(), amount.clone()])
-}
-
-/// Works out a term that has no dice.
-fn work_out(term: &Term, inputs: &[Value]) -> Result<Value, DiceError> {
-    quintain_dice::roll(term, inputs, &mut SplitMix64::seed_from_u64(0))
 }
 
 /// The value of a term that needs neither dice nor inputs.

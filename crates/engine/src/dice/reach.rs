@@ -1,6 +1,6 @@
 //! The least and the most that a term can come to, as far as that shows without solving it.
 
-use quintain_dice::{Math, Op, PoolOp, Rank, Score, Term, Value};
+use quintain_dice::{MOST_DICE, Math, Op, PoolOp, Rank, Score, Term, Value};
 
 use crate::ssa::{Interval, WholeOp};
 
@@ -73,10 +73,16 @@ fn dice(term: &Term, inputs: &[Interval]) -> Option<[Interval; 2]> {
             })
         }
         Term::Call(Op::Pool(op), operands) => match (op, &operands[..]) {
-            (PoolOp::Dice, [count, sides]) => Some([
-                within(count, 0, ANY_COUNT.high),
-                Interval::new(1, within(sides, 1, ANY_COUNT.high).high),
-            ]),
+            (PoolOp::Dice, [count, sides]) => {
+                let (count, sides) = (reach(count, inputs), reach(sides, inputs));
+                // Dice that may be refused must not seem certain, or they would never be thrown.
+                let doubt = i64::from(count.low < 0 || count.high > MOST_DICE || sides.low < 1);
+                let [fewest, most] = [count.low, count.high].map(|end| end.clamp(0, ANY_COUNT.high));
+                Some([
+                    Interval::new(fewest, most.max(doubt)),
+                    Interval::new(1, sides.high.clamp(1 + doubt, ANY_COUNT.high)),
+                ])
+            }
             (PoolOp::AddEach, [pool, amount]) => {
                 let [count, faces] = dice(pool, inputs)?;
                 Some([count, Interval::of(WholeOp::Add, faces, within(amount, -(1 << 31), 1 << 31))])

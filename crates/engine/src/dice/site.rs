@@ -6,7 +6,7 @@ use quintain_dice::{Term, Value};
 use quintain_lang::{Diagnostic, Span};
 
 use super::odds::{Odds, odds};
-use super::{Hands, Luck, diagnostic, reach, work_out};
+use super::{Hands, Luck, reach, work_out};
 use crate::ssa::{Bits, Interval, Kind};
 
 #[derive(Clone, Debug)]
@@ -71,7 +71,7 @@ impl Site {
 
     /// A table wherever one fits the budget.
     pub(crate) fn exact_choices(&self, inputs: &[Bits], hands: &mut Hands) -> Result<Choices, Diagnostic> {
-        let (values, fault) = (self.values(inputs, hands), |error| diagnostic(&error, &self.at));
+        let (values, fault) = (self.values(inputs, hands), |error| Diagnostic::of_dice(&error, &self.at));
         if !self.random {
             return Ok(Choices::Certain(
                 hands.encode(self.output, &work_out(&self.term, &values).map_err(fault)?),
@@ -108,7 +108,7 @@ impl Site {
             Choices::Dice => {
                 let mut dice = luck.dice();
                 let rolled = quintain_dice::roll(&self.term, &self.values(inputs, hands), &mut dice);
-                Ok(hands.encode(self.output, &rolled.map_err(|error| diagnostic(&error, &self.at))?))
+                Ok(hands.encode(self.output, &rolled.map_err(|error| Diagnostic::of_dice(&error, &self.at))?))
             }
         }
     }

@@ -39,6 +39,17 @@ pub(crate) struct Choice {
     pub stage: Stage,
     /// Those of the values in view.
     pub kinds: Vec<Kind>,
+    pub lets: Vec<Let>,
+}
+
+/// A value that the rules have named when they come to a choice.
+#[derive(Clone, Debug)]
+pub(crate) struct Let {
+    pub name: String,
+    pub kind: Kind,
+    pub value: Value,
+    /// Among the values in view, if it is one.
+    pub place: Option<usize>,
 }
 
 #[derive(Clone, Debug)]

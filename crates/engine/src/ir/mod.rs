@@ -15,7 +15,7 @@ mod views;
 
 pub(crate) use self::builder::{Arm, Builder};
 pub(crate) use self::choice::{
-    Choice, Choose, Chooser, MOST_OPTIONS, OptionNames, Seen, Situation, each_option,
+    Choice, Choose, Chooser, Let, MOST_OPTIONS, OptionNames, Seen, Situation, each_option,
 };
 pub(crate) use self::inst::{Block, Draw, Inst, Loop, Question, Request, walk};
 pub(crate) use self::liveness::Liveness;

@@ -7,8 +7,8 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::{
-    ArrayId, Block, ChoiceId, Code, Graph, Inst, Interval, Kind, Label, Liveness, Own, Plan, Pure, Role, Ty,
-    Value, WholeOp, walk,
+    ArrayId, Block, Choice, ChoiceId, Code, Graph, Inst, Interval, Kind, Label, Liveness, Own, Plan, Pure,
+    Role, Ty, Value, WholeOp, walk,
 };
 
 #[derive(Clone, Default, PartialEq)]
@@ -51,8 +51,16 @@ impl Plan {
         functions.iter().for_each(|function| analysis.block(function, &mut Live::default()));
         let (views, hands) = (analysis.views, hands(&self.code));
         let cleared: BTreeSet<_> = views.values().flat_map(|view| view.locals.iter().copied()).collect();
+        let mut loads = FxHashMap::default();
+        for function in &self.code.functions {
+            walk(function, &mut |inst| {
+                if let Inst::Load { into, array, .. } = *inst {
+                    loads.insert(into, array);
+                }
+            });
+        }
         for mut function in std::mem::take(&mut self.code.functions) {
-            self.load_views(&mut function, &views, (&cleared, &hands));
+            self.load_views(&mut function, &views, (&cleared, &hands, &loads));
             self.code.functions.push(function);
         }
         let is_state = |&array: &ArrayId| needed.arrays[array] && self.code.arrays[array].role != Role::Local;
@@ -64,10 +72,10 @@ impl Plan {
         &mut self,
         block: &mut Block,
         views: &FxHashMap<ChoiceId, Live>,
-        (cleared, hands): (&BTreeSet<ArrayId>, &Live),
+        (cleared, hands, loads): (&BTreeSet<ArrayId>, &Live, &FxHashMap<Value, ArrayId>),
     ) {
         for mut inst in std::mem::take(block) {
-            inst.for_blocks_mut(|inner| self.load_views(inner, views, (cleared, hands)));
+            inst.for_blocks_mut(|inner| self.load_views(inner, views, (cleared, hands, loads)));
             let Code { graph, arrays, .. } = &mut self.code;
             match inst {
                 Inst::Declare(array) if arrays[array].rows > 1 && cleared.contains(&array) => {
@@ -80,20 +88,33 @@ impl Plan {
                     }));
                 }
                 Inst::Choose(mut choose) => {
-                    let (view, kinds) = (&views[&choose.choice], &mut self.choices[choose.choice].kinds);
-                    let mut add = |value, ty, is_hand| {
+                    let (view, Choice { kinds, lets, .. }) =
+                        (&views[&choose.choice], &mut self.choices[choose.choice]);
+                    let mut add = |value, ty, is_hand, variable: Option<ArrayId>| {
+                        // A name that a loop changes is in view as the variable that it was loaded from.
+                        let is_it = |named| {
+                            named == value || variable.is_some_and(|it| loads.get(&named) == Some(&it))
+                        };
+                        lets.iter_mut()
+                            .filter(|it| is_it(it.value))
+                            .for_each(|it| it.place = Some(kinds.len()));
                         choose.inputs.push(value);
                         kinds.push(if is_hand { Kind::Hand } else { Kind::of(ty) });
                     };
                     view.values
                         .iter()
-                        .for_each(|&value| add(value, graph.ty(value), hands.values.contains(&value)));
+                        .for_each(|&value| add(value, graph.ty(value), hands.values.contains(&value), None));
                     for &array in &view.locals {
                         for row in 1..=arrays[array].rows {
                             let ty = arrays[array].kind.ty();
                             let (into, row) = (graph.pinned(ty, Interval::ALL), graph.int(row));
                             block.push(Inst::Load { into, array, row });
-                            add(into, ty, hands.locals.contains(&array));
+                            add(
+                                into,
+                                ty,
+                                hands.locals.contains(&array),
+                                Some(array).filter(|_| arrays[array].rows == 1),
+                            );
                         }
                     }
                     block.push(Inst::Choose(choose));

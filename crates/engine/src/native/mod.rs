@@ -10,8 +10,6 @@ mod loader;
 #[cfg(target_family = "wasm")]
 mod wasm;
 
-use std::sync::OnceLock;
-
 #[cfg(not(target_family = "wasm"))]
 use self::jit::Functions;
 #[cfg(target_family = "wasm")]
@@ -20,18 +18,12 @@ use self::loader::Functions;
 pub use self::loader::{Loader, set_loader};
 use crate::backend::{Backend, Batch, Cut, Results};
 use crate::ir::Plan;
-use crate::scalar::{Effort, Executor, Host, Program, Status, is_outgrown, size};
+use crate::scalar::{Effort, Executor, Host, Program, Status, size};
 
 /// A generated function, which is given the start of its memory.
 type Function = unsafe extern "C" fn(*mut i64) -> u32;
 
 pub(crate) struct Native {
-    specialised: Generated,
-    /// Takes over once a number has outgrown what the specialised code believes.
-    general: OnceLock<Option<Generated>>,
-}
-
-struct Generated {
     program: Program,
     functions: Functions,
 }
@@ -39,38 +31,20 @@ struct Generated {
 /// The functions, once they have all been made.
 struct Ready<'a>(&'a Program, Vec<Function>);
 
-impl Generated {
-    fn new(plan: &Plan, effort: Effort) -> Option<Self> {
+impl Native {
+    /// `None` where code cannot be generated for this machine.
+    pub(crate) fn new(plan: &Plan, effort: Effort) -> Option<Self> {
         let program = Program::new(plan, effort);
         program.code.functions.iter().all(|function| size(function) <= LARGEST).then_some(())?;
         Some(Self { functions: Functions::new(&program)?, program })
-    }
-
-    fn play(&self, batch: &Batch, results: &mut Results) -> Result<(), Cut> {
-        // Where memory cannot be made executable, another back end plays the same fights.
-        let functions = self.functions.get(&self.program).ok_or(Cut::Unfit)?;
-        crate::scalar::play(&Ready(&self.program, functions), batch, results)
-    }
-}
-
-impl Native {
-    /// `None` where code cannot be generated for this machine.
-    pub(crate) fn new(plan: &Plan) -> Option<Self> {
-        Some(Self { specialised: Generated::new(plan, Effort::Full)?, general: OnceLock::new() })
     }
 }
 
 impl Backend for Native {
     fn play(&self, batch: &Batch, results: &mut Results) -> Result<(), Cut> {
-        if self.general.get().is_none() {
-            let before = results.clone();
-            match self.specialised.play(batch, results) {
-                Err(Cut::Stop(stop)) if is_outgrown(&stop) => *results = before,
-                played => return played,
-            }
-        }
-        let general = self.general.get_or_init(|| Generated::new(batch.plan, Effort::Quick));
-        general.as_ref().ok_or(Cut::Unfit)?.play(batch, results)
+        // Where memory cannot be made executable, another back end plays the same fights.
+        let functions = self.functions.get(&self.program).ok_or(Cut::Unfit)?;
+        crate::scalar::play(&Ready(&self.program, functions), batch, results)
     }
 }
 

@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use super::gather::{Gatherer, gauges};
 use super::host::Workspace;
-use super::{Host, Observer, Program, Status};
+use super::{Host, Interpreter, Observer, Program, Status};
 use crate::backend::{Batch, Cut, Results};
 use crate::dice::KeysByRound;
 use crate::ir::{Chooser, Own, Plan, Stage, real};
@@ -25,15 +25,14 @@ pub(crate) fn play(executor: &impl Executor, batch: &Batch, results: &mut Result
     match results {
         Results::Each(each) => {
             for fight in batch.fights.clone() {
-                let ending = series(executor, &mut host, (&mut keys, fight), None).map_err(Cut::Stop)?;
+                let ending = series(executor, &mut host, (&mut keys, fight), None)?;
                 each.push((fight, FightResult { ending, gauges: gauges(plan, program, host.memory()) }));
             }
         }
         Results::Tally(tally) => {
             let mut gatherer = Gatherer::new(plan, program, tally);
             for fight in batch.fights.clone() {
-                let ending =
-                    series(executor, &mut host, (&mut keys, fight), Some(tally)).map_err(Cut::Stop)?;
+                let ending = series(executor, &mut host, (&mut keys, fight), Some(tally))?;
                 tally.add_endings(ending, 1);
                 gatherer.add(host.memory(), tally);
             }
@@ -46,7 +45,7 @@ pub(crate) fn play(executor: &impl Executor, batch: &Batch, results: &mut Result
 
 /// Plays one fight with someone looking on.
 pub(crate) fn play_one(
-    executor: &impl Executor,
+    executor: &Interpreter,
     plan: &Plan,
     seed: u64,
     fight: u64,
@@ -56,8 +55,11 @@ pub(crate) fn play_one(
     let mut host = Host::new(plan, executor.program(), Box::default(), &|_| true);
     host.observer = Some(observer);
     host.chooser = Some(chooser);
-    let ending = series(executor, &mut host, (&mut KeysByRound::new(seed, fight), fight), None)?;
-    Ok(FightResult { ending, gauges: gauges(plan, executor.program(), host.memory()) })
+    match series(executor, &mut host, (&mut KeysByRound::new(seed, fight), fight), None) {
+        Ok(ending) => Ok(FightResult { ending, gauges: gauges(plan, executor.program(), host.memory()) }),
+        Err(Cut::Stop(stop)) => Err(stop),
+        Err(Cut::Unfit) => unreachable!("the interpreter's code has no guards"),
+    }
 }
 
 fn series(
@@ -65,7 +67,7 @@ fn series(
     host: &mut Host,
     (keys, fight): (&mut KeysByRound, u64),
     mut tally: Option<&mut Tally>,
-) -> Result<Ending, Stop> {
+) -> Result<Ending, Cut> {
     let (plan, program) = (host.plan, host.program);
     let (clock, going) = (program.slot(program.extras.clock), program.slot(Own::Going.array()));
     // Runs a stage, and tells whether the fight goes on.
@@ -104,7 +106,7 @@ fn series(
             record(host, rounds);
             host.spend(program.longest_round)?;
         }
-        host.spend(program.state as u64)?;
+        host.spend(program.longest_encounter)?;
         if !run(host, Stage::Close, [round, encounter, wave])? {
             break;
         }

@@ -4,8 +4,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
 use super::Program;
-use super::ranges::outgrown;
 use super::sort::sort;
+use crate::backend::Cut;
 use crate::dice::{Choices, Hands, Luck, Site};
 use crate::ir::{
     Bits, ChoiceId, Chooser, FaultId, Kind, NoteId, Own, Plan, Request, SiteId, Situation, bits, real,
@@ -137,25 +137,15 @@ impl<'a> Host<'a> {
         if (self.watch)(0) { Ok(()) } else { Err(Stop::Interrupted) }
     }
 
-    /// Why a function did not run to its end.
-    pub(super) fn cause(&mut self, status: Status) -> Stop {
-        self.stop.take().unwrap_or_else(|| {
-            self.plan
-                .faults
-                .get(status.0 as usize - 2)
-                .map_or_else(outgrown, |fault| fault.diagnostic())
-                .into()
-        })
+    /// Why a function did not run to its end. A fault that the plan does not list is a guard's.
+    pub(super) fn cause(&mut self, status: Status) -> Cut {
+        let fault = || Some(self.plan.faults.get(status.0 as usize - 2)?.diagnostic().into());
+        self.stop.take().or_else(fault).map_or(Cut::Unfit, Cut::Stop)
     }
 
     /// Answers one of the program's requests, whose arguments are in memory.
     pub(crate) fn answer(&mut self, number: u32) -> Status {
         let ((request, count), first) = (self.program.requests[number as usize], self.program.arguments);
-        // This one may come in every round, and is short.
-        if request == Request::Sort {
-            self.sort(self.space.memory[first]);
-            return Status::DONE;
-        }
         let arguments = SmallVec::<[Bits; 8]>::from_slice(&self.space.memory[first..first + count]);
         match self.spend(REQUEST).and_then(|()| self.result_of(request, &arguments)) {
             Ok(result) => (self.space.memory[first] = result, Status::DONE).1,
@@ -168,7 +158,7 @@ impl<'a> Host<'a> {
             Request::Draw { site, table, told } => return self.draw(site, table, told, arguments),
             Request::Choose(choice) => return self.choose(choice, arguments),
             Request::Math(math) => return Ok(bits(math.real(real(arguments[0]), real(arguments[1])))),
-            Request::Sort => {}
+            Request::Sort => self.sort(arguments[0]),
             Request::Note(note) => self
                 .observer
                 .iter_mut()

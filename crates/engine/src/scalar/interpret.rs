@@ -20,8 +20,8 @@ struct Machine<'a, 'h> {
 }
 
 impl Interpreter {
-    pub(crate) fn new(plan: &Plan, effort: Effort) -> Self {
-        Self(Program::new(plan, effort))
+    pub(crate) fn new(plan: &Plan) -> Self {
+        Self(Program::new(plan, Effort::Quick))
     }
 }
 

@@ -25,5 +25,4 @@ pub(crate) use self::interpret::Interpreter;
 pub(crate) use self::program::Program;
 #[cfg(not(target_family = "wasm"))]
 pub(crate) use self::program::Region;
-pub(crate) use self::ranges::is_outgrown;
 pub(crate) use self::specialise::Effort;

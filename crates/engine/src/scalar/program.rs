@@ -47,8 +47,21 @@ pub(crate) struct Program {
     /// Where the draw tables start, two entries to a slot.
     pub entries: usize,
     pub(super) slots: usize,
-    /// The most instructions that a round, or any other stage, can run.
+    /// The most instructions that a round can run, and all else that an encounter can.
     pub(super) longest_round: u64,
+    pub(super) longest_encounter: u64,
+}
+
+/// The stages that are copied for each wave come last.
+#[inline]
+fn function(stage: Stage, copy: usize) -> usize {
+    match stage {
+        Stage::Start => 0,
+        Stage::Close => 1,
+        Stage::Report => 2,
+        Stage::Enter => 3 + 2 * copy,
+        Stage::Round => 4 + 2 * copy,
+    }
 }
 
 impl Program {
@@ -109,7 +122,11 @@ impl Program {
             region(requests.iter().map(|&(_, arguments)| arguments as i64).max().unwrap_or(0)).first;
         let (link, entries) = (region(1).first, region(0).first);
         let slots = end.max(entries + draw_tables.entries.div_ceil(2) as usize);
-        let longest_round = code.functions.iter().map(|it| most_steps(&code.graph, it)).fold(1, u64::max);
+        let steps = |function: usize| most_steps(&code.graph, &code.functions[function]);
+        let longest = |stage| (0..copies).map(|copy| steps(function(stage, copy))).fold(1, u64::max);
+        let longest_round = longest(Stage::Round);
+        let others = [Stage::Start, Stage::Enter, Stage::Close, Stage::Report].map(longest);
+        let longest_encounter = others.into_iter().fold(state as u64, u64::saturating_add);
         let (id, draw_tables) = (MADE.fetch_add(1, Ordering::Relaxed), draw_tables.all);
         Self {
             id,
@@ -127,19 +144,14 @@ impl Program {
             entries,
             slots,
             longest_round,
+            longest_encounter,
         }
     }
 
     /// Which of the functions is a stage's for a wave.
     #[inline]
     pub(super) fn function(&self, stage: Stage, wave: usize) -> usize {
-        match stage {
-            Stage::Start => 0,
-            Stage::Close => 1,
-            Stage::Report => 2,
-            Stage::Enter => 3 + 2 * wave.min(self.copies - 1),
-            Stage::Round => 4 + 2 * wave.min(self.copies - 1),
-        }
+        function(stage, wave.min(self.copies - 1))
     }
 
     /// The slot of an array that has one row.

@@ -8,23 +8,9 @@
 
 use std::ops::Range;
 
-use quintain_lang::Diagnostic;
-
-use crate::Stop;
 use crate::ir::{ArrayId, Interval, Kind, Plan, Role, Ty};
 
 const SMALL: Interval = Interval::new(-(1 << 22), 1 << 22);
-
-const OUTGROWN: &str = "a track outgrew the code that was made for it";
-
-pub(super) fn outgrown() -> Diagnostic {
-    Diagnostic::error(OUTGROWN)
-}
-
-/// Whether a stop only says that a guard failed.
-pub(crate) fn is_outgrown(stop: &Stop) -> bool {
-    matches!(stop, Stop::Fault(fault) if fault.message() == OUTGROWN)
-}
 
 /// With more squads than this, they share their ranges.
 const MOST_SQUADS: usize = 64;

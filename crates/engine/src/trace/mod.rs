@@ -10,7 +10,7 @@ use self::teller::Teller;
 use crate::best::Policy;
 use crate::compile::{Purpose, compile};
 use crate::ir::Situation;
-use crate::scalar::{Effort, Interpreter, play_one};
+use crate::scalar::{Interpreter, play_one};
 use crate::{FightResult, Setup, Stop};
 
 /// One fight, told line by line.
@@ -57,8 +57,7 @@ pub fn trace(setup: &Setup, seed: u64, fight: u64) -> Result<Story, Diagnostic> 
     };
     let policy = Policy::of(setup, &|_| true).map_err(fault)?;
     let mut teller = Teller::new(setup, (&plan, policy.as_ref()), seed, fight);
-    let (interpreter, chooser) =
-        (Interpreter::new(&plan, Effort::Quick), |it: &Situation| policy.as_ref()?.pick(it));
+    let (interpreter, chooser) = (Interpreter::new(&plan), |it: &Situation| policy.as_ref()?.pick(it));
     let end = play_one(&interpreter, &plan, seed, fight, &mut teller, &chooser).map_err(fault);
     Ok(Story { lines: teller.finish(end.as_ref().ok()), end })
 }

@@ -212,14 +212,14 @@ impl Writer {
 
 #[test]
 fn whole_games_without_dice_agree_exactly() {
-    let Coverage { ways: [_, wide, native, interpreted], solved } =
+    let Coverage { ways: [_, wide, native, plain, interpreted], solved } =
         check_programs(40, [false, true], |_| None, 1);
-    assert!(wide >= 25 && native.min(interpreted) >= 40 && solved >= 30);
+    assert!(wide >= 25 && native.min(plain).min(interpreted) >= 40 && solved >= 30);
 }
 
 #[test]
 fn whole_games_with_dice_agree_within_sampling_error() {
-    let Coverage { ways: [_, wide, native, interpreted], .. } =
+    let Coverage { ways: [_, wide, native, plain, interpreted], .. } =
         check_programs(8, [true, true], |_| None, 400);
-    assert!(wide >= 4 && native.min(interpreted) >= 8);
+    assert!(wide >= 4 && native.min(plain).min(interpreted) >= 8);
 }

@@ -73,3 +73,12 @@ fn stats_may_not_go_round_in_a_circle() {
         .b(1, "")
         .fails("circle", "hen");
 }
+
+#[test]
+fn dice_that_cannot_be_thrown_are_not_taken_for_a_constant() {
+    for (dice, cause) in
+        [("d0", "0 sides"), ("2d(x)", "0 sides"), ("(x - 1)d6", "cannot be -1"), ("20000d1", "too many")]
+    {
+        Game::step(&format!("x = {dice}")).fails(cause, dice);
+    }
+}

@@ -94,7 +94,7 @@ impl Game {
                 Some(Arc::new(read(program, stat, &span(text)).unwrap_or_else(|error| panic!("{error}"))));
         }
         let name = format!("squad{}", self.setup.squads.len());
-        self.setup.squads.push(Squad { name, at: None, side, wave, count, stats });
+        self.setup.squads.push(Squad { character: name.clone(), name, at: None, side, wave, count, stats });
         self
     }
 

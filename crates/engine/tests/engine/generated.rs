@@ -329,23 +329,23 @@ pub(crate) fn check_programs(
 
 #[test]
 fn programs_without_dice_agree_exactly() {
-    let Coverage { ways: [narrow, wide, native, interpreted], solved } =
+    let Coverage { ways: [narrow, wide, native, plain, interpreted], solved } =
         check_programs(120, [false; 2], |_| None, 1);
-    assert!(narrow >= 10 && wide >= 100 && native.min(interpreted) >= 120 && solved >= 110);
+    assert!(narrow >= 10 && wide >= 100 && native.min(plain).min(interpreted) >= 120 && solved >= 110);
 }
 
 #[test]
 fn programs_with_dice_agree_within_sampling_error() {
-    let Coverage { ways: [narrow, wide, native, interpreted], solved } =
+    let Coverage { ways: [narrow, wide, native, plain, interpreted], solved } =
         check_programs(20, [true, false], |_| None, 500);
-    assert!(narrow >= 1 && wide >= 15 && native.min(interpreted) >= 20 && solved >= 2);
+    assert!(narrow >= 1 && wide >= 15 && native.min(plain).min(interpreted) >= 20 && solved >= 2);
 }
 
 #[test]
 fn programs_for_crowds_agree_within_sampling_error() {
-    let Coverage { ways: [.., native, interpreted], .. } =
+    let Coverage { ways: [.., native, plain, interpreted], .. } =
         check_programs(9, [true, false], |seed| Some([10, 66, 100][seed as usize % 3]), 2);
-    assert!(native.min(interpreted) >= 9);
+    assert!(native.min(plain).min(interpreted) >= 9);
 }
 
 /// A view that left anything out would show as a situation that was not foreseen, or as a fixed tactic that does better.

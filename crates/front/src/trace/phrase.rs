@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use quintain_engine::{Gauge, Outcome, Setup, Side};
+use quintain_engine::{Gauge, Outcome, Setup, Side, Squad};
 
 /// What a phrase asks of a fight.
 pub(super) enum Demand {
@@ -55,10 +55,8 @@ pub(super) fn read(text: &str, setup: &Setup) -> Option<Vec<Demand>> {
 
 fn squads_named(name: &[&str], setup: &Setup) -> Vec<usize> {
     let name = name.join(" ");
-    // One that comes again on its side is `hound (2)`.
-    let again = format!("{name} (");
-    let is_it = |other: String| other == name || other.starts_with(&again);
-    (0..setup.squads.len()).filter(|&squad| is_it(setup.squads[squad].name.to_lowercase())).collect()
+    let is_it = |squad: &Squad| [&squad.name, &squad.character].iter().any(|it| it.to_lowercase() == name);
+    (0..setup.squads.len()).filter(|&squad| is_it(&setup.squads[squad])).collect()
 }
 
 fn standing(name: &[&str], setup: &Setup) -> Option<Vec<Gauge>> {

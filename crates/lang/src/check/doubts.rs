@@ -12,9 +12,8 @@ use crate::program::{Each, Expr, ExprKind, Formula, Group, Program};
 impl Program {
     /// The warnings about its rule files.
     pub fn warnings(&self) -> Vec<Diagnostic> {
-        let formulas = self.formulas().map(|formula| Contents::of_expr(&formula.expr));
-        let all = self.rules.iter().map(Contents::of_rule).chain(formulas);
-        Diagnostic::in_order(all.flat_map(|contents| Doubts { program: self, contents }.all()).collect())
+        let all = self.contents().flat_map(|contents| Doubts { program: self, contents }.all());
+        Diagnostic::in_order(all.collect())
     }
 
     pub fn warnings_about(&self, formula: &Formula) -> Vec<Diagnostic> {
@@ -29,7 +28,8 @@ struct Doubts<'a> {
 
 impl<'a> Doubts<'a> {
     fn all(&self) -> Vec<Diagnostic> {
-        self.contents.expressions.iter().filter_map(|expr| self.about(expr)).collect()
+        let doubts = self.contents.expressions.iter().filter_map(|expr| self.about(expr));
+        doubts.chain(self.program.misspelt_words(&self.contents)).collect()
     }
 
     fn about(&self, expr: &'a Expr) -> Option<Diagnostic> {
@@ -55,15 +55,12 @@ impl<'a> Doubts<'a> {
     fn addends(&self, expr: &'a Expr) -> impl Iterator<Item = &'a Expr> {
         expr.addends().into_iter().flat_map(|addend| {
             let behind = match addend.kind {
-                ExprKind::Local(local) => {
-                    self.contents.given.get(&local).filter(|it| it.len() == 1).map(|it| it[0])
-                }
                 ExprKind::Stat(_, id) => {
                     self.program.stats[id].default.as_deref().map(|default| &default.expr)
                 }
                 _ => None,
             };
-            behind.unwrap_or(addend).addends()
+            behind.unwrap_or(self.contents.behind(addend)).addends()
         })
     }
 

@@ -4,5 +4,7 @@ mod doubts;
 pub(crate) mod effects;
 pub(crate) mod graph;
 pub(crate) mod parts;
+mod rereads;
 pub(crate) mod roles;
 mod stats;
+mod words;

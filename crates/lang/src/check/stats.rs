@@ -3,7 +3,7 @@
 use quintain_dice::{Op, PoolOp, Value};
 
 use crate::Diagnostic;
-use crate::program::{Expr, ExprKind, Program, Stat, StatId, StatKind};
+use crate::program::{Expr, ExprKind, Fold, Program, Stat, StatId, StatKind};
 
 impl Program {
     /// Refuses what is plainly not of the stat's kind, in any branch of `given`.
@@ -22,6 +22,11 @@ impl Program {
                     ExprKind::Const(Value::Word(word)) => self.check_word(stat, word, &item.at),
                     _ => Ok(()),
                 });
+            }
+            (StatKind::Word(_), ExprKind::Over { fold: Fold::Best, each, .. }, _) if !each.is_of_words() => {
+                Diagnostic::error(format!("`{name}` must be a word, and this is a fighter")).help(
+                    "to choose whom to attack, add \"best-target\" under [rules], and write `picks_target = true`",
+                )
             }
             (StatKind::Word(_), ExprKind::Const(_), _) => {
                 Diagnostic::error(format!("`{name}` must be a word")).help("give it a word, in quotes")

@@ -10,7 +10,7 @@ use rustc_hash::FxHashMap;
 use super::fields::Fields;
 use super::layers::{Declared, Modules};
 use crate::diagnostic::{alternatives, no_such_kind};
-use crate::program::names::{Field, RowField, word_of, words_of};
+use crate::program::names::{Field, RowField, plain_word, word_of, words_of};
 use crate::program::{Program, Rule, RuleId, StatKind};
 use crate::resolve::{Answer, Resolver};
 use crate::syntax::tree::{Form, KindText, Node, StatLine};
@@ -58,6 +58,7 @@ impl<'a> Rows<'a> {
     ) -> Self {
         let kinds: Vec<_> = modules.all(|file| &file.kinds).collect();
         program.names.kinds = kinds.iter().map(|kind| kind.line.name.text().to_owned()).collect();
+        program.names.rows = given.iter().map(|row| row.name.clone()).collect();
         let mut allowed = |line: &StatLine| {
             let Some(kind) = &line.rows_of else {
                 return if let StatKind::Word(words) = &line.kind {
@@ -86,14 +87,21 @@ impl<'a> Rows<'a> {
                     drop(program.names.word_lists.insert(line.name.text().to_owned(), words))
                 }
                 Some(&Field::Stat(id)) if line.rows_of.is_some() => {
-                    program.stats[id].kind = StatKind::Word(words)
+                    program.stats[id].kind = StatKind::Word(words);
+                    program.names.row_stats.insert(id);
                 }
                 _ => {}
             }
         }
 
-        let is_used =
-            |row: &&Row| row.is_named || modules.iter().any(|it| it.source().text.contains(&row.name));
+        let cells = program.names.tables.iter().flat_map(|table| &table.rows).flat_map(|(_, cells)| cells);
+        let in_tables = cells.flatten().filter_map(|cell| Some(plain_word(&cell.words.as_ref().ok()?.0)));
+        let texts =
+            Vec::from_iter(modules.iter().map(|module| plain_word(&module.source().text)).chain(in_tables));
+        let is_used = |row: &&Row| {
+            let name = plain_word(&row.name);
+            row.is_named || texts.iter().any(|text| text.contains(&name))
+        };
         let used: Vec<&Row> = given.iter().filter(is_used).collect();
         let texts: Vec<&KindText> = kinds.iter().map(|kind| kind.line).collect();
         faults.extend(
@@ -155,7 +163,7 @@ pub(super) fn spellings(modules: &Modules, rows: &[Row]) -> Option<FxHashMap<Str
         let conditions = modules.all(|file| &file.conditions).map(|name| name.line.text());
         let mut spellings = FxHashMap::<_, Vec<_>>::default();
         for word in quoted.chain(conditions).chain(rows.iter().map(|row| row.name.as_str())) {
-            spellings.entry(word.to_lowercase()).or_default().push(word.to_owned());
+            spellings.entry(plain_word(word)).or_default().push(word.to_owned());
         }
         spellings
     })

@@ -10,6 +10,7 @@ use super::summary::{Effects, Parting};
 use super::table::Table;
 use super::{EventId, Formula, MeasureId, Owner, Program, RuleId, StatId, StatKind, TrackId, ValueId};
 use crate::diagnostic::alternatives;
+use crate::syntax::tree::HIDDEN;
 use crate::{Diagnostic, Span, closest};
 
 /// What each name of a program stands for.
@@ -31,9 +32,12 @@ pub(crate) struct Names {
     pub lists: FxHashMap<String, Vec<TrackId>>,
     /// Those of them that hold words or rows.
     pub word_tracks: FxHashSet<String>,
-    /// The words of the rules and the names of the rows, by their lower case, where there are rows or lists of words.
+    /// The words of the rules and the names of the rows, by [`plain_word`], where there are rows or lists of words.
     pub spellings: Option<FxHashMap<String, Vec<String>>>,
     pub kinds: FxHashSet<String>,
+    pub rows: Vec<String>,
+    /// The stats that hold one row.
+    pub row_stats: FxHashSet<StatId>,
     pub row_fields: FxHashMap<String, RowField>,
     pub tables: Arc<[Table]>,
     /// The arguments that are known to be words.
@@ -42,6 +46,7 @@ pub(crate) struct Names {
     pub declared_tracks: usize,
     pub has_vitality: bool,
     pub has_choices: std::sync::OnceLock<bool>,
+    pub given_words: std::sync::OnceLock<BTreeSet<String>>,
     pub values_read: FxHashSet<ValueId>,
     pub effects: Effects,
     pub partings: FxHashMap<RuleId, Parting>,
@@ -100,6 +105,11 @@ impl Program {
         (!is_hidden).then(|| item.unwrap_or_else(|| name.clone()))
     }
 
+    /// A track as a formula would read it, unless it is only a hidden part of a deck, a condition or a group.
+    pub fn written_track(&self, track: TrackId) -> Option<String> {
+        self.track_label(track).filter(|label| !label.contains(HIDDEN))
+    }
+
     /// Whether it is declared as a list of words or of rows.
     pub fn lists_words(&self, stat: StatId) -> bool {
         self.names.word_lists.contains_key(&self.stats[stat].name)
@@ -114,11 +124,11 @@ impl Program {
     /// A word or a list of them from the scenario, spelt so that `Fire` in one sheet is `fire` in another.
     pub fn spelt(&self, words: &str) -> Value {
         let Some(spellings) = &self.names.spellings else { return Value::Word(words.into()) };
-        let spelt = |word: &str| match spellings.get(&word.to_lowercase()) {
+        let spelt = |word: &str| match spellings.get(&plain_word(word)) {
             Some(known) => known.iter().find(|known| *known == word).unwrap_or(&known[0]).clone(),
             None => word.to_lowercase(),
         };
-        let is_one = spellings.contains_key(&words.to_lowercase());
+        let is_one = spellings.contains_key(&plain_word(words));
         Value::Word(
             if is_one { spelt(words) } else { words.split(", ").map(spelt).collect::<Vec<_>>().join(", ") }
                 .into(),
@@ -130,7 +140,7 @@ impl Program {
         if self.lists_words(stat) { Formula { expr: formula.expr.packed(), ..formula } } else { formula }
     }
 
-    fn allowed_words(&self, stat: StatId) -> &[String] {
+    pub(crate) fn allowed_words(&self, stat: StatId) -> &[String] {
         match &self.stats[stat].kind {
             StatKind::Word(words) => words,
             _ => self.names.word_lists.get(&self.stats[stat].name).map_or(&[], Vec::as_slice),
@@ -157,10 +167,14 @@ fn never(name: &str, words: &[String], word: &str, at: &Span) -> Diagnostic {
     Diagnostic::error(format!("`{name}` is never `{word}`")).at(at).help(help)
 }
 
+/// What all spellings of a word have in common.
+pub fn plain_word(word: &str) -> String {
+    word.to_lowercase().replace([' ', '-'], "_")
+}
+
 /// A word as the `allowed` ones spell it, whatever its case in a sheet.
 pub(crate) fn word_of(name: &str, allowed: &[String], word: &str, at: &Span) -> Result<Value, Diagnostic> {
-    let plain = |word: &str| word.to_lowercase().replace([' ', '-'], "_");
-    let alike = || allowed.iter().find(|known| plain(known) == plain(word));
+    let alike = || allowed.iter().find(|known| plain_word(known) == plain_word(word));
     match allowed.iter().find(|known| *known == word).or_else(alike) {
         Some(known) => Ok(Value::Word(known.as_str().into())),
         None if allowed.is_empty() => Ok(Value::Word(word.into())),

@@ -56,7 +56,7 @@ fn words(labels: &[&Label]) -> Result<(), Diagnostic> {
         let error = Diagnostic::error("this label is no number or range, though others are").at(&word.at);
         return Err(error
             .also(&number.at, "as here")
-            .help("write it like `4`, `2-3`, `7+`, `1 or less` or `3:1`"));
+            .help("write it like `4`, `1.5`, `2-3`, `7+`, `1 or less` or `3:1`"));
     }
     let mut seen = rustc_hash::FxHashSet::default();
     match labels.iter().find(|label| !seen.insert(label.text.to_lowercase())) {
@@ -75,6 +75,15 @@ struct Band {
 
 fn band(label: &str) -> Option<Band> {
     let label = label.to_lowercase().replace(['–', '—', '−', '‑'], "-").replace("≤", "<=").replace("≥", ">=");
+    // Without its space, `1 1/2` would be eleven halves.
+    let parts: Vec<_> = label.split_whitespace().collect();
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    if parts
+        .array_windows()
+        .any(|[whole, rest]| whole.ends_with(is_digit) && rest.starts_with(is_digit) && rest.contains('/'))
+    {
+        return None;
+    }
     let label = label.replace(" to ", "-").replace("..", "-").replace(' ', "");
     let open = |prefix: &str, suffixes: &[&str]| {
         number(label.strip_prefix(prefix).or_else(|| suffixes.iter().find_map(|it| label.strip_suffix(it)))?)

@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use crate::Span;
 use crate::program::{Each, Expr, ExprKind, Fold, Formula, Group, LocalId, Program, Rule, Stmt, StmtKind};
+use crate::syntax::tree::HIDDEN;
 
 impl Expr {
     pub(crate) fn new(kind: ExprKind, at: &Span) -> Self {
@@ -152,6 +153,12 @@ impl<'a> Contents<'a> {
         contents
     }
 
+    /// The value of a name that is given only one, or else the expression itself.
+    pub(crate) fn behind(&self, expr: &'a Expr) -> &'a Expr {
+        let ExprKind::Local(local) = expr.kind else { return expr };
+        if let Some([value]) = self.given.get(&local).map(Vec::as_slice) { value } else { expr }
+    }
+
     fn add_statement(&mut self, statement: &'a Stmt) {
         self.statements.push(statement);
         if let StmtKind::Let(local, value) | StmtKind::SetLocal(local, value) = &statement.kind {
@@ -188,6 +195,12 @@ impl Rule {
 }
 
 impl Program {
+    /// Those of each rule and each declaration.
+    pub(crate) fn contents(&self) -> impl Iterator<Item = Contents<'_>> {
+        let formulas = self.formulas().map(|formula| Contents::of_expr(&formula.expr));
+        self.rules.iter().map(Contents::of_rule).chain(formulas)
+    }
+
     /// The formulas of its declarations.
     pub(crate) fn formulas(&self) -> impl Iterator<Item = &Formula> {
         (self.stats.iter().filter_map(|stat| stat.default.as_deref()))
@@ -214,6 +227,17 @@ impl Stmt {
             Kind::Return(value) | Kind::EndFight { winner: value, .. } => value.iter().collect(),
             Kind::EndTurn | Kind::Fail(_) => Vec::new(),
         }
+    }
+
+    /// The name that a written `let` gives.
+    pub fn name(&self) -> Option<&str> {
+        self.at
+            .text()
+            .strip_prefix("let ")?
+            .split('=')
+            .next()
+            .map(str::trim)
+            .filter(|name| !name.contains(HIDDEN))
     }
 
     /// The statements directly inside it.

@@ -2,7 +2,6 @@
 
 use quintain_dice::{Math, Op, PoolOp, Value};
 
-use super::calls::check_arguments;
 use super::expression::{choice, named};
 use super::groups::refuse_even_if_down;
 use super::pools::pool_op;
@@ -42,7 +41,11 @@ fn one_of(local: LocalId, options: Vec<Expr>, names: Vec<String>, at: &Span) -> 
 
 impl<'a> Resolver<'a> {
     pub(super) fn best(&mut self, call: &'a Call, at: &Span) -> Resolved<Expr> {
-        check_arguments(call, 1..=usize::MAX, || "this, that".to_owned())?;
+        if call.arguments.is_empty() {
+            return Err(Diagnostic::error("`best` has nothing to choose from")
+                .at(at)
+                .help("list the options, as in `best(true, false)`, `best(0..3)` or `best(enemies(me))`"));
+        }
         self.me(&call.name).map_err(|_| {
             Diagnostic::error("nobody is acting in `on round`, so there is nobody to choose")
                 .at(at)
@@ -116,7 +119,9 @@ impl Program {
         let default = declared.default.as_ref().map(|default| &default.expr);
         let is_switch = |default: &Expr| default.is_truth() && !["0", "1"].contains(&default.at.text());
         let expr = match &declared.kind {
-            StatKind::Word(words) if !words.is_empty() && !self.lists_words(stat) => {
+            StatKind::Word(words)
+                if !words.is_empty() && !self.lists_words(stat) && !self.names.row_stats.contains(&stat) =>
+            {
                 let mut words: Vec<_> = words.iter().map(|word| (format!("\"{word}\""), word)).collect();
                 words.sort_by_key(|(name, _)| default.is_none_or(|default| default.at.text() != name));
                 let word = |word: &str| Expr::new(ExprKind::Const(Value::Word(word.into())), at);
@@ -133,8 +138,11 @@ impl Program {
                 )
             }
             kind => {
-                let (name, example) =
-                    (&declared.name, if *kind == StatKind::Dice { "2d6, d12" } else { "0..3" });
+                let (name, example) = match kind {
+                    StatKind::Dice => (&declared.name, "2d6, d12"),
+                    StatKind::Word(_) => (&declared.name, "'this', 'that'"),
+                    StatKind::Plain => (&declared.name, "0..3"),
+                };
                 return Err(Diagnostic::error(format!("\"best\" does not say what `{name}` may be"))
                     .at(at)
                     .note("by itself it is for a stat that is true or false, or `one of` some words")
@@ -146,11 +154,10 @@ impl Program {
 
     /// Whether `best` is written in any of its rules or declarations.
     pub fn has_choices(&self) -> bool {
-        *self.names.has_choices.get_or_init(|| {
-            let rules = self.rules.iter().map(crate::program::walk::Contents::of_rule);
-            rules.flat_map(|rule| rule.expressions).any(Expr::is_choice)
-                || self.formulas().any(Formula::has_choices)
-        })
+        *self
+            .names
+            .has_choices
+            .get_or_init(|| self.contents().flat_map(|contents| contents.expressions).any(Expr::is_choice))
     }
 }
 

@@ -29,6 +29,13 @@ impl<'a> Resolver<'a> {
         match sides {
             Sides::Number(sides) => {
                 operands.push(self.number(sides)?);
+                // Characters' dice are thrown in one place, so a fault there could not say whose it is.
+                if let (None, [ExprKind::Const(count), ExprKind::Const(sides)]) =
+                    (self.module, [&operands[0].kind, &operands[1].kind])
+                {
+                    quintain_dice::check_dice(count, sides)
+                        .map_err(|error| Diagnostic::of_dice(&error, at))?;
+                }
                 return Ok(pool_op(PoolOp::Dice, operands, at));
             }
             Sides::Fudge => operands.extend([-1, 0, 1].map(|face| Expr::whole(face, at))),

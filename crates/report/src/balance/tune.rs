@@ -1,14 +1,18 @@
 //! A tuning: the value found in each cell, and the curve that the search traced on the way.
 
+use std::cmp::Ordering;
+
 use quintain_results::format::{Unit, written};
 use quintain_results::{Plot, Role, Value, format};
 
 use super::{MOST_CELLS, Sweep};
 use crate::choose;
 use crate::content::Content;
-use crate::figure::{Chart, Entry, Figure, Legend, Line, Lines, Panel, Scale};
+use crate::figure::{Chart, Entry, Figure, Legend, Line, Lines, Listing, Panel, Scale};
 use crate::findings::Subject;
 use crate::frame::Frame;
+
+const RUNNERS_UP: usize = 6;
 
 struct Tuning<'a> {
     sweep: &'a Sweep<'a>,
@@ -56,18 +60,17 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     let wavers = format!("The response is not monotonic, so another {} may do as well", tuning.name());
     content.findings.extend(tuning.where_not("monotonic", &wavers));
 
+    let over_cells = |column: &str| {
+        let plot = Plot { y: vec![column.into()], from: Some("summary".into()), ..Plot::default() };
+        (cells.rows.len() > 1).then(|| choose::figure(results, &plot, &results.about.report).ok()?)?
+    };
+    content.figures.extend(over_cells(metric).filter(|_| tuning.has_goal()));
     for &vary in varied {
-        if cells.rows.len() > 1 {
-            let plot = Plot { y: vec![vary.into()], from: Some("summary".into()), ..Plot::default() };
-            content.figures.extend(choose::figure(results, &plot, &results.about.report).ok().flatten());
-        }
-        content.figures.extend(tuning.curve(vary));
+        content.figures.extend(over_cells(vary).into_iter().chain(tuning.curve(vary)));
     }
 
     let mut columns = vec![*metric];
-    let usual = ["win_a", "rounds_mean", "first_round_fall"]
-        .into_iter()
-        .chain(results.about.metrics.iter().map(String::as_str));
+    let usual = ["win_a", "rounds_mean"].into_iter().chain(results.about.metrics.iter().map(String::as_str));
     columns.extend(usual.filter(|column| column != metric).chain(["reached", "monotonic", "cost"]));
     let mut listing = sweep.listing(cells, varied, &columns);
     for (place, vary) in (sweep.axes(cells).len()..).zip(varied) {
@@ -77,6 +80,7 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
         }
     }
     content.tables.push(("Tuned values".into(), listing));
+    content.tables.extend(tuning.runners_up().map(|listing| ("The best that were tried".into(), listing)));
     Some(())
 }
 
@@ -154,6 +158,37 @@ impl Tuning<'_> {
         )
     }
 
+    /// For a search with a goal: those that lasted longest in it, and of those the best first.
+    fn runners_up(&self) -> Option<Listing> {
+        let search = self.sweep.table("search").filter(|_| self.has_goal())?;
+        let (axes, mut rows) = (self.sweep.axes(&search), Vec::new());
+        for (_, cell) in self.sweep.cells(&search) {
+            let sign = if self.is_lowest(&axes, &cell) { 1.0 } else { -1.0 };
+            let key = |row| {
+                (
+                    -cell.number("fights", row).unwrap_or(0.0),
+                    cell.number(self.metric, row).map(|it| sign * it),
+                )
+            };
+            let mut ranked: Vec<_> =
+                cell.rows.iter().map(|&row| (key(row), row)).filter(|it| it.0.1.is_some()).collect();
+            ranked.sort_by(|a, b| a.0.partial_cmp(&b.0).unwrap_or(Ordering::Equal));
+            rows.extend(ranked.into_iter().take(RUNNERS_UP).map(|(_, row)| row));
+        }
+        let mut listing =
+            self.sweep.listing(&Frame { rows, ..search }, &self.varied, &[self.metric, "fights"]);
+        listing.note.insert_str(0, "These are the search's own fights, which flatter the winner. ");
+        Some(listing)
+    }
+
+    /// Whether one cell's part of the search looks for the lowest.
+    fn is_lowest(&self, axes: &[String], cell: &Frame) -> bool {
+        let is_here = |row| {
+            axes.iter().all(|axis| self.cells.table.value(axis, row) == cell.table.value(axis, cell.rows[0]))
+        };
+        self.cells.rows.iter().any(|&row| is_here(row) && self.cells.text("goal", row) == "lowest")
+    }
+
     fn where_not(&self, flag: &str, opening: &str) -> Option<String> {
         let rows = self.cells.keep(flag, &[false.into()]).rows;
         let cell = self.sweep.names.cell(&self.cells, *rows.first()?);
@@ -181,13 +216,7 @@ impl Tuning<'_> {
                 .filter_map(|(row, found)| Some((cell.number(vary, row)?, found)));
             let mut points: Vec<_> = points.collect();
             // With several numbers, a value of one stands for the best that the others did with it.
-            let is_lowest = self.cells.rows.iter().any(|&row| {
-                let is_here = axes
-                    .iter()
-                    .all(|axis| self.cells.table.value(axis, row) == cell.table.value(axis, cell.rows[0]));
-                is_here && self.cells.text("goal", row) == "lowest"
-            });
-            let sign = if is_lowest { 1.0 } else { -1.0 };
+            let sign = if self.is_lowest(&axes, cell) { 1.0 } else { -1.0 };
             points.sort_by(|one, other| {
                 one.0.total_cmp(&other.0).then((sign * one.1.value).total_cmp(&(sign * other.1.value)))
             });
@@ -203,7 +232,6 @@ impl Tuning<'_> {
             x: Scale { guide: only(vary), ..Scale::new(names.column(vary), Unit::Number) },
             y: Scale {
                 guide: only("target"),
-
                 ..Scale::new(names.column(self.metric), names.unit(self.metric))
             },
             legend: Legend { title: names.columns(&axes), names: cells.iter().map(key).collect() },

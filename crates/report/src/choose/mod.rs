@@ -18,6 +18,7 @@ use quintain_results::{Kind, Look, Plot, PlotKind, Results};
 use crate::error::{ReportError, Result};
 use crate::figure::{Chart, Figure};
 use request::Request;
+pub(crate) use request::interval_note;
 
 /// A plot whose table is not at hand is left out, with a warning if the scenario asked for it.
 pub(crate) fn figures(results: &Results, warnings: &mut Vec<String>) -> Result<Vec<Figure>> {

@@ -92,16 +92,19 @@ impl<'a> Request<'a> {
 
     /// Whether a column numbers encounters, each of which is against the same foes in every cell.
     pub(super) fn has_foes(&self, column: &str) -> bool {
-        column == "encounter"
-            && self.frame.has("against")
-            && self.frame.groups(&[column]).iter().all(|encounter| !encounter.frame.varies("against"))
-            && self.frame.varies("against")
+        let against = self.frame.own("against");
+        column == self.frame.own("encounter")
+            && self.frame.groups(&[column]).iter().all(|encounter| !encounter.frame.varies(&against))
+            && self.frame.varies(&against)
     }
 
     /// A column's values as they stand along an axis. An encounter is told by its foes.
     pub(super) fn names_of(&self, column: &str, levels: &[Value]) -> Vec<String> {
-        let encounters =
-            if self.has_foes(column) { self.frame.groups(&[column, "against"]) } else { Vec::new() };
+        let encounters = if self.has_foes(column) {
+            self.frame.groups(&[column, &self.frame.own("against")])
+        } else {
+            Vec::new()
+        };
         let name = |level: &Value| match encounters.iter().find(|encounter| encounter.key[0] == *level) {
             Some(encounter) => format!("{}: {}", ordinal(level), self.names.value(&encounter.key[1])),
             None => self.names.value(level),
@@ -211,7 +214,7 @@ fn scale(label: String, unit: Unit, range: Option<[f64; 2]>) -> Scale {
 }
 
 /// What the `marks` that show intervals mean, or how small the intervals are if they cannot be seen.
-pub(super) fn interval_note(
+pub(crate) fn interval_note(
     marks: &str,
     unit: Unit,
     estimates: impl Iterator<Item = Estimate>,
@@ -220,7 +223,9 @@ pub(super) fn interval_note(
     let start = if marks == "Bands" { estimates.first()?.value } else { 0.0 };
     let (low, high) =
         estimates.iter().fold((start, start), |(low, high), one| (one.low.min(low), one.high.max(high)));
-    match estimates.iter().any(|estimate| estimate.half_width() > (high - low) * 0.005) {
+    // A whisker that is shorter than its caps are wide is not drawn.
+    let least = (high - low) * if marks == "Bands" { 0.005 } else { 0.0125 };
+    match estimates.iter().any(|estimate| estimate.half_width() > least) {
         true => Some(format!("{marks} show 95% intervals.")),
         false => margin_note(unit, estimates.into_iter()),
     }

@@ -16,29 +16,30 @@ const OUTCOME: [&str; 4] = ["reached", "won", "fell", "rounds_mean"];
 
 /// None, unless the study is a series. It has this many `cells`.
 pub(super) fn plots(results: &Results, cells: usize) -> Vec<Plot> {
-    let Some(encounters) = Frame::of(results, "encounters").filter(|table| table.varies("encounter")) else {
+    let Some(encounters) = Frame::series(results) else {
         return Vec::new();
     };
     let names = Names::of(results);
     let by_encounter = |kind: PlotKind, column: &str| Plot {
         kind: Some(kind),
         from: Some("encounters".into()),
-        x: Some("encounter".into()),
+        x: Some(encounters.own("encounter")),
         y: vec![column.into()],
         ..Plot::default()
     };
+    let [fell, down_a] = ["fell", "down_a"].map(|column| encounters.own(column));
     let verb = if names.wins(0).ends_with('s') { "falls" } else { "fall" };
     let falls = Plot {
         name: Some("falls".into()),
         title: Some(format!("Where {} {verb}", with_article(&names.side(0)))),
-        ..by_encounter(if cells <= MOST_BARS_EACH { PlotKind::Bar } else { PlotKind::Line }, "fell")
+        ..by_encounter(if cells <= MOST_BARS_EACH { PlotKind::Bar } else { PlotKind::Line }, &fell)
     };
-    let ever_falls = encounters.extremes("fell").is_some_and(|[_, most]| most.1.value > 0.0);
+    let ever_falls = encounters.extremes(&fell).is_some_and(|[_, most]| most.1.value > 0.0);
     let is_down =
         |column: &&str| column.ends_with(".down") && !results.about.metrics.iter().any(|own| own == column);
     let down: Vec<String> = figures(&encounters).filter(is_down).map(String::from).collect();
     // Each character gets a line, unless the cells need the colours.
-    let each_down = (cells == 1 && (2..=MAX_SERIES).contains(&down.len()) && encounters.varies("down_a"))
+    let each_down = (cells == 1 && (2..=MAX_SERIES).contains(&down.len()) && encounters.varies(&down_a))
         .then(|| Plot {
             name: Some("down-by-encounter".into()),
             title: Some("Who is down as each encounter ends".into()),
@@ -48,7 +49,10 @@ pub(super) fn plots(results: &Results, cells: usize) -> Vec<Plot> {
     let is_told = |column: &&str| {
         let record = encounters.table.spec(column).and_then(|spec| spec.of.as_ref());
         let is_spread = record.is_some_and(|record| *column != format!("{record}_mean"));
-        OUTCOME.contains(column) || is_down(column) || is_spread || *column == "down_a" && each_down.is_some()
+        OUTCOME.iter().any(|own| encounters.own(own) == *column)
+            || is_down(column)
+            || is_spread
+            || *column == down_a && each_down.is_some()
     };
     let left: Vec<_> =
         figures(&encounters).filter(|column| !is_told(column) && encounters.varies(column)).collect();

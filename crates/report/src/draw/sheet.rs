@@ -123,6 +123,7 @@ impl Sheet<'_> {
             }
             let pair = after.first().filter(|next| !first && is_simple(figure) && is_simple(next));
             let pair = pair.and_then(|next| self.abreast(&[figure, next], (full - 8.0) / 2.0, room, 0.85));
+            let pair = pair.filter(|scenes| !scenes.iter().any(Scene::has_turned_names));
             // The first figure gives up a little height if that lets another row in.
             let modest =
                 (first && !after.is_empty()).then(|| self.abreast(&[figure], full, room - 195.0, 0.9));

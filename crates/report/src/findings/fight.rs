@@ -23,7 +23,11 @@ pub(super) fn add_to(content: &mut Content, results: &Results, cells: &Frame) {
         findings.extend(winner(&names, cells, row));
         findings.extend(endings(&names, cells, row));
         findings.extend(party::falls(results, &names).into_iter().chain(party::wear(results, &names)));
-        findings.extend(length(cells, row));
+        findings.extend(length(
+            cells,
+            row,
+            if Frame::series(results).is_some() { "The whole series" } else { "A fight" },
+        ));
         findings.extend(first_strike(cells, row));
         findings.extend(survivors(results, &names).into_iter().chain(party::contributions(results, &names)));
         mention(content, results, cells, "winner_left");
@@ -98,7 +102,7 @@ fn winner(names: &Names, cells: &Frame, row: usize) -> Option<String> {
     })
 }
 
-fn length(cells: &Frame, row: usize) -> Option<String> {
+fn length(cells: &Frame, row: usize, what: &str) -> Option<String> {
     let mean = Unit::Number.with_margin(cells.estimate("rounds_mean", row)?);
     let span = cells
         .number("rounds_p10", row)
@@ -108,7 +112,7 @@ fn length(cells: &Frame, row: usize) -> Option<String> {
         format!(", and at least eight in ten last from {} to {}", written(short), written(long))
     });
     let rounds = if mean == "1" { "round" } else { "rounds" };
-    Some(format!("A fight lasts {mean} {rounds} on average{}.", span.unwrap_or_default()))
+    Some(format!("{what} lasts {mean} {rounds} on average{}.", span.unwrap_or_default()))
 }
 
 fn first_strike(cells: &Frame, row: usize) -> Option<String> {
@@ -116,7 +120,10 @@ fn first_strike(cells: &Frame, row: usize) -> Option<String> {
     Some(if gain.exceeds(none) || none.exceeds(gain) {
         format!("Striking first is worth {} points of win rate.", Unit::Points.with_margin(gain))
     } else {
-        format!("Striking first makes no {}difference.", if gain.is_exact() { "" } else { "measurable " })
+        format!(
+            "Striking first in the first round makes no {}difference.",
+            if gain.is_exact() { "" } else { "measurable " }
+        )
     })
 }
 
@@ -131,7 +138,10 @@ fn survivors(results: &Results, names: &Names) -> Vec<String> {
                 Unit::Percent.with_margin(chance),
             )
         });
-        Some(format!("{} survives {most} of fights, and {frail} only {least}.", capitalised(&safe)))
+        Some(format!(
+            "{} is left standing in {most} of fights, and {frail} in only {least}.",
+            capitalised(&safe)
+        ))
     };
     // Foes who come in waves are not in the same fights, and their encounters tell more.
     let is_compared = |side: &Group| side.key == ["a".into()] || !side.frame.varies("met");

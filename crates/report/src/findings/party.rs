@@ -7,25 +7,18 @@ use super::sweep::MOST_NAMED;
 use crate::frame::{Frame, axes};
 use crate::names::{Names, with_article};
 
-/// The table of a series of several encounters, unless a name of the user's has displaced one of its columns.
-fn encounters(results: &Results) -> Option<Frame<'_>> {
-    let table = Frame::of(results, "encounters").filter(|table| table.varies("encounter"))?;
-    let is_displaced = table.table.names().any(|name| name.starts_with("encounter."));
-    (!is_displaced).then_some(table)
-}
-
 /// `encounter 3 (ogre)`.
 fn named(names: &Names, table: &Frame, row: usize) -> String {
-    let number = table.text("encounter", row);
-    match table.varies("against") {
-        true => format!("encounter\u{a0}{number} ({})", names.value(&table.table.value("against", row))),
+    let (number, against) = (table.text(&table.own("encounter"), row), table.own("against"));
+    match table.varies(&against) {
+        true => format!("encounter\u{a0}{number} ({})", names.value(&table.table.value(&against, row))),
         false => format!("encounter\u{a0}{number}"),
     }
 }
 
 /// The encounters in which most fights may end, given the noise, the worst first. None, if it never falls.
 fn deadliest(cell: &Frame) -> Vec<(usize, Estimate)> {
-    let mut falls = cell.estimates("fell");
+    let mut falls = cell.estimates(&cell.own("fell"));
     falls.sort_by(|one, other| other.1.value.total_cmp(&one.1.value));
     let Some(&(_, worst)) = falls.first() else { return falls };
     falls.retain(|&(_, fell)| fell.value > 0.0 && !worst.exceeds(fell));
@@ -33,7 +26,7 @@ fn deadliest(cell: &Frame) -> Vec<(usize, Estimate)> {
 }
 
 pub(super) fn falls(results: &Results, names: &Names) -> Option<String> {
-    let table = encounters(results)?;
+    let table = Frame::series(results)?;
     let (side, cells) = (with_article(&names.side(0)), table.groups(&axes(results)));
     let worst: Vec<_> =
         cells.iter().map(|cell| deadliest(&cell.frame)).filter(|worst| !worst.is_empty()).collect();
@@ -65,9 +58,9 @@ pub(super) fn falls(results: &Results, names: &Names) -> Option<String> {
 
 /// Of a lone series: its health after the first encounter and after the last that it ever wins.
 pub(super) fn wear(results: &Results, names: &Names) -> Option<String> {
-    let table = encounters(results)?;
-    let [(first, fresh), .., (last, worn)] = table.estimates("left_a")[..] else { return None };
-    let [from, to] = [first, last].map(|row| table.text("encounter", row));
+    let table = Frame::series(results)?;
+    let [(first, fresh), .., (last, worn)] = table.estimates(&table.own("left_a"))[..] else { return None };
+    let [from, to] = [first, last].map(|row| table.text(&table.own("encounter"), row));
     let [fresh, worn] = [fresh, worn].map(|left| Unit::Percent.with_margin(left));
     let side = with_article(&names.side(0));
     (fresh != worn).then(|| {

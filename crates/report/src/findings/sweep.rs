@@ -42,8 +42,8 @@ impl<'a> Subject<'a> {
         let is_long = cells.len() > MOST_KEY_NUMBERS;
         match self.cells.extremes(&self.column) {
             Some([lowest, highest]) if is_long && self.varies() => vec![
-                self.key_cell(&format!("{label}, at most"), highest),
-                self.key_cell(&format!("{label}, at least"), lowest),
+                self.key_cell(&format!("{label}, highest"), highest),
+                self.key_cell(&format!("{label}, lowest"), lowest),
             ],
             _ if is_long => Vec::from_iter(self.key_number().map(|number| (label.into(), number))),
             _ => cells.into_iter().map(|cell| self.key_cell(label, cell)).collect(),

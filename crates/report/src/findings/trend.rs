@@ -70,7 +70,11 @@ impl Subject<'_> {
             let order = |a: &&(usize, Estimate), b: &&(usize, Estimate)| a.1.value.total_cmp(&b.1.value);
             let peak = line.iter().max_by(order).filter(|peak| ends.iter().all(|&end| peak.1.exceeds(end)));
             let trough = line.iter().min_by(order).filter(|low| ends.iter().all(|end| end.exceeds(low.1)));
-            for (verb, turn) in [("peaks at", peak), ("dips to", trough)] {
+            let mut both = [("peaks at", peak), ("dips to", trough)];
+            both.sort_by_key(|(_, turn)| {
+                line.iter().position(|point| turn.is_some_and(|turn| turn.0 == point.0))
+            });
+            for (verb, turn) in both {
                 turns.extend(turn.map(|&(row, value)| {
                     format!("{verb} {}{}", self.show(value), self.names.cell(self.cells, row))
                 }));

@@ -117,7 +117,7 @@ fn the_footnote_gives_the_seed_and_the_number_of_fights() {
 #[test]
 fn the_key_numbers_are_the_cells_that_a_claim_rests_on() {
     let mut results = fight(&[("level", numbers(1..=6))], 0.01, |cell| 0.125 * (1 + cell[0]) as f64);
-    assert!(text(&report(&results), "report.html").contains("wins, at most (level\u{a0}6)</dt><dd>75.0%"));
+    assert!(text(&report(&results), "report.html").contains("wins, highest (level\u{a0}6)</dt><dd>75.0%"));
     let mut figures = Table::with_columns([("column", Type::Text), ("value", Type::Real)]);
     for value in [0.25, 0.5] {
         figures.push_row(["win_a".into(), value.into()]);
@@ -126,7 +126,7 @@ fn the_key_numbers_are_the_cells_that_a_claim_rests_on() {
     let report = report(&results);
     let numbers = between(text(&report, "report.html"), "<dl>", "</dl>").replace('\u{a0}', " ");
     assert!(numbers.contains("(level 2)</dt><dd>25.0%") && numbers.contains("(level 4)</dt><dd>50.0%"));
-    assert!(!numbers.contains("at most"));
+    assert!(!numbers.contains("highest"));
 }
 
 #[test]

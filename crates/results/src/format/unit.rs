@@ -58,7 +58,7 @@ impl Unit {
         }
     }
 
-    /// The margin is rounded up to the last place, unless that is a whole 1.
+    /// The margin is at least 1 in the last place, unless that is a whole 1.
     fn then_margin(self, value: String, estimate: Estimate, decimals: usize) -> String {
         match self.margin(estimate) {
             0.0 => value,
@@ -134,7 +134,7 @@ pub fn fixed(value: f64, decimals: usize) -> String {
     }
     let digits = format!("{:.decimals$}", value.abs());
     let (whole, fraction) = digits.split_at(digits.find('.').unwrap_or(digits.len()));
-    let sign = if value < 0.0 && !is_lost(value, decimals) { "−" } else { "" };
+    let sign = if value < 0.0 && digits.contains(|digit| ('1'..='9').contains(&digit)) { "−" } else { "" };
     format!("{sign}{}{fraction}", format::count(whole.parse().unwrap_or(0)))
 }
 

@@ -247,3 +247,29 @@ fn rows_come_from_the_scenario_or_a_sheet() {
         play("resists = 'Cut'", 209.0);
     }
 }
+
+#[test]
+fn a_word_that_is_a_slip_away_from_one_that_is_given_gets_a_warning() {
+    let warnings = |test: &str| {
+        let rules = format!(
+            "{ROWS}\nstat element: word = 'gold'\ntrack stance = 'guard'\n\
+             on turn {{ for blow in actions {{ if element != 'x' and stance != 'x' and ({test}) {{ x += 1 }} }} }}"
+        );
+        let rows = "[rows.attack]\nbite = { type = 'fire' }\nclaw = {}";
+        let study = study(&rules, "hero = { actions = 'bite' }\nfoe = {}", rows, &fights(64));
+        study.warnings().iter().map(ToString::to_string).collect::<String>()
+    };
+    for (test, meant) in [
+        ("blow == 'bitr'", "bite"),
+        ("'clwa' != blow", "claw"),
+        ("blow in ['bite', 'claws']", "claw"),
+        ("blow.type == 'fier'", "fire"),
+        ("'cutt' in resists", "cut"),
+        ("stance == 'gaurd'", "guard"),
+    ] {
+        assert!(warnings(test).contains(&format!("did you mean `{meant}`?")), "{test}");
+    }
+    for quiet in ["blow == 'claw'", "blow == 'tail'", "blow.type == 'cut'", "element == 'cold'"] {
+        assert_eq!(warnings(quiet), "", "{quiet}");
+    }
+}

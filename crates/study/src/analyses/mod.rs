@@ -7,6 +7,8 @@ pub(crate) mod kinds;
 mod play;
 mod precision;
 pub(crate) mod progress;
+mod recent;
+mod record_size;
 mod roll;
 mod timeline;
 mod tournament;

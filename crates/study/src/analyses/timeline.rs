@@ -11,8 +11,9 @@ use crate::analyses::Analysis;
 use crate::analyses::columns::{
     band_rows, distribution_table, going_column, method_column, push_numbers, record_columns,
 };
-use crate::analyses::play::{Recent, findings, play};
+use crate::analyses::play::{findings, play};
 use crate::analyses::progress::Progress;
+use crate::analyses::recent::Recent;
 use crate::cast::lineup::Lineup;
 use crate::input::text::quoted;
 use crate::scenario::Scenario;
@@ -42,12 +43,9 @@ impl Timeline {
         // When the sweep only swaps one character for another, they share their columns.
         let several = lineups.iter().any(|lineup| lineup.entries.len() > 1);
         let subjects: Vec<_> = fielded.iter().filter(|_| several).map(named).collect();
-        let tracks = scenario
-            .rulebooks
-            .iter()
-            .flat_map(|(_, rulebook)| &rulebook.program.tracks)
-            .filter(|track| !track.name.contains("__"));
-        let tracks: Vec<String> = tracks.take(12).map(|track| quoted(&track.name)).collect();
+        let programs = scenario.rulebooks.iter().map(|(_, rulebook)| &rulebook.program);
+        let tracks = programs.flat_map(|it| (0..it.tracks.len()).filter_map(|track| it.written_track(track)));
+        let tracks: Vec<String> = tracks.take(12).map(|track| quoted(&track)).collect();
         let advise = |fault: Diagnostic| match tracks.is_empty() {
             true => fault,
             false => fault.note(format!("these rules have the tracks {}", format::list(&tracks, "and"))),

@@ -137,7 +137,18 @@ impl Member {
         let key = heading_key(heading.trim_start_matches('#'));
         let found = self.columns().find(|field| field.name.eq_ignore_ascii_case(&key));
         let name = || (key == "name").then(|| Node::of_text(&self.name, &self.at));
-        found.map(|field| field.node.clone()).or_else(name)
+        found.map(|field| &field.node).or_else(|| self.at_each_level(&key).next()?).cloned().or_else(name)
+    }
+
+    fn at_each_level(&self, key: &str) -> impl Iterator<Item = Option<&Node>> {
+        self.levels.iter().flat_map(|levels| &levels.rows).map(move |row| row.written.get(key))
+    }
+
+    /// Whether a column has no one value for it.
+    fn differs_by_level(&self, heading: &str) -> bool {
+        let key = heading_key(heading);
+        let texts: Vec<_> = self.at_each_level(&key).map(|cell| cell.map(Node::cell_text)).collect();
+        self.written.get(&key).is_none() && texts.iter().any(|text| *text != texts[0])
     }
 
     /// Whether it is a sheet's row that only sums up the others.

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use quintain_lang::{Diagnostic, Row, RowCell};
+use quintain_lang::{Diagnostic, Row, RowCell, plain_word};
 
 use super::{Cast, Roster};
 use crate::input::files::Files;
@@ -31,7 +31,7 @@ impl Cast {
             .chain([document])
             .filter(|_| !kinds.is_empty())
         {
-            node.each_text(&mut |text| texts.extend([text.label().to_lowercase()]));
+            node.each_text(&mut |text| texts.extend([plain_word(&text.label())]));
         }
         let mut rows = Vec::new();
         for kind in kinds {
@@ -75,9 +75,9 @@ impl Cast {
         // One row may name another.
         let cells =
             rows.iter().flat_map(|row| &row.cells).filter_map(|cell| cell.content.words.as_ref().ok());
-        texts.extend(cells.map(|(words, _)| words.to_lowercase()));
+        texts.extend(cells.map(|(words, _)| plain_word(words)));
         let all = Vec::from_iter(texts).join("\n");
-        rows.iter_mut().for_each(|row| row.is_named = all.contains(&row.name.to_lowercase()));
+        rows.iter_mut().for_each(|row| row.is_named = all.contains(&plain_word(&row.name)));
         Ok(rows)
     }
 }

@@ -2,13 +2,12 @@
 
 use std::borrow::Borrow;
 
-use quintain_dice::Value;
+use quintain_dice::work_out;
 use quintain_lang::{Diagnostic, Source, Span, dice_term, names_in};
-use rand::SeedableRng;
 
 use super::Member;
 use crate::input::sheet::heading_key;
-use crate::input::text::{DASHES, fold, unknown};
+use crate::input::text::{fold, quoted, unknown};
 use crate::input::toml::{Field, Node};
 
 pub(crate) enum Condition {
@@ -28,6 +27,8 @@ impl Condition {
         }
         let fields = node.entries()?;
         fields.iter().try_for_each(|field| require_column(&field.name, &field.at, rows))?;
+        let mut ranges = fields.iter().flat_map(|field| field.node.list()).filter(|wanted| wanted.is_table());
+        ranges.try_for_each(|range| range.only_keys(&["from", "to"]))?;
         Ok(Self::Values(fields.into()))
     }
 
@@ -77,8 +78,7 @@ impl Condition {
                 .at(formula)
                 .help("compare the sheet's columns"));
         }
-        let truth = quintain_dice::roll(&term, &[], &mut rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(0));
-        let truth: Value = truth.map_err(|error| in_row(Diagnostic::of_dice(&error, formula)))?;
+        let truth = work_out(&term, &[]).map_err(|error| in_row(Diagnostic::of_dice(&error, formula)))?;
         Ok(truth.number().is_some_and(|truth| truth != 0.0))
     }
 }
@@ -90,7 +90,16 @@ fn is_compared_with_text(name: &str, formula: &str) -> bool {
 }
 
 pub(crate) fn require_column(name: &str, at: &Span, rows: &[&Member]) -> Result<(), Diagnostic> {
-    if rows.iter().any(|row| row.column(name).is_some()) {
+    if let Some(row) = rows.iter().find(|row| row.differs_by_level(name)) {
+        let fault = Diagnostic::error(format!(
+            "the {} of {} differs from level to level",
+            quoted(name),
+            quoted(&row.name)
+        ));
+        return Err(fault
+            .at(at)
+            .help("pick the rows with `where` under [sheets], which sees each by itself"));
+    } else if rows.iter().any(|row| row.column(name).is_some()) {
         return Ok(());
     }
     let mut known = vec!["name"];
@@ -103,23 +112,9 @@ pub(crate) fn require_column(name: &str, at: &Span, rows: &[&Member]) -> Result<
 }
 
 fn allows(wanted: &Node, cell: &Node) -> bool {
-    let is_same = |wanted: &Node| match (ends(wanted), cell.amount()) {
-        (Some((low, high)), Some(number)) => (low..=high).contains(&number),
-        _ => fold(&wanted.label()) == fold(&cell.cell_text()),
+    let is_same = |wanted: &Node| {
+        let by_number = |number| wanted.spans(number).or(wanted.amount().map(|only| only == number));
+        cell.amount().and_then(by_number).unwrap_or_else(|| fold(&wanted.label()) == fold(&cell.cell_text()))
     };
     wanted.list().iter().any(is_same)
-}
-
-/// Of `"1..5"`, of `{ from = 1, to = 5 }`, or of one number. A range may lack either end.
-fn ends(wanted: &Node) -> Option<(f64, f64)> {
-    let end = |end: Option<Node>, open: f64| {
-        end.filter(|end| !end.label().is_empty()).map_or(Some(open), |end| end.amount())
-    };
-    let text = wanted.as_str().unwrap_or_default().replace(DASHES, "-");
-    let [from, to] = match text.split_once("..") {
-        Some((from, to)) => [from, to].map(|end| Some(Node::of_text(end, &wanted.at))),
-        None if wanted.is_table() => ["from", "to"].map(|key| wanted.get(key).cloned()),
-        None => return wanted.amount().map(|number| (number, number)),
-    };
-    end(from, f64::NEG_INFINITY).zip(end(to, f64::INFINITY))
 }

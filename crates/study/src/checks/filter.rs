@@ -31,6 +31,10 @@ impl Filter {
             if table.column(name).is_none() {
                 return Err(unknown("column", name, at, table.names()));
             }
+            node.list()
+                .iter()
+                .filter(|it| Range::is_written(it))
+                .try_for_each(|it| it.as_str().map_or_else(|| it.only_keys(&Range::KEYS), |_| Ok(())))?;
             let Some(axis) = context.axes.iter().find(|axis| axis.name == *name) else { continue };
             let values: Vec<Value> = (0..axis.len()).map(|choice| axis.value(choice)).collect();
             let is_met = |wanted: &&Node| values.iter().any(|value| allows(wanted, value));
@@ -68,15 +72,13 @@ impl Filter {
 
 /// Whether a value is the one written, is in the list written, or lies in the range written.
 fn allows(wanted: &Node, value: &Value) -> bool {
-    let in_range = |number: f64| {
-        let range = Range::read(wanted).ok()?;
-        let [first, last] = [0, range.count - 1].map(|place| range.node(place as usize).as_number());
-        Some((first?.min(last?)..=first?.max(last?)).contains(&number))
-    };
     match &wanted.data {
         _ if is_written_as(wanted, value) => true,
         Data::List(items) => items.iter().any(|item| allows(item, value)),
-        _ => Range::is_written(wanted) && value.number().and_then(in_range).unwrap_or(false),
+        _ => {
+            Range::is_written(wanted)
+                && value.number().and_then(|number| wanted.spans(number)).unwrap_or(false)
+        }
     }
 }
 

@@ -88,15 +88,11 @@ fn is_arithmetic(term: &Term) -> bool {
 
 fn is_truth(term: &Term) -> bool {
     match term {
-        Term::Call(Op::Math(math), _) => is_comparison(*math) || *math == Math::Not,
+        Term::Call(Op::Math(math), _) => math.is_comparison() || *math == Math::Not,
         Term::Choose { options, .. } => options.iter().all(is_truth),
         Term::Let { body, .. } => is_truth(body),
         _ => matches!(term, Term::Const(Value::Int(0 | 1))),
     }
-}
-
-pub(super) fn is_comparison(math: Math) -> bool {
-    matches!(math, Math::Equal | Math::NotEqual | Math::Less | Math::AtMost | Math::Greater | Math::AtLeast)
 }
 
 /// The terms directly inside one, or `None` if it is more than arithmetic and choices.
@@ -184,7 +180,7 @@ fn bounds(math: Math, one: Estimate, other: Estimate) -> Estimate {
     let at = |one: f64, other: f64| {
         let gap = (one - other).abs();
         let level =
-            is_comparison(math) && gap.is_finite() && gap <= ROUNDING * one.abs().max(other.abs()).max(1e-3);
+            math.is_comparison() && gap.is_finite() && gap <= ROUNDING * one.abs().max(other.abs()).max(1e-3);
         math.real(one, if level { one } else { other })
     };
     let value = at(one.value, other.value);

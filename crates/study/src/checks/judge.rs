@@ -3,7 +3,7 @@
 use quintain_dice::{Math, Op, Term, Value};
 use quintain_results::{ColumnSpec, Estimate, Results, Table, Value as Entry};
 
-use super::formula::{Known, evaluate, is_comparison, parts};
+use super::formula::{Known, evaluate, parts};
 use super::{Check, Input};
 
 /// From worst to best. A check gets the worst of its cases.
@@ -164,7 +164,7 @@ impl Check {
         let mut waiting = vec![&self.term];
         while let Some(term) = waiting.pop() {
             match term {
-                Term::Call(Op::Math(math), operands) if is_comparison(*math) && operands.len() == 2 => {
+                Term::Call(Op::Math(math), operands) if math.is_comparison() && operands.len() == 2 => {
                     let constants = [0, 1].map(|side| constant(&operands[side]));
                     let varying = [0, 1].into_iter().filter(|&side| constants[side].is_none());
 

@@ -22,7 +22,7 @@ impl Linter<'_> {
         {
             return Err(misplaced);
         }
-        let settings = self.scenario.sweep.settings().chain(self.scenario.fixed.iter().cloned());
+        let settings = self.scenario.settings();
         let set = settings
             .filter_map(|Setting { key, at, node }| Some(Field { name: key.stat()?.into(), at, node }));
         let mut seen = HashSet::new();

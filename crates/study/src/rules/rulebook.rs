@@ -122,6 +122,10 @@ impl Rulebook {
     /// What to warn of, if a stat takes its amount from this text or cell.
     pub(crate) fn doubt_about(&self, node: &Node, stat: StatId) -> Option<Diagnostic> {
         let Stat { name, kind, .. } = &self.program.stats[stat];
+        if node.as_str().is_some() && self.stat_formula(node, stat).is_ok_and(|formula| formula.has_choices())
+        {
+            return self.program.warning_if_read_twice(stat);
+        }
         let term = node.as_str().and_then(added_percentage).filter(|_| node.percentage().is_none());
         if let Some(term) = term.filter(|_| self.scale(stat) == Scale::PerCent) {
             let cause = format!("`{name}` is counted to 100, but in a sum {term}% is only {}", term / 100.0);
@@ -317,6 +321,8 @@ impl Rulebook {
             (_, "none") => program.formula(&Node::of_text("none", &node.at).formula()?, Purpose::Stat),
             (_, answer @ ("yes" | "no")) if !is_value => self.answer(answer == "yes", node, role),
             _ if declared.at.is_none() => or_word(as_formula(Purpose::Stat)),
+            (_, "optimal" | "optimum" | "auto" | "smart") => as_formula(Purpose::Stat)
+                .map_err(|fault| fault.help("to leave the choice to the engine, write \"best\"")),
             _ => as_formula(Purpose::Stat),
         }
     }

@@ -8,7 +8,6 @@ use std::sync::Arc;
 use quintain_dice::Term;
 use quintain_lang::{Diagnostic, Source, Span, dice_term, dice_warnings};
 use quintain_results::Value;
-use rand::SeedableRng;
 
 use crate::input::text::quoted;
 use crate::input::toml::Node;
@@ -226,8 +225,8 @@ impl<'a> Cell<'a> {
             let fault = Diagnostic::error(format!("`{what}` cannot be rolled")).at(&node.at);
             return Err(fault.help("write a number, and sweep it to try several"));
         }
-        let value = quintain_dice::roll(&term, &[], &mut rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(0))
-            .map_err(|error| Diagnostic::of_dice(&error, &node.at))?;
+        let value =
+            quintain_dice::work_out(&term, &[]).map_err(|error| Diagnostic::of_dice(&error, &node.at))?;
         value.number().map_or_else(|| node.number(), Ok)
     }
 

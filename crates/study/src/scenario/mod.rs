@@ -125,6 +125,11 @@ impl Scenario {
         self.document.get(heading).map_or(&[], Node::fields)
     }
 
+    /// All that the sweep and `--set` give.
+    pub(crate) fn settings(&self) -> impl Iterator<Item = Setting> {
+        self.sweep.settings().chain(self.fixed.iter().cloned())
+    }
+
     /// Everything that a key of the study is in some cell.
     pub(crate) fn choices(&self, heading: &'static str, key: &'static str) -> Vec<Node> {
         let wanted = Key::Study(heading, key);

@@ -16,7 +16,9 @@ const MOST_PRACTICE: u64 = 10_000_000_000;
 
 pub(super) fn read(cell: &Cell, rulebook: &Rulebook, fielded: &Fielded) -> Result<Best, Diagnostic> {
     let table = cell.scenario.document.get("best");
-    table.map(|table| table.only_keys(&keys::BEST)).transpose()?;
+    let example =
+        "a goal is written as `a.highest = \"hp\"`, where `a` is side a, or all who are in a timeline";
+    table.map(|table| table.only_keys(&keys::BEST).map_err(|fault| fault.help(example))).transpose()?;
     let goal = |side: Side| {
         let written = table.and_then(|table| table.get(&side.letter().to_string()));
         written.map(|written| goal(written, side, cell, rulebook, fielded)).transpose()
@@ -26,13 +28,15 @@ pub(super) fn read(cell: &Cell, rulebook: &Rulebook, fielded: &Fielded) -> Resul
         "learn" => Ok(Method::Learned),
         other => Err(unknown("method", other, &node.at, vec!["solve", "learn"])),
     };
+    let method =
+        cell.get("best", "method").map(|node| Ok::<_, Diagnostic>((method(node)?, node))).transpose()?;
+    if let Some((Method::Learned, node)) = method.filter(|_| cell.scenario.exact) {
+        let fault = Diagnostic::error("a tactic that is learned has no exact results").at(&node.at);
+        return Err(fault.help("leave out `--exact`, or leave out `method` under [best]"));
+    }
     Ok(Best {
         goals: [goal(Side::A)?, goal(Side::B)?],
-        method: cell
-            .get("best", "method")
-            .map(method)
-            .transpose()?
-            .or(cell.scenario.exact.then_some(Method::Solved)),
+        method: method.map(|(method, _)| method).or(cell.scenario.exact.then_some(Method::Solved)),
         practice: cell
             .get("best", "practice")
             .map(|node| cell.whole(node, "practice", 1..=MOST_PRACTICE))
@@ -49,11 +53,18 @@ fn goal(
 ) -> Result<Goal, Diagnostic> {
     let [field] = written.fields() else {
         let example = format!("write `{}.highest = \"hp\"`, or `lowest`", side.letter());
-        return Err(written.expected("one thing to make highest or lowest").help(example));
+        return Err(Diagnostic::error("a side plays for one thing, to make it highest or lowest")
+            .at(&written.at)
+            .help(example));
     };
     written.only_keys(&["highest", "lowest"])?;
     let (scenario, text) = (cell.scenario, field.node.text()?);
     let metric = scenario.section("metrics").iter().find(|metric| metric.name == text);
+    if metric.is_none() && ["win_a", "win_b"].contains(&&*text) {
+        let fault =
+            Diagnostic::error("a side plays to win unless it is given another goal").at(&field.node.at);
+        return Err(fault.help("remove this line, or name a track or a metric"));
+    }
     // A metric means what its column does. Any other formula is read by the side itself, unless it names someone.
     let (readout, is_anyones) =
         Readout::read("", metric.map_or(&field.node, |metric| &metric.node), scenario, &[])?;

@@ -17,7 +17,7 @@ pub(crate) fn reading(cell: &Cell, setup: &Setup, text: &Span) -> Result<Reading
     let formula = metric.map_or_else(|| Node::of_text(text.text(), text), |metric| metric.node.clone());
     let readout = Readout::read("", &formula, scenario, &[])?.0;
     let character = |name: &str| scenario.cast.characters.find(name).unwrap_or(usize::MAX);
-    let characters = setup.squads.iter().map(|squad| character(&squad.name)).collect();
+    let characters = setup.squads.iter().map(|squad| character(&squad.character)).collect();
     let (fielded, builder) = (Fielded::of(setup.squads.clone(), characters), SquadBuilder::new(cell)?);
     let reading = readout.reading(&builder.rulebook, &fielded).ok_or_else(|| {
         Diagnostic::error(format!(

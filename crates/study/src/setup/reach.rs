@@ -5,7 +5,9 @@
 
 use quintain_dice::{Math, Op};
 use quintain_engine::Setup;
-use quintain_lang::program::{Expr, ExprKind, Formula, MeasureId, Program, StatId, StatKind, Stmt, StmtKind};
+use quintain_lang::program::{
+    Expr, ExprKind, Fold, Formula, MeasureId, Program, StatId, StatKind, Stmt, StmtKind,
+};
 
 use crate::rules::is_truth;
 
@@ -105,6 +107,10 @@ fn largest_in(setup: &Setup, expr: &Expr) -> f64 {
             }
         }
     }
+    // The numbers by which a fighter is picked go no further.
+    let picks =
+        |kind: &ExprKind| matches!(kind, ExprKind::Over { fold: Fold::WithLowest | Fold::WithHighest, .. });
+    sources.retain(|source| !picks(&source.kind));
     let mut largest = 1.0_f64;
     let mut note = |part: &Expr| {
         if let ExprKind::Const(value) = &part.kind {
@@ -137,14 +143,9 @@ fn any(expr: &Expr, is_wanted: impl Fn(&ExprKind) -> bool) -> bool {
 fn statements(program: &Program) -> Vec<&StmtKind> {
     let mut waiting: Vec<&Stmt> = program.rules.iter().flat_map(|rule| &rule.body).collect();
     let mut all = Vec::new();
-    while let Some(Stmt { kind, .. }) = waiting.pop() {
-        match kind {
-            StmtKind::If(_, then, otherwise) => waiting.extend(then.iter().chain(otherwise)),
-            StmtKind::Repeat { body, .. } | StmtKind::For(_, body) | StmtKind::As(_, body) => {
-                waiting.extend(body)
-            }
-            _ => all.push(kind),
-        }
+    while let Some(statement) = waiting.pop() {
+        waiting.extend(statement.children());
+        all.push(&statement.kind);
     }
     all
 }

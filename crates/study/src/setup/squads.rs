@@ -89,7 +89,8 @@ impl<'a> SquadBuilder<'a> {
             let base = stats[stat].as_ref().or(self.rulebook.program.stats[stat].default.as_ref());
             stats[stat] = Some(base.map_or(more.clone(), |base| Arc::new(base.plus(&more))));
         }
-        Ok(Squad { name: entry.name.clone(), at: Some(characters[id].at.clone()), side, wave, count, stats })
+        let (character, at) = (characters[id].name.clone(), Some(characters[id].at.clone()));
+        Ok(Squad { name: entry.name.clone(), character, at, side, wave, count, stats })
     }
 
     /// `heading` and `owner` say where the scenario would overrule a sheet's cell.
@@ -105,11 +106,10 @@ impl<'a> SquadBuilder<'a> {
             && let Some(chosen) = self.rulebook.best(stat, &value.at)
         {
             self.cell.mark_read(&Key::Value(name.into()));
+            self.warn_about(value, stat);
             return chosen.map(Arc::new);
         }
-        if self.cell.is_logged() {
-            self.rulebook.doubt_about(node, stat).into_iter().for_each(|warning| self.cell.warn(warning));
-        }
+        self.warn_about(node, stat);
         self.rulebook.stat_formula(node, stat).map_err(|fault| {
             let name = &self.rulebook.program.stats[stat].name;
             let fault = match node.origin {
@@ -121,6 +121,12 @@ impl<'a> SquadBuilder<'a> {
             };
             fault.help(format!("or give `{name}` under [{heading}.{owner:?}], or leave the row out with `where`"))
         })
+    }
+
+    fn warn_about(&self, node: &Node, stat: StatId) {
+        if self.cell.is_logged() {
+            self.rulebook.doubt_about(node, stat).into_iter().for_each(|warning| self.cell.warn(warning));
+        }
     }
 
     /// Fills in the stats that gear replaces, and gives what it adds.

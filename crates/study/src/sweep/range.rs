@@ -2,7 +2,6 @@
 
 use quintain_lang::{Diagnostic, Span};
 
-use crate::input::text::DASHES;
 use crate::input::toml::{Data, Node};
 
 const MOST_DECIMALS: usize = 18;
@@ -82,9 +81,6 @@ impl Range {
 }
 
 fn ends(node: &Node) -> Option<(f64, f64)> {
-    let text =
-        node.as_str()?.replace(DASHES, "-").replace('…', "..").replace("...", "..").replace("..=", "..");
-    let (from, to) = text.split_once("..")?;
-    let number = |text| Node::of_text(text, &node.at).as_number();
-    Some((number(from)?, number(to)?))
+    let [from, to] = node.ends()?;
+    from.as_number().zip(to.as_number())
 }

@@ -12,9 +12,8 @@ pub(super) fn other_than_figure(name: &str, holds: Type) -> Option<ColumnSpec> {
         | "cycle" | "axis" | "with" | "kind" | "number" | "case" | "figure" => ColumnSpec::key(name, holds),
         "fights" | "runs" | "rolls" | "fights_searched" => ColumnSpec::trials(name),
         "method" | "priced_in" | "count" | "length" => note.shown(Stored),
-        "target" | "reached" | "monotonic" | "verdict" | "dominated_by" | "cost" | "frontier" => {
-            note.shown(Headline)
-        }
+        "reached" => note.labelled("target in range").shown(Headline),
+        "target" | "monotonic" | "verdict" | "dominated_by" | "cost" | "frontier" => note.shown(Headline),
         _ if holds != Type::Real => note,
         _ => return None,
     })
@@ -68,7 +67,7 @@ pub(super) fn figure(name: &str) -> ColumnSpec {
         "first_round_fall" => (share, Listed, "a fall in round 1", ""),
         "comeback" => (share, Listed, "", ""),
         "encounters_won" => (mean, Headline, "", "the mean number of encounters won"),
-        "survival" => (mean.in_unit(Percent), Headline, "survives", ""),
+        "survival" => (mean.in_unit(Percent), Headline, "left standing", ""),
         "going" => (share, Listed, "still going", ""),
         "gain" => (mean.in_unit(Points), Headline, "gain (points)", ""),
         "worth" | "rating" => (mean, Headline, "", ""),

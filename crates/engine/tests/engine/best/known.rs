@@ -72,6 +72,23 @@ fn pig_at_best(goal: usize) -> f64 {
     wins[0][0][0]
 }
 
+/// Four dice, each of which may be thrown again twice, must come to two pairs.
+const PAIRS: &str = "stat again = false
+fight track w = d6
+fight track x = d6
+fight track y = d6
+fight track z = d6
+on round {
+    as first(side_a) {
+        repeat 2 {
+            let one = again; let two = again; let three = again; let four = again
+            if one { w = d6 }; if two { x = d6 }; if three { y = d6 }; if four { z = d6 }
+        }
+        if (w == x and y == z) or (w == y and x == z) or (w == z and x == y) { end fight won by me }
+    }
+    end fight won by side_b
+}";
+
 #[test]
 fn luck_is_spent_as_published() {
     assert!((luck("presses = best | cushions = best").best_score() - LUCK_AT_BEST).abs() < 1e-9);
@@ -181,9 +198,12 @@ fn sides_with_different_goals_each_play_for_their_own() {
 
 #[test]
 fn learning_comes_within_a_point_of_the_optimum() {
-    for game in [luck("presses = best | cushions = best"), pig(30, ["best", "pot < 12"])] {
+    let pairs = Game::new(PAIRS).a(1, "again = best").b(1, "");
+    for (game, practice) in
+        [(luck("presses = best | cushions = best"), 1), (pig(30, ["best", "pot < 12"]), 1), (pairs, 3)]
+    {
         let optimum = score(&game.exactly());
-        let learned = game.learning(Some(1_000_000));
+        let learned = game.learning(Some(practice * 1_000_000));
         assert_eq!(method_of(&learned.setup, &|_| true).unwrap(), Some(Method::Learned));
         let found = score(&learned.played(200_000));
         assert!((optimum - 0.01..optimum + 0.004).contains(&found), "{found} against {optimum}");

@@ -133,6 +133,11 @@ impl Label {
 }
 
 impl Scene {
+    /// Whether names along an axis had to be turned. An axis's own label takes two upright lines at most.
+    pub(crate) fn has_turned_names(&self) -> bool {
+        self.labels.iter().filter(|label| label.upright).count() > 2
+    }
+
     pub(crate) fn new(width: f64, height: f64) -> Self {
         Self { width, height, ..Self::default() }
     }

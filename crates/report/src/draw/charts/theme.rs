@@ -25,7 +25,7 @@ const DASHES: [&[f64]; 7] = [
     &[5.0, 2.4, 0.1, 2.4, 0.1, 2.4],
 ];
 const RISING: [u32; 5] = [0xf7fbd4, 0xb4dfb9, 0x4fb3c0, 0x2369ab, 0x12245f];
-const DIVERGING: [u32; 5] = [0xb84a00, 0xf2b27a, 0xf5f5f2, 0x8ec1e0, 0x005c94];
+const DIVERGING: [u32; 5] = [0xb84a00, 0xf2b27a, 0xe6e4dd, 0x8ec1e0, 0x005c94];
 const RISING_GREY: [u32; 2] = [0xf5f5f5, 0x222222];
 
 #[derive(Clone, Copy, Debug, PartialEq)]

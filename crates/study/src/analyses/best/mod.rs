@@ -28,7 +28,7 @@ pub(super) fn applied(
     scenario: &Scenario,
     inner: Box<dyn Analysis>,
 ) -> Result<Box<dyn Analysis>, Diagnostic> {
-    let set: Vec<_> = scenario.sweep.settings().chain(scenario.fixed.iter().cloned()).collect();
+    let set: Vec<_> = scenario.settings().collect();
     let written = scenario.cast.stats().chain(scenario.section("values")).map(|field| &field.node);
     let mut chooses = scenario.rulebooks.iter().any(|(_, rulebook)| rulebook.program.has_choices());
     for node in written.chain(set.iter().map(|setting| &setting.node)) {
@@ -47,7 +47,10 @@ pub(super) fn applied(
             // These play many variants of a cell, and no one of them stands for the rest.
             let has_tactics =
                 ["tune", "worth"].iter().all(|heading| scenario.document.get(heading).is_none());
-            Ok(Box::new(AtBest { inner, has_tactics }))
+            let has_goals = ["a", "b"]
+                .iter()
+                .any(|side| scenario.document.get("best").and_then(|it| it.get(side)).is_some());
+            Ok(Box::new(AtBest { inner, has_tactics, has_goals }))
         }
     }
 }
@@ -55,6 +58,7 @@ pub(super) fn applied(
 struct AtBest {
     inner: Box<dyn Analysis>,
     has_tactics: bool,
+    has_goals: bool,
 }
 
 fn add_play(tables: &mut Tables, play: Option<&str>) {
@@ -73,7 +77,7 @@ impl Analysis for AtBest {
     fn tables(&self) -> Tables {
         let mut tables = self.inner.tables();
         add_play(&mut tables, None);
-        tables.extend(tabulate::empty_tables().into_iter().filter(|_| self.has_tactics));
+        tables.extend(tabulate::empty_tables(self.has_goals).into_iter().filter(|_| self.has_tactics));
         tables
     }
 

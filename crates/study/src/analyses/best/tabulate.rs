@@ -10,7 +10,7 @@ use quintain_results::{ColumnSpec, Estimate, Table, Tables, Value};
 
 use crate::statistics::{Limits, Sample};
 
-pub(super) fn empty_tables() -> Tables {
+pub(super) fn empty_tables(has_goals: bool) -> Tables {
     let (key, note) =
         (|name: &str| ColumnSpec::key(name, Text), |name: &str, holds| ColumnSpec::note(name, holds));
     let share = |name| note(name, Real).in_unit(Percent);
@@ -33,7 +33,11 @@ pub(super) fn empty_tables() -> Tables {
         note("never_right", Bool),
         ColumnSpec::trials("fights"),
     ];
-    let policy = vec![key("situation"), key("pick"), share("share_of_choices"), note("next_best_by", Real)];
+    let lead = match note("next_best_by", Real) {
+        lead if has_goals => lead.labelled("better than the next by"),
+        lead => lead.in_unit(Points).labelled("better than the next by (points)"),
+    };
+    let policy = vec![key("situation"), key("pick"), share("share_of_choices"), lead];
     let map = vec![
         note("across_name", Text),
         ColumnSpec::key("across_value", Real),
@@ -50,7 +54,7 @@ pub(super) fn empty_tables() -> Tables {
 }
 
 pub(super) fn tables(setup: &Setup, advice: &Advice) -> Tables {
-    let mut tables = empty_tables();
+    let mut tables = empty_tables(setup.best.goals.iter().any(Option::is_some));
     for counsel in &advice.tactics {
         let squad = &setup.squads[counsel.squad];
         let mut push = |table: &str, row: Vec<Value>| {
@@ -64,14 +68,7 @@ pub(super) fn tables(setup: &Setup, advice: &Advice) -> Tables {
             let open = it.open as f64 / advice.watched as f64;
             push(
                 "options",
-                vec![
-                    plain(&it.name),
-                    open.into(),
-                    taken,
-                    needed,
-                    (it.needed == 0).into(),
-                    advice.watched.into(),
-                ],
+                vec![plain(&it.name), open.into(), taken, needed, it.is_spare.into(), advice.watched.into()],
             );
         }
         let choices = counsel.options.iter().map(|option| option.taken).sum::<u64>() as f64;

@@ -17,7 +17,7 @@ pub(super) fn empty_table(measures: &[String], has_met: bool) -> Table {
         ColumnSpec::key("side", Type::Text),
         ColumnSpec::key("character", Type::Text),
         ColumnSpec::note("count", Type::Int).shown(Stored),
-        ColumnSpec::share("survival").labelled("survives").shown(Headline),
+        ColumnSpec::share("survival").labelled("left standing").shown(Headline),
     ];
     let met = has_met.then(|| ColumnSpec::share("met").shown(Notable));
     Table::new(who.into_iter().chain(measures.iter().map(ColumnSpec::mean)).chain(met))

@@ -1,7 +1,5 @@
 //! The table `encounters`: how far a series gets, and the state of side a as each encounter ends.
 
-use std::collections::HashSet;
-
 use quintain_dice::{Math, Op};
 use quintain_engine::{Average, Band, Findings, Gauge, Side, Squad};
 use quintain_lang::program::ExprKind;
@@ -141,14 +139,9 @@ impl Fight {
 /// Each wave, as in `orc × 4 and ogre`. A name is the user's, so it is given no plural.
 fn against(built: &CellSetup) -> Vec<String> {
     let foes: Vec<_> = built.setup.squads.iter().filter(|squad| squad.side == Side::B).collect();
-    let names: HashSet<&str> = foes.iter().map(|squad| squad.name.as_str()).collect();
-    let counted = |squad: &&Squad| {
-        // The `orc (2)` of a later wave is just an orc.
-        let first = squad.name.rsplit_once(" (").filter(|(name, number)| {
-            names.contains(name) && number.trim_end_matches(')').parse::<u32>().is_ok()
-        });
-        let name = first.map_or(squad.name.as_str(), |(name, _)| name);
-        if squad.count == 1 { name.into() } else { format!("{name} × {}", squad.count) }
+    let counted = |squad: &&Squad| match squad.count {
+        1 => squad.character.clone(),
+        count => format!("{} × {count}", squad.character),
     };
     let waves = foes.chunk_by(|one, other| one.wave == other.wave);
     waves.map(|wave| format::list(wave.iter().map(counted), "and")).collect()

@@ -14,8 +14,9 @@ use quintain_lang::Diagnostic;
 use quintain_lang::program::Program;
 use quintain_results::{About, Kind, Results, Tables};
 
-use crate::analyses::play::{Recent, findings, play};
+use crate::analyses::play::{findings, play};
 use crate::analyses::progress::Progress;
+use crate::analyses::recent::Recent;
 use crate::analyses::{Analysis, Verdict};
 use crate::cast::lineup::Lineup;
 use crate::input::toml::Node;
@@ -82,7 +83,14 @@ impl Fight {
         let endings = distinct(programs().flat_map(|program| &program.endings));
         let measures =
             distinct(programs().flat_map(|program| program.measures.iter().map(|measure| &measure.name)));
-        let is_fixed = !scenario.choices("fight", "rounds").is_empty();
+        let [fixed, most] =
+            ["rounds", "max_rounds"].map(|key| scenario.choices("fight", key).into_iter().next());
+        if let (Some(fixed), Some(most)) = (&fixed, most) {
+            let fault = Diagnostic::error("`rounds` and `max_rounds` both say when to stop").at(&fixed.at);
+            let help = "keep `rounds` to play just so many, or `max_rounds` to fight it out";
+            return Err(fault.also(&most.at, "and here").help(help));
+        }
+        let is_fixed = fixed.is_some();
         let mut figures = Figure::USUAL.to_vec();
         figures.extend([Figure::Comeback, Figure::LeadChanges].into_iter().filter(|_| drama));
         figures.extend(series.then_some(Figure::EncountersWon));
@@ -160,11 +168,6 @@ impl Fight {
         };
         let encounters = whole("encounters", limits::ENCOUNTERS, sides.waves.len() as u64)?;
         let in_all = if self.records.is_empty() { MAX_ROUNDS } else { MAX_RECORDED_ROUNDS };
-        if let (Some(fixed), Some(most)) = (cell.get("fight", "rounds"), cell.get("fight", "max_rounds")) {
-            let fault = Diagnostic::error("`rounds` and `max_rounds` both say when to stop").at(&fixed.at);
-            let help = "keep `rounds` to play just so many, or `max_rounds` to fight it out";
-            return Err(fault.also(&most.at, "and here").help(help));
-        }
         let max_rounds = whole(
             if self.is_fixed { "rounds" } else { "max_rounds" },
             u64::from(in_all) / encounters,

@@ -14,8 +14,9 @@ use quintain_lang::Diagnostic;
 use quintain_results::{About, ColumnSpec, Kind, Results, Tables};
 
 use crate::analyses::fight::Fight;
-use crate::analyses::play::{Recent, findings, play};
+use crate::analyses::play::{findings, play};
 use crate::analyses::progress::Progress;
+use crate::analyses::recent::Recent;
 use crate::analyses::{Analysis, Verdict};
 use crate::cast::PRICE;
 use crate::cast::lineup::Lineup;
@@ -75,12 +76,14 @@ impl Tournament {
         for entry in &lineup.entries {
             let count = entry.count.as_ref().or(cell.character_key(entry.character, "count")?);
             let count = count.map_or(Ok(1), |count| cell.whole(count, "count", 0..=limits::NAMES as u64))?;
-            let of_items = cell.gear(entry)?.into_iter().filter_map(|item| {
+            let mut prices = Vec::from_iter(cell.character_key(entry.character, PRICE)?);
+            for item in cell.gear(entry)? {
                 let swept =
                     cell.setting(|key| matches!(key, Key::Item(it, stat) if *it == item && stat == PRICE));
-                swept.or(cell.scenario.cast.items[item].written.get(PRICE))
-            });
-            for price in of_items.chain(cell.character_key(entry.character, PRICE)?) {
+                let tables = cell.tables(&cell.scenario.cast.items[item], entry.character)?;
+                prices.extend(swept.or(tables.into_iter().rev().find_map(|table| table.get(PRICE))));
+            }
+            for price in prices {
                 *cost.get_or_insert(0.0) += count as f64 * cell.number(price, PRICE)?;
             }
         }

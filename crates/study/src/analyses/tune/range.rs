@@ -10,13 +10,9 @@ const MOST_VALUES: u128 = 1_000_000_000;
 
 pub(super) fn read(node: &Node) -> Result<Range, Diagnostic> {
     let example = "write it as \"5..90\", as \"0.5..2.5\", or as { from = 0, to = 100, step = 5 }";
-    let of_text = |text: &str| {
-        let text = text.replace('…', "..").replace("...", "..").replace("..=", "..");
-        text.split_once("..").map(|(from, to)| [from, to].map(|end| Node::of_text(end, &node.at)))
-    };
     let ends = match (node.as_str(), node.list()) {
         _ if node.get("step").is_some() => None,
-        (Some(text), _) => of_text(text),
+        (Some(_), _) => node.ends(),
         (_, [from, to]) => Some([from.clone(), to.clone()]),
         _ if node.is_table() => {
             node.only_keys(&["from", "to", "step"])?;

@@ -15,7 +15,7 @@ use crate::scenario::cell::Cell;
 pub(super) fn columns(unit: Unit) -> Vec<ColumnSpec> {
     vec![
         ColumnSpec::note("target", Type::Real).in_unit(unit).shown(Headline),
-        ColumnSpec::note("reached", Type::Bool).shown(Headline),
+        ColumnSpec::note("reached", Type::Bool).labelled("target in range").shown(Headline),
         ColumnSpec::note("monotonic", Type::Bool).shown(Headline),
     ]
 }

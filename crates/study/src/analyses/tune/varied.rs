@@ -3,14 +3,13 @@
 use quintain_dice::{Term, Value};
 use quintain_lang::{Diagnostic, Span, term_with_inputs};
 use quintain_results::{ColumnSpec, Type};
-use rand::SeedableRng;
 
 use super::range;
 use crate::input::text::quoted;
 use crate::input::toml::{Data, Node};
 use crate::limits;
-use crate::scenario::Scenario;
 use crate::scenario::cell::Cell;
+use crate::scenario::{Scenario, mentions};
 use crate::sweep::keys::Key;
 use crate::sweep::{Range, Setting};
 
@@ -59,11 +58,7 @@ impl Varied {
                     Key::Value(_)
                         | Key::Study("fight", "max_rounds" | "rounds" | "encounters" | "a.count" | "b.count")
                 );
-            let is_set = scenario
-                .sweep
-                .settings()
-                .chain(scenario.fixed.iter().cloned())
-                .any(|setting| setting.key == key);
+            let is_set = scenario.settings().any(|setting| setting.key == key);
             if !is_number || is_set || all.iter().any(|other| other.key == key) {
                 return Err(Diagnostic::error(format!("{} cannot be tuned", quoted(&name))).at(&at).help(
                     "vary a stat, a `count` or one of [values], and leave it out of [sweep] and `--set`",
@@ -114,31 +109,13 @@ impl Budget {
                 .expected("a formula")
                 .help("write it in quotes, as in \"2 * hero.skill + hero.ac\""));
         }
-        let values =
-            cell.scenario.values.iter().filter(|name| varied.iter().all(|number| number.name != **name));
-        let names: Vec<&str> =
-            varied.iter().map(|number| &number.name).chain(values).map(String::as_str).collect();
-        let mut fault = None;
-        let term = term_with_inputs(&cost.formula()?, &names)?.map_inputs(&mut |input| {
-            if (input as usize) < varied.len() {
-                return Term::Input(input);
-            }
-            let value = cell.term(&Node::of_text(names[input as usize], &cost.at));
-            value.map_err(|error| fault = Some(error)).unwrap_or(Term::Const(Value::Int(0)))
-        });
+        let term = in_terms_of(varied, cost, cell)?;
         if term.is_random() {
-            fault = Some(
-                Diagnostic::error("`cost` cannot be rolled")
-                    .at(&cost.at)
-                    .help("work it out from the numbers varied"),
-            );
+            let fault = Diagnostic::error("`cost` cannot be rolled").at(&cost.at);
+            return Err(fault.help("work it out from the numbers varied"));
         }
-        let budget = Self {
-            most: cell.number(budget, "budget")?,
-            at: budget.at.clone(),
-            cost: Some((term, cost.at.clone())),
-        };
-        fault.map_or(Ok(Some(budget)), Err)
+        let (most, at) = (cell.number(budget, "budget")?, budget.at.clone());
+        Ok(Some(Self { most, at, cost: Some((term, cost.at.clone())) }))
     }
 
     pub(super) fn cost(&self, numbers: &[Node]) -> Result<f64, Diagnostic> {
@@ -150,11 +127,33 @@ impl Budget {
             _ => Value::Real(number.as_number().unwrap_or_default()),
         };
         let inputs: Vec<Value> = numbers.iter().map(input).collect();
-        let cost =
-            quintain_dice::roll(term, &inputs, &mut rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(0));
+        let cost = quintain_dice::work_out(term, &inputs);
         let cost = cost.map_err(|error| Diagnostic::of_dice(&error, at))?.number();
         cost.ok_or_else(|| {
             Diagnostic::error("`cost` must come to a number").at(at).help("add up what each number costs")
         })
     }
+}
+
+/// A formula whose inputs are the numbers varied, also where it reads them by way of other values.
+fn in_terms_of(varied: &[Varied], formula: &Node, cell: &Cell) -> Result<Term, Diagnostic> {
+    let values = cell.scenario.values.iter().filter(|name| varied.iter().all(|number| number.name != **name));
+    let names: Vec<&str> =
+        varied.iter().map(|number| &number.name).chain(values).map(String::as_str).collect();
+    let value = |name: &str| {
+        if let Some(place) = varied.iter().position(|it| it.name == name || it.key == Key::Value(name.into()))
+        {
+            return Ok(Term::Input(place as _));
+        }
+        // This also refuses values that go round in a circle.
+        let as_written = cell.term(&Node::of_text(name, &formula.at))?;
+        let reads_values =
+            |node: &&Node| mentions::names(&node.label()).iter().any(|(it, _)| names.contains(&&**it));
+        cell.value(name).filter(reads_values).map_or(Ok(as_written), |node| in_terms_of(varied, node, cell))
+    };
+    let mut fault = None;
+    let term = term_with_inputs(&formula.formula()?, &names)?.map_inputs(&mut |input| {
+        value(names[input as usize]).map_err(|error| fault = Some(error)).unwrap_or(Term::whole(0))
+    });
+    fault.map_or(Ok(term), Err)
 }

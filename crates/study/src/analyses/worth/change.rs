@@ -81,8 +81,9 @@ impl Stat {
 
     /// A character that fights its own double is changed on side a alone, or nothing would be learnt.
     fn squads<'a>(&self, setup: &'a mut Setup) -> Result<Vec<&'a mut Squad>, Diagnostic> {
-        let who = self.who.clone().unwrap_or_else(|| setup.squads[0].name.clone());
-        let mut squads: Vec<&mut Squad> = setup.squads.iter_mut().filter(|squad| squad.name == who).collect();
+        let who = self.who.clone().unwrap_or_else(|| setup.squads[0].character.clone());
+        let mut squads: Vec<&mut Squad> =
+            setup.squads.iter_mut().filter(|squad| squad.character == who).collect();
         let Some(side) = squads.first().map(|squad| squad.side) else {
             let fault =
                 Diagnostic::error(format!("{} takes no part in this fight", quoted(&who))).at(&self.at);
@@ -172,7 +173,7 @@ impl Change {
                 continue;
             }
             let mut squads = stat.squads(&mut built.setup)?;
-            let who = cell.scenario.cast.character(&Node::of_text(&squads[0].name, &stat.at))?;
+            let who = cell.scenario.cast.character(&Node::of_text(&squads[0].character, &stat.at))?;
             let level = match (edit, cell.character_key(who, &stat.name)?) {
                 (Edit::Raise(_, by), Some(level)) => {
                     Node::of_number(cell.number(level, &stat.name)? + *by as f64, &stat.at)

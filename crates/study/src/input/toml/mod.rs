@@ -1,5 +1,6 @@
 //! A scenario as a tree of values that remember where they were written.
 
+mod ends;
 mod json;
 mod node;
 mod origin;
