@@ -1,7 +1,7 @@
 // The frame around every screen.
 
 import type { VNode } from "preact";
-import { useEffect, useErrorBoundary, useLayoutEffect } from "preact/hooks";
+import { useEffect, useErrorBoundary, useLayoutEffect, useRef } from "preact/hooks";
 import { Manual } from "./manual/Manual";
 import { downloadZip } from "./project/archive";
 import { isDropping, sheetDialog } from "./project/bring";
@@ -13,8 +13,9 @@ import { Projects } from "./screens/Projects";
 import { SheetDialog } from "./setup/SheetDialog";
 import { Study } from "./study/Study";
 import { Button, IconButton } from "./ui/Icon";
-import { remembered } from "./ui/remembered";
+import { addressOf, useKeptPlace } from "./ui/places";
 import { Toasts } from "./ui/Toasts";
+import { isDark, switchTheme, theme } from "./ui/theme";
 
 const SCREENS: Record<string, [name: string, Screen: () => VNode]> = {
   study: ["Study", Study],
@@ -24,19 +25,12 @@ const SCREENS: Record<string, [name: string, Screen: () => VNode]> = {
   manual: ["Manual", Manual],
 };
 
-/** `light` or `dark`, or empty to follow the system. */
-const theme = remembered("theme", "");
-
-function switchTheme(): void {
-  const usual = matchMedia("(prefers-color-scheme: dark)").matches ? "dark" : "light";
-  const other = (theme.value || usual) === "dark" ? "light" : "dark";
-  theme.value = other === usual ? "" : other;
-}
-
 export function App(): VNode {
   const screen = route.value[0] ?? "";
   const [name, Screen] = SCREENS[screen] ?? [];
   const [fault, recover] = useErrorBoundary();
+  const main = useRef<HTMLElement>(null);
+  useKeptPlace(main, route.value);
   useEffect(recover, [screen]);
   useLayoutEffect(() => {
     document.documentElement.dataset.theme = theme.value;
@@ -55,15 +49,25 @@ export function App(): VNode {
         </span>
         <nav aria-label="Screens">
           {Object.entries(SCREENS).map(([key, [text]]) => (
-            <a key={key} href={`#${key}`} aria-current={key === screen ? "page" : undefined}>
+            <a
+              key={key}
+              href={key === screen ? `#${key}` : addressOf(key)}
+              aria-current={key === screen ? "page" : undefined}
+            >
               {text}
             </a>
           ))}
         </nav>
-        <IconButton icon="theme" label="Switch between light and dark" onClick={switchTheme} />
+        <IconButton
+          icon={isDark.value ? "sun" : "moon"}
+          label="Switch between light and dark"
+          onClick={switchTheme}
+        />
       </header>
       <StorageWarning />
-      <main key={screen}>{fault ? <Broken cause={String(fault)} /> : Screen && <Screen />}</main>
+      <main key={screen} ref={main}>
+        {fault ? <Broken cause={String(fault)} /> : Screen && <Screen />}
+      </main>
       {sheetDialog.value && <SheetDialog />}
       {isDropping.value && (
         <div class="dropping">Drop a spreadsheet, a scenario, a rule file or a project's zip</div>

@@ -40,3 +40,16 @@ test("a figure can be read by pointer and by keyboard", async ({ app, page }) =>
   await page.mouse.move((box?.x ?? 0) + 2, (box?.y ?? 0) + 2);
   await expect(page.locator(".tip")).toContainText("25");
 });
+
+test("steps are numbered if one names another, and only dice of one's own are missed", async ({
+  app,
+  page,
+}) => {
+  await app.open("#dice/2d4%2B6");
+  await expect(page.locator(".reading")).toContainText("(1) Roll 2 dice");
+  await expect(app.button("Undo")).toHaveCount(0);
+  await app.field("Expression 1").fill("d12");
+  await app.open("#dice/d4");
+  await app.button("Undo").click();
+  await expect(app.field("Expression 1")).toHaveValue("d12");
+});

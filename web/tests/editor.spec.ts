@@ -72,10 +72,44 @@ test("the manual is searched, and the tutorial can be followed", async ({ app, p
   await app.button("Open this example").first().click();
   expect(await app.winRate()).toBeCloseTo(0.56, 1);
   await page.goBack();
+  await app.button("Open this example").nth(1).click();
+  // The sweep is two steps further on.
+  expect(await app.summary()).toHaveLength(1);
+  await page.goBack();
   await app.button("See it blow by blow").click();
   await expect(page.getByRole("dialog")).toContainText(/\(brute\) wins in round [123]\b/);
   await app.open("#manual/tutorial");
   await app.button("Solve it here").click();
   await expect(app.results.getByRole("img", { name: "Armour hurts the daggers more" })).toBeVisible();
   expect(await app.winRate()).toBeCloseTo(0.557, 3);
+});
+
+test("the manual and the gallery are found as they were left", async ({ app, page }) => {
+  await app.open("#manual");
+  await app.field("Search the manual").fill("budget");
+  await expect(page.locator(".hits")).not.toContainText("file=");
+  await page.getByRole("link", { name: "What is the best build?" }).click();
+  const example = app.button("Open this example").last();
+  for (const comeBack of [() => page.goBack(), () => app.screen("Manual")]) {
+    await example.click();
+    await expect(app.results).toBeVisible();
+    await comeBack();
+    await expect(page.getByRole("heading", { level: 1 })).toHaveText("Balance");
+    await expect(example).toBeInViewport();
+  }
+  await app.screen("Gallery");
+  await app.button(/Running out of breath/).click();
+  await page.goBack();
+  await expect(app.button(/Running out of breath/)).toBeInViewport();
+});
+
+test("a block is indented, and a dot is followed by what a fighter has", async ({ app, page }) => {
+  await app.open();
+  await app.button("Write your own").click();
+  await app.button("Create it").click();
+  await app.editor.fill("");
+  await page.keyboard.type("on round_end {\nme.h");
+  await expect(page.getByRole("option", { name: /^hp/ })).toBeVisible();
+  await expect(page.getByRole("option", { name: /^heal/ })).toBeHidden();
+  expect(await page.locator(".cm-line").allTextContents()).toEqual(["on round_end {", "    me.h", "}"]);
 });

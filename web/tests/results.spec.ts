@@ -7,10 +7,14 @@ const ENDLESS = { ...COIN, "coin.toml": COIN["coin.toml"].replace("20_000", "100
 
 test("a huge run shows early results, can be stopped, and is cancelled by an edit", async ({ app, page }) => {
   await app.load(ENDLESS);
-  await expect(page.getByText(/Sharpening: [\d,]+ of 100,000,000,000/)).toBeVisible();
+  await expect(page.getByText(/Sharpening: \S+ of 100B/)).toBeVisible();
   await expect(app.results.getByRole("img").first()).toBeVisible();
   await app.button("Stop").click();
   await expect(page.getByText(/Stopped at/)).toBeVisible();
+  for (const width of [375, 900, 1100, 1360]) {
+    await page.setViewportSize({ width, height: 860 });
+    expect((await page.locator(".toolbar.run").boundingBox())?.height, `at ${width}`).toBeLessThan(60);
+  }
   await app.button("Run again").click();
   await app.state("running");
   await app.type("Fights in each cell", "30,000");
@@ -70,6 +74,7 @@ test("a point of a figure opens a fight of its own cell", async ({ app, page }) 
     "Fight 1, seed 1, first.aim = 10",
   );
   await expect(page.getByRole("dialog")).toContainText(/wins in round 1/);
+  await expect(page.locator(".story li", { hasText: "first's turn" })).toHaveClass("turn");
   await app.button("Next").click();
   await expect(page.getByRole("dialog")).toContainText("Fight 2,");
 });
@@ -105,4 +110,26 @@ test("the sheet, the report, the tables, a zip and a link can be taken away", as
   expect(await app.summary()).toEqual(summary);
   await app.screen("Projects");
   await expect(page.getByRole("link", { name: /Coin duel/ })).toHaveCount(3);
+});
+
+test("the settings for print say what holds when they are left alone", async ({ app, page }) => {
+  await app.load({ ...COIN, "coin.toml": `${COIN["coin.toml"]}[report]\ndpi = 150\n` });
+  await app.done();
+  await app.button("Save for print").first().click();
+  await expect(app.field("Width in mm")).toHaveAttribute("placeholder", "160");
+  await expect(page.getByRole("option", { selected: true, name: "as set: 150" })).toBeAttached();
+  const png = await app.download(app.button("PNG"));
+  expect(png.readUInt32BE(16)).toBe(Math.round((160 / 25.4) * 150));
+});
+
+test("the rolls for initiative are not taken for turns", async ({ app, page }) => {
+  await app.open();
+  await app.button("Blow by blow").click();
+  const colour = (text: string) =>
+    page
+      .locator(".story li", { hasText: text })
+      .first()
+      .evaluate((line) => getComputedStyle(line).color);
+  expect(await colour("rolls d20")).toBe(await colour(": hp"));
+  expect(await colour("'s turn")).not.toBe(await colour(": hp"));
 });

@@ -93,3 +93,22 @@ for (const { name: device, usual, ...options } of DEVICES) {
     });
   }
 }
+
+test("the theme button shows what it switches to", async ({ app, page }) => {
+  await app.open("#projects");
+  const button = app.button("Switch between light and dark");
+  await page.emulateMedia({ colorScheme: "dark" });
+  await expect(button.locator("svg")).toHaveAttribute("data-icon", "sun");
+  await button.click();
+  await expect(button.locator("svg")).toHaveAttribute("data-icon", "moon");
+});
+
+test.describe("by touch", () => {
+  test.use({ viewport: { width: 375, height: 740 }, hasTouch: true });
+  test("a menu has the type of the button beside it", async ({ app }) => {
+    await app.open();
+    await app.pick("Set up");
+    const size = await app.button("Wave").evaluate((button) => getComputedStyle(button).fontSize);
+    await expect(app.field("Add to side b")).toHaveCSS("font-size", size);
+  });
+});

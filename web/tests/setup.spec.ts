@@ -150,6 +150,7 @@ test("a tactic is left to the engine with one click", async ({ app }) => {
   await app.field("Add a stat").selectOption("careful");
   await app.button("Find the best play").click();
   await expect(app.field("first careful")).toHaveValue("best");
+  await expect(app.button("Find the best play")).toBeDisabled();
   expect(await app.winRate()).toBeCloseTo(0.8 / (1 - 0.2 * 0.5), 6);
   await expect(app.results.locator(".findings")).toContainText("careful");
 });
@@ -194,4 +195,65 @@ test("a workbook's tab and its column of names can be chosen, and the file is ke
   await page.reload();
   expect(await app.winRate()).toBeLessThan(0.5);
   expect(unzipSync(await app.zip())["game.ods"]).toEqual(file);
+});
+
+test("a cell with a remark is dragged, swept and copied as its amount", async ({ app }) => {
+  await app.open("#gallery");
+  await app.drop({
+    "foes.csv": "Name,HP,AC,Damage\nOrc,15,13 (hide),1d12 slashing\nWight,45 (6d8+18),14,9 (2d6+2)\n",
+  });
+  await app.button("Start the study").click();
+  await app.field("Orc ac").click();
+  await expect(app.field("Drag Orc.ac")).toHaveValue("13");
+  await app.field("Wight hit_points").click();
+  await app.button("Sweep it").click();
+  await app.field("Sweep something").selectOption("Orc.weapon");
+  expect(await app.summary()).toHaveLength(7);
+  await app.button("Character").click();
+  await expect(app.field("character hit_points")).toHaveValue("45");
+  await expect(app.field("character weapon")).toHaveValue("2d6+2");
+  await app.done();
+});
+
+test("several numbers are tuned within a budget", async ({ app }) => {
+  await app.load(COIN);
+  await app.field("Solve exactly").check();
+  await app.field("first aim").click();
+  await app.button("Tune it").click();
+  await app.type("Is", "highest");
+  await app.field("Tune a number").selectOption("first.speed");
+  await app.type("Range of first.speed", "2..4");
+  await app.type("Budget", "12");
+  await app.type("What the numbers cost", "first.aim + 2 * first.speed");
+  const [best] = await app.summary();
+  expect([best?.["first.aim"], best?.["first.speed"]]).toEqual(["8", "2"]);
+  await app.button("Stop tuning first.speed").click();
+  expect(await app.scenarioText()).toContain('vary = "first.aim"');
+});
+
+test("a change of question that ends a sweep says so", async ({ app, page }) => {
+  await app.open();
+  await app.pick("Tuning");
+  await expect(page.locator(".toast")).toContainText("ended the sweep of barbarian.hit_points");
+  await page.locator(".toast").getByRole("button", { name: "Undo" }).click();
+  await expect(app.button("barbarian hit_points: swept")).toBeVisible();
+});
+
+test("a new item comes into sight, with a row in which to give it to somebody", async ({ app, page }) => {
+  await app.load(COIN);
+  await app.field("Solve exactly").check();
+  await app.button("Item").click();
+  await expect(app.field("Name of item")).toBeInViewport();
+  await page.keyboard.type("sight\n");
+  await app.field("Add a stat").last().selectOption("aim");
+  await app.type("sight aim", "5");
+  await app.type("first gear", "sight");
+  expect(await app.winRate()).toBe(1);
+});
+
+test("a value too long for its cell is edited in a wide box", async ({ app }) => {
+  await app.load({ ...COIN, "coin.toml": SOLVED.replace("aim = 5", 'aim = "1 + 1 + 1 + 1"') });
+  await app.field("first aim").click();
+  await app.type("All of first.aim", "10");
+  expect(await app.winRate()).toBe(1);
 });

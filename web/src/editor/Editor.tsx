@@ -7,7 +7,7 @@ import {
   closeBracketsKeymap,
 } from "@codemirror/autocomplete";
 import { defaultKeymap } from "@codemirror/commands";
-import { bracketMatching, indentUnit } from "@codemirror/language";
+import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { type Action, type Diagnostic, lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Annotation, type Extension, type Text } from "@codemirror/state";
@@ -86,6 +86,7 @@ function extensions({ name, onEdit }: Props): Extension {
     bracketMatching(),
     closeBrackets(),
     indentUnit.of("    "),
+    indentOnInput(),
     languageOf(name),
     isSheet(name)
       ? []

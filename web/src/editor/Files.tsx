@@ -40,7 +40,7 @@ export function Files(): VNode {
   return (
     <div class="files">
       <div class="tabs">
-        <nav aria-label="Files">
+        <nav class="scroller" aria-label="Files">
           {Object.keys({ [scenario]: "", ...files }).map((each) => (
             <button
               key={each}

@@ -94,6 +94,9 @@ function termsAt(name: string, text: Text, at: number): Term[] {
   const ofRules = [...statTerms(modules), ...declaredTerms(modules)];
   if (isRules(name)) {
     if (/^use\s/.test(before)) return moduleTerms();
+    // After a dot comes something that a fighter has.
+    if (/[^.]\.[\p{L}\p{N}_]*$/u.test(before))
+      return ofRules.filter(({ detail }) => !/^(rule|modifier|table)/.test(detail));
     return [...ofRules, ...[...KEYWORDS, ...DECLARATIONS].map((label) => ({ label, detail: "" }))];
   }
   if (/^\s*\[[^.]*$/.test(before)) return keysUnder([]);

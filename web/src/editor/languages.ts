@@ -17,14 +17,17 @@ export const KEYWORDS =
   );
 
 const rules = StreamLanguage.define({
-  languageData: { commentTokens: { line: "#" } },
-  token(stream): string | null {
+  languageData: { commentTokens: { line: "#" }, indentOnInput: /^\s*\}$/ },
+  startState: () => ({ depth: 0 }),
+  indent: ({ depth }, after, { unit }) => Math.max(0, depth - Number(after.startsWith("}"))) * unit,
+  token(stream, state): string | null {
     const opensLine = /^\s*(replace |side |fight )?$/.test(stream.string.slice(0, stream.pos));
     if (stream.match(/^#.*/)) return "comment";
     if (stream.match(/^"[^"]*"?/)) return "string";
     if (stream.match(/^(\d*d[\d%]\w*|\d[\d_.]*)/)) return "number";
     if (!stream.match(/^[\p{L}_][\p{L}\p{N}_]*/u)) {
-      stream.next();
+      const sign = stream.next();
+      state.depth = Math.max(0, state.depth + Number(sign === "{") - Number(sign === "}"));
       return null;
     }
     const word = stream.current();

@@ -42,6 +42,8 @@ function commandAction(command: string, files: Record<string, string>): Action |
 /** Reads a page's code blocks in order, since each may use the files that those before it wrote. */
 export class Examples {
   private files: Record<string, string> = {};
+  /** The files as they stood after each block. */
+  private stages: Record<string, string>[] = [];
 
   /** What can be done with a block, or with each of its commands. */
   read(info: string, code: string): { file?: string; parts: { code: string; action?: Action }[] } {
@@ -49,9 +51,10 @@ export class Examples {
     if (file)
       this.files = { ...this.files, [file]: `${way === "append" ? `${this.files[file]}\n` : ""}${code}\n` };
     const { files } = this;
+    const stage = this.stages.push(files) - 1;
     if (file) {
       const act = (): void => {
-        start(isScenario(file) ? gather(file, files) : this.around(file, code));
+        start(isScenario(file) ? gather(file, files) : this.around(file, code, stage));
         showText(file);
       };
       const opens = isScenario(file) || isRules(file);
@@ -64,11 +67,13 @@ export class Examples {
     return { parts: code.split(/\n(?=\$ )/).map(part) };
   }
 
-  /** A rule file opens in the page's scenario that uses it, or else beside a new study. */
-  private around(rules: string, code: string): Project {
-    const projects = Object.keys(this.files)
-      .filter(isScenario)
-      .map((name) => gather(name, this.files));
+  /** A rule file opens in the next scenario to use it, without what later steps add, or else beside a new study. */
+  private around(rules: string, code: string, stage: number): Project {
+    const projects = this.stages.slice(stage).flatMap((files) =>
+      Object.keys(files)
+        .filter(isScenario)
+        .map((name) => gather(name, { ...this.files, ...files })),
+    );
     const user = projects.find(({ files }) => Object.hasOwn(files, rules));
     return user ?? newProject("study.toml", { "study.toml": blank, [rules]: `${code}\n` });
   }

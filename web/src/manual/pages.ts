@@ -74,8 +74,9 @@ export function search(query: string): Hit[] {
       const [first = "", ...rest] = section.split("\n");
       const heading = first.replace(/^#+ /, "");
       const text = rest
+        .filter((line) => !line.startsWith("```"))
         .join(" ")
-        .replace(/\]\([^)]*\)|```\S*|\|[-| ]+\||[`*|[]/g, " ")
+        .replace(/\]\([^)]*\)|\|[-| ]+\||[`*|[]/g, " ")
         .replace(/\s+/g, " ");
       const [inHeading, inText] = [heading.toLowerCase(), text.toLowerCase()];
       if (!words.every((word) => inHeading.includes(word) || inText.includes(word))) return [];

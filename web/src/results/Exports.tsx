@@ -6,7 +6,7 @@ import type { Files } from "../engine/api";
 import { desk } from "../engine/pool";
 import { downloadZip, linkTo, zipOf } from "../project/archive";
 import { stemOf } from "../project/project";
-import { project } from "../project/session";
+import { project, scenario } from "../project/session";
 import { Dialog } from "../ui/Dialog";
 import { copy, download } from "../ui/download";
 import { Select } from "../ui/fields";
@@ -89,7 +89,7 @@ function OfResults({ now }: { now: Shown }): VNode {
     <>
       <section class="stack close">
         <h3>The report</h3>
-        <PrintSettings />
+        <PrintSettings toml={scenario.value} />
         <div class="row">
           <Action act={() => saveOne("sheet.png")}>Sheet (PNG)</Action>
           <Action act={() => saveOne("report.html")}>Report (HTML)</Action>

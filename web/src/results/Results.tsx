@@ -29,7 +29,9 @@ import { Story } from "./Story";
 import { Findings, KeyNumbers } from "./summary";
 import { Table } from "./Table";
 
-const count = (number: number): string => number.toLocaleString("en-GB");
+/** Millions are shortened, so that the status fits beside the buttons. */
+const count = (number: number): string =>
+  number.toLocaleString("en", { notation: number < 1e6 ? "standard" : "compact" });
 
 function status(): string {
   const now = shown.value;
@@ -167,7 +169,14 @@ function Report({ now }: { now: Shown }): VNode {
         <p class="hint">{view.footnote}</p>
       </article>
       {saving !== null && (
-        <SaveFigure of={results} caveat={caveat()} draw={draw} save={save} onClose={() => setSaving(null)} />
+        <SaveFigure
+          of={results}
+          toml={scenario.value}
+          caveat={caveat()}
+          draw={draw}
+          save={save}
+          onClose={() => setSaving(null)}
+        />
       )}
     </>
   );

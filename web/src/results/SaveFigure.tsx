@@ -2,6 +2,8 @@
 
 import type { VNode } from "preact";
 import type { Drawing, Format, Look, Picture as Saved } from "../engine/api";
+import type { Toml } from "../scenario/toml";
+import { show } from "../scenario/values";
 import { Dialog } from "../ui/Dialog";
 import { download } from "../ui/download";
 import { Check, Field, Labelled, Select } from "../ui/fields";
@@ -17,6 +19,7 @@ const dpi = remembered("dpi", "");
 const ink = remembered("ink", "");
 
 const MM_PER_POINT = 25.4 / 72;
+const USUAL = { width: "160", dpi: "300" };
 const WIDTHS = ["60", "85", "110", "160", "190"];
 
 export function printLook(): Look {
@@ -26,7 +29,14 @@ export function printLook(): Look {
   return { width: mm || undefined, dpi: Number(dpi.value) || undefined, print: ink.value === "black" };
 }
 
-export function PrintSettings(): VNode {
+/** What holds when a box is left empty. There is no one answer if some plot has its own. */
+function usual(toml: Toml | null | undefined, key: "width" | "dpi"): string {
+  const plots = toml?.text.split(/^(?=\[)/m).filter((part) => part.startsWith("[[plot]]")) ?? [];
+  if (plots.some((plot) => new RegExp(`^\\s*${key}\\s*=`, "m").test(plot))) return "by plot";
+  return show(toml?.get("report", key)) || USUAL[key];
+}
+
+export function PrintSettings({ toml }: Pick<Props, "toml">): VNode {
   return (
     <div class="row bottom">
       <Labelled text="Width in mm">
@@ -34,7 +44,7 @@ export function PrintSettings(): VNode {
           label="Width in mm"
           class="short"
           value={width.value}
-          placeholder="as set"
+          placeholder={usual(toml, "width")}
           choices={WIDTHS}
           onCommit={(text) => (width.value = text)}
         />
@@ -43,7 +53,7 @@ export function PrintSettings(): VNode {
         <Select
           label="Dots per inch"
           value={dpi.value}
-          options={[["", "as set"], "150", "300", "600", "1200"]}
+          options={[["", `as set: ${usual(toml, "dpi")}`], "150", "300", "600", "1200"]}
           onPick={(text) => (dpi.value = text)}
         />
       </Labelled>
@@ -57,13 +67,15 @@ export function PrintSettings(): VNode {
 interface Props {
   /** What the figure shows. It is drawn again when this changes. */
   of: unknown;
+  /** The scenario, if it is a study's figure. */
+  toml?: Toml | null;
   caveat?: string;
   draw(look: Look, signal: AbortSignal): Promise<Drawing | null>;
   save(look: Look, format: Format): Promise<Saved>;
   onClose(): void;
 }
 
-export function SaveFigure({ of, caveat, draw, save, onClose }: Props): VNode {
+export function SaveFigure({ of, toml, caveat, draw, save, onClose }: Props): VNode {
   const look = printLook();
   const { value: drawing, problems } = useAsync(
     (signal) => draw(look, signal),
@@ -75,7 +87,7 @@ export function SaveFigure({ of, caveat, draw, save, onClose }: Props): VNode {
     drawing && [drawing.width, drawing.height].map((side) => Math.round(side * MM_PER_POINT)).join(" × ");
   return (
     <Dialog title="Save for print" wide onClose={onClose}>
-      <PrintSettings />
+      <PrintSettings toml={toml} />
       {caveat && <p class="notice warning">{caveat}</p>}
       <Problems problems={problems} />
       {drawing && !problems.length && (

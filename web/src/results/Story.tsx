@@ -15,6 +15,8 @@ import { useAsync } from "../ui/useAsync";
 /** So many are offered on either side of the one that is shown. */
 const MOST_CELLS = 300;
 const MOST_LINES = 3000;
+/** Other lines, such as the rolls for initiative, stand at the same depth as these headings. */
+const TURN = /'s turn(, while down)?$/;
 const ENDINGS = ["a wins", "b wins", "draw", "timeout", "b wins by round 2", "after round 10"];
 
 export function Story(first: { cell: Settings; find?: string }): VNode {
@@ -96,7 +98,7 @@ export function Story(first: { cell: Settings; find?: string }): VNode {
       <Scroller label="The fight">
         <ol class="story">
           {lines.slice(0, MOST_LINES).map(({ depth, text, source }, at) => (
-            <li key={at} data-depth={Math.min(depth, 3)}>
+            <li key={at} data-depth={Math.min(depth, 3)} class={TURN.test(text) ? "turn" : undefined}>
               <span>{text}</span>
               {showsRules && <small>{source}</small>}
             </li>

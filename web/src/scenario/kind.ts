@@ -3,7 +3,8 @@
 import { lineUp } from "./cast";
 import { removeAxes } from "./sweep";
 import type { Toml } from "./toml";
-import { around, listOf } from "./values";
+import { listOf } from "./values";
+import { setVaried, variedOf, widely } from "./varied";
 
 const HEADINGS = ["roll", "timeline", "tournament", "tune", "worth"] as const;
 export type Kind = (typeof HEADINGS)[number] | "fight";
@@ -27,14 +28,11 @@ function asFight(toml: Toml, names: string[]): Toml {
   return text.set(["fight", "a"], a).set(["fight", "b"], b);
 }
 
-/** A tuning of one number, which cannot also be swept. */
+/** A tuning of one number. Where several are tuned already, it joins them. */
 export function tuning(toml: Toml, names: string[], key: string, value: number): Toml {
-  const { to, ...range } = around(value);
-  const from = key.endsWith(".count") ? 1 : range.from;
-  const text = removeAxes(kindOf(toml) === "tune" ? toml : asFight(toml, names), (axis) => axis === key);
-  return text
-    .set(["tune", "vary"], key)
-    .set(["tune", "range"], `${from}..${Number.isInteger(value) ? to * 2 : to}`);
+  const others = variedOf(toml);
+  const text = kindOf(toml) === "tune" ? toml : asFight(toml, names);
+  return setVaried(text, [...(others.length > 1 ? others : []), widely(key, value)]);
 }
 
 /** `numbers` are those that could be tuned, by key. */

@@ -33,8 +33,9 @@ const IDEAS = [
   ["Damage through armour", "pierce(2d10, 2d8)"],
 ] as const;
 
+const FIRST = "3d6\n4d6kh3";
 /** One to a line. */
-const typed = remembered("dice", "3d6\n4d6kh3");
+const typed = remembered("dice", FIRST);
 
 function set(lines: string[]): void {
   typed.value = lines.slice(0, MOST).join("\n");
@@ -47,7 +48,8 @@ export function Dice(): VNode {
     const before = typed.value;
     set(linked.map((line) => line.replaceAll("\n", " ")));
     history.replaceState(null, "", "#dice");
-    if (before !== typed.value) tell("These dice took the place of yours.", () => (typed.value = before));
+    if (before !== typed.value && before !== FIRST)
+      tell("These dice took the place of yours.", () => (typed.value = before));
   }, [route.value]);
   const lines = typed.value.split("\n");
   const expressions = lines.filter((line) => line.trim());
@@ -191,11 +193,14 @@ export function Dice(): VNode {
 
 function Meaning({ reading }: { reading: Reading | undefined }): VNode | null {
   if (!reading) return null;
+  // Numbers are clutter unless one step speaks of another.
+  const isNumbered = reading.steps.some((step) => /\bsteps? \d/.test(step));
   return (
     <div class="reading">
       {reading.summary && <strong>{sentence(reading.summary)}</strong>}
       {reading.steps.map((step, at) => (
         <p key={at} class="hint">
+          {isNumbered && `(${at + 1}) `}
           <Prose text={sentence(step)} />
         </p>
       ))}

@@ -1,10 +1,11 @@
 // The characters or the items, as a grid with a row for each stat.
 
 import { Fragment, type VNode } from "preact";
-import { useRef, useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { sheetDialog } from "../project/bring";
 import { editScenario, travel } from "../project/session";
 import { freeName, type Group, type Member, removeMember, renameMember, statOf } from "../scenario/cast";
+import { amountOf } from "../scenario/cell";
 import { removeAxes, sweptKeys } from "../scenario/sweep";
 import type { Toml } from "../scenario/toml";
 import { typed, typedList } from "../scenario/values";
@@ -29,6 +30,9 @@ const SPECIAL: Record<Group, Map<string, string>> = {
     ["set", "numbers that it replaces, and does not add to"],
   ]),
 };
+
+/** The path of the member just added, whose column is often out of sight. */
+let newest = "";
 
 const meaningOf = (group: Group, stat: string): string | undefined =>
   SPECIAL[group].get(stat) ?? stats.value.get(stat)?.meaning;
@@ -72,9 +76,12 @@ export function Cast({ toml, group }: { toml: Toml; group: Group }): VNode {
     const given = [...new Map([...(model?.copied ?? []), ...(model?.own ?? [])])].filter(
       ([stat]) => rows.has(stat) && stat !== "like",
     );
+    newest = `${into}.${name}`;
+    // An item does nothing until somebody carries it.
+    if (into !== group) rows.add("gear");
     editScenario((old) =>
       given.reduce(
-        (text, [stat, value]) => text.set([into, name, stat], typed(value)),
+        (text, [stat, value]) => text.set([into, name, stat], amountOf(value, stats.value.get(stat))),
         old.open([into, name]),
       ),
     );
@@ -94,7 +101,7 @@ export function Cast({ toml, group }: { toml: Toml; group: Group }): VNode {
   const title = group === "items" ? "Items" : "Characters";
   const hint =
     group === "items"
-      ? "An item's numbers add to its carrier's, and its dice replace theirs."
+      ? "Name an item in a character's gear. Its numbers add to theirs, and its dice replace theirs."
       : "Pick any number to drag it, sweep it or tune it.";
   return (
     <Section
@@ -125,7 +132,7 @@ export function Cast({ toml, group }: { toml: Toml; group: Group }): VNode {
                   <Fragment key={stat}>
                     <tr>
                       <th scope="row" title={meaningOf(group, stat)}>
-                        {stat}
+                        {stat.split(/(?<=_)/).flatMap((part, at) => [at > 0 && <wbr key={at} />, part])}
                         <small>
                           <Prose text={meaningOf(group, stat) ?? ""} />
                         </small>
@@ -136,6 +143,7 @@ export function Cast({ toml, group }: { toml: Toml; group: Group }): VNode {
                             group={group}
                             member={each}
                             stat={stat}
+                            label={`${each.name} ${stat}`}
                             isSwept={swept.has(`${each.name}.${stat}`)}
                             onSelect={() => setSelected([each.name, stat])}
                           />
@@ -149,17 +157,25 @@ export function Cast({ toml, group }: { toml: Toml; group: Group }): VNode {
                             key={member.name}
                             name={`${member.name}.${stat}`}
                             path={[group, member.name, stat]}
-                            value={typed(
+                            value={amountOf(
                               statOf(member, stat) ??
                                 (group === "items"
                                   ? "0"
                                   : (stats.value.get(stat)?.default ?? (stat === "count" ? "1" : ""))),
+                              stats.value.get(stat),
                             )}
                             meaning={meaningOf(group, stat) ?? "None of the chosen rules declares this stat."}
                             choices={choicesFor(stat)}
                             onRemove={() => removeRow(stat)}
                             onClose={() => setSelected(null)}
-                          />
+                          >
+                            <Entry
+                              group={group}
+                              member={member}
+                              stat={stat}
+                              label={`All of ${member.name}.${stat}`}
+                            />
+                          </Dial>
                         </td>
                       </tr>
                     )}
@@ -215,6 +231,15 @@ function Name({
   onRename(name: string): void;
 }): VNode {
   const { name, inSheet } = member;
+  const heading = useRef<HTMLTableCellElement>(null);
+  useLayoutEffect(() => {
+    if (newest !== `${group}.${name}`) return;
+    newest = "";
+    const box = heading.current?.querySelector("input");
+    box?.focus();
+    box?.select();
+    box?.scrollIntoView({ block: "center", inline: "center" });
+  }, [name]);
   const rename = (text: string): void => {
     const wanted = text.trim();
     if (!wanted || wanted === name) return;
@@ -230,7 +255,7 @@ function Name({
     tell(`Removed \`${name}\`.`, () => travel("undo"));
   };
   return (
-    <th scope="col">
+    <th scope="col" ref={heading}>
       {inSheet ? (
         <span class="from-sheet" title="From a spreadsheet. What you type here overrules it.">
           {name}
@@ -249,12 +274,12 @@ interface EntryProps {
   group: Group;
   member: Member;
   stat: string;
-  isSwept: boolean;
-  onSelect(): void;
+  label: string;
+  isSwept?: boolean;
+  onSelect?(): void;
 }
 
-function Entry({ group, member, stat, isSwept, onSelect }: EntryProps): VNode {
-  const label = `${member.name} ${stat}`;
+function Entry({ group, member, stat, label, isSwept, onSelect }: EntryProps): VNode {
   if (isSwept) {
     return (
       <button type="button" class="swept" aria-label={`${label}: swept`} onClick={onSelect}>

@@ -1,12 +1,13 @@
 // What can be done with the number that is picked: drag it, sweep it or tune it.
 
-import type { VNode } from "preact";
+import type { ComponentChildren, VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { editScenario, scenario } from "../project/session";
 import { kindOf, tuning } from "../scenario/kind";
 import { addAxis, sweptKeys } from "../scenario/sweep";
 import type { Path, Value } from "../scenario/toml";
 import { around, show, typed } from "../scenario/values";
+import { isVaried } from "../scenario/varied";
 import { characterNames } from "../study/reference";
 import { Button, IconButton } from "../ui/Icon";
 import { Prose, sentence } from "../ui/Problems";
@@ -16,6 +17,9 @@ import { AxisValues, removeAxis } from "./Sweep";
 /** As the value of a stat that has choices, this leaves them to the engine. */
 export const BEST = "best";
 
+/** About what the narrowest cell shows. */
+const CELL_LETTERS = 7;
+
 interface Props {
   /** The key that a sweep calls it by. */
   name: string;
@@ -23,19 +27,32 @@ interface Props {
   value: Value | undefined;
   meaning: string;
   choices: string[];
+  /** A wide box for the value, shown if its cell is too narrow for it. */
+  children?: ComponentChildren;
   onRemove(): void;
   onClose(): void;
 }
 
-export function Dial({ name, path, value, meaning, choices, onRemove, onClose }: Props): VNode | null {
+export function Dial({
+  name,
+  path,
+  value,
+  meaning,
+  choices,
+  children,
+  onRemove,
+  onClose,
+}: Props): VNode | null {
   const box = useRef<HTMLDivElement>(null);
+  // Settled on opening, so that the box does not go while it is typed in.
+  const isLong = useRef(show(value).length > CELL_LETTERS).current;
   useEffect(() => {
     box.current?.scrollIntoView({ block: "nearest", behavior: "smooth" });
   }, []);
   const toml = scenario.value;
   if (!toml) return null;
   const axis = sweptKeys(toml).get(name);
-  const isTuned = show(toml.get("tune", "vary")) === name;
+  const isTuned = isVaried(toml, name);
   const isNumber = typeof value === "number" && !axis && !isTuned;
   const isOfFights = !["roll", "timeline"].includes(kindOf(toml));
   const canChoose = isOfFights && choices.includes(BEST);
@@ -59,6 +76,7 @@ export function Dial({ name, path, value, meaning, choices, onRemove, onClose }:
         </p>
         <IconButton icon="close" label={`Close ${name}`} onClick={onClose} />
       </div>
+      {isLong && !axis && children}
       {isNumber && <Slider name={name} path={path} value={value} />}
       {axis && <AxisValues axis={axis} />}
       <div class="row tight">
@@ -80,8 +98,9 @@ export function Dial({ name, path, value, meaning, choices, onRemove, onClose }:
             Tune it
           </Button>
         )}
-        {canChoose && !axis && value !== BEST && (
-          <Button icon="target" onClick={() => put(path, BEST)}>
+        {/* It stays once pressed, or "Remove the row" would slide under the finger. */}
+        {canChoose && !axis && (
+          <Button icon="target" disabled={value === BEST} onClick={() => put(path, BEST)}>
             Find the best play
           </Button>
         )}

@@ -1,7 +1,7 @@
 // A study without writing any text. Each control reads the scenario's text, and edits it in place.
 
 import type { VNode } from "preact";
-import { editScenario, project, scenario } from "../project/session";
+import { project, scenario } from "../project/session";
 import { asKind, KINDS, type Kind, kindOf } from "../scenario/kind";
 import type { Toml } from "../scenario/toml";
 import { show, typed } from "../scenario/values";
@@ -12,7 +12,7 @@ import { Button } from "../ui/Icon";
 import { Analysis } from "./Analysis";
 import { Cast } from "./Cast";
 import { numbers } from "./numbers";
-import { put, Section, Setting } from "./parts";
+import { put, reshape, Section, Setting } from "./parts";
 import { Rules } from "./Rules";
 import { Sweep } from "./Sweep";
 import { Values } from "./Values";
@@ -81,7 +81,7 @@ export function Setup(): VNode {
 
 function Question({ toml, kind }: { toml: Toml; kind: Kind }): VNode {
   const change = (wanted: Kind): void =>
-    editScenario((old) => asKind(old, wanted, characterNames.value, numbers.value));
+    reshape((old) => asKind(old, wanted, characterNames.value, numbers.value));
   return (
     <Section title={OF_FIGHTS.includes(kind) ? "What to find out" : KINDS[kind].name} hint={KINDS[kind].asks}>
       {OF_FIGHTS.includes(kind) && (

@@ -6,6 +6,7 @@ import { editScenario } from "../project/session";
 import { type Axis, addAxis, axesOf, removeAxes, sweptKeys } from "../scenario/sweep";
 import type { Toml, Value } from "../scenario/toml";
 import { listOf, show, showList, typed, typedList } from "../scenario/values";
+import { variedOf } from "../scenario/varied";
 import { characterNames, reference } from "../study/reference";
 import { Field, Labelled, Select } from "../ui/fields";
 import { IconButton } from "../ui/Icon";
@@ -30,7 +31,7 @@ export function Sweep({ toml }: { toml: Toml }): VNode {
   const offered = new Map<string, Value | undefined>(settings.value);
   for (const key of [...SIDES, ...toml.keys("rules").map((slot) => `rules.${slot}`)])
     offered.set(key, toml.get(...key.split(".")));
-  for (const name of [...sweptKeys(toml).keys(), show(toml.get("tune", "vary"))]) offered.delete(name);
+  for (const name of [...sweptKeys(toml).keys(), ...variedOf(toml).map(([key]) => key)]) offered.delete(name);
   const keys = [...offered.keys()].filter((key) => offered.get(key) !== undefined);
   const add = (key: string): void => {
     const rival = toml.get("fight", key === "fight.a" ? "b" : "a");

@@ -3,10 +3,10 @@
 import { computed } from "@preact/signals";
 import { scenario } from "../project/session";
 import { LINE_UPS, type Member } from "../scenario/cast";
+import { amountOf } from "../scenario/cell";
 import { words } from "../scenario/modules";
 import type { Value } from "../scenario/toml";
-import { typed } from "../scenario/values";
-import { cast } from "../study/reference";
+import { cast, stats } from "../study/reference";
 
 /** More characters than this are too many to show or list all at once. */
 export const MOST_AT_ONCE = 8;
@@ -26,7 +26,8 @@ export const settings = computed((): Map<string, Value> => {
   for (const name of toml?.keys("values") ?? []) found.set(name, toml?.get("values", name) ?? "");
   for (const { name, own, copied } of [...inPlay.value, ...cast.items.value.slice(0, MOST_AT_ONCE)]) {
     for (const [stat, text] of new Map([...copied, ...own])) {
-      if (!["like", "set"].includes(stat)) found.set(`${name}.${stat}`, typed(text) ?? "");
+      if (!["like", "set"].includes(stat))
+        found.set(`${name}.${stat}`, amountOf(text, stats.value.get(stat)) ?? "");
     }
   }
   return found;

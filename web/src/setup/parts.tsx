@@ -1,14 +1,25 @@
 // What the sections of the set-up share.
 
 import type { ComponentChildren, VNode } from "preact";
-import { editScenario, scenario } from "../project/session";
-import type { Path, Value } from "../scenario/toml";
+import { editScenario, scenario, travel } from "../project/session";
+import { axesOf } from "../scenario/sweep";
+import type { Path, Toml, Value } from "../scenario/toml";
 import { show, typed } from "../scenario/values";
 import { showText } from "../study/view";
 import { Field, Labelled } from "../ui/fields";
+import { tell } from "../ui/Toasts";
 
 export const put = (path: Path, value: Value | undefined, continues = false): void =>
   editScenario((toml) => toml.set(path, value), continues);
+
+/** A change of the question. It may have to end a sweep, which must not go unsaid. */
+export function reshape(change: (toml: Toml) => Toml): void {
+  const swept = (): string[] => (scenario.value ? axesOf(scenario.value).map(({ name }) => name) : []);
+  const before = swept();
+  editScenario(change);
+  const ended = before.filter((name) => !swept().includes(name));
+  if (ended.length) tell(`That ended the sweep of \`${ended.join("` and `")}\`.`, () => travel("undo"));
+}
 
 export function Section({
   title,
