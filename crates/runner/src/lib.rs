@@ -17,6 +17,7 @@ mod store;
 pub mod stored;
 mod system;
 mod task;
+mod threads;
 mod workers;
 
 pub use bar::Bar;
@@ -24,11 +25,10 @@ pub use error::{Error, Result};
 pub use folder::{Committed, Folder, sealed, write_index};
 pub use merge::merge;
 pub use pace::{Observer, Pace};
-pub use run::{
-    Build, Destination, Finished, Plan, run, stage_report, stage_tables, unless_stopped, with_threads,
-};
+pub use run::{Build, Destination, Finished, Plan, run, stage_report, stage_tables};
 pub use shard::Shard;
 pub use task::play_task;
+pub use threads::{unless_stopped, with_threads};
 pub use workers::Workers;
 
 /// The release. Saved work and shards are of no use to another.

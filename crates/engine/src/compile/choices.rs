@@ -1,7 +1,7 @@
 //! Choices that are left to the engine.
 
 use quintain_dice::{Op, PoolOp, Value as Constant};
-use quintain_lang::program::{self, Each, Expr, ExprKind, Owner, Stmt};
+use quintain_lang::program::{self, Each, Expr, ExprKind, Owner, Stmt, StmtKind};
 use quintain_lang::{Diagnostic, Span};
 use rustc_hash::FxHashSet;
 
@@ -14,7 +14,7 @@ use crate::ir::{
 };
 use crate::{Play, Setup, Side};
 
-/// A choice that is no stat's goes by its text, up to this length.
+/// A choice that has no other name goes by its text, up to this length.
 const LONGEST_NAME: usize = 40;
 
 fn too_many(at: &Span) -> Diagnostic {
@@ -70,9 +70,7 @@ impl Search<'_> {
     fn stmt(&mut self, stmt: &Stmt) -> bool {
         let program = &self.setup.program;
         let handlers = match stmt.kind {
-            program::StmtKind::Emit(event, _) if self.followed.insert((3, event)) => {
-                &program.events[event][..]
-            }
+            StmtKind::Emit(event, _) if self.followed.insert((3, event)) => &program.events[event][..],
             _ => &[],
         };
         let emitted = handlers.iter().flat_map(|handler| &program.rules[handler.rule].body);
@@ -82,6 +80,22 @@ impl Search<'_> {
 }
 
 impl Compiler<'_> {
+    /// Notes what the statement calls its value, for the telling of choices.
+    pub(super) fn note_names(&mut self, stmt: &Stmt) {
+        let (name, value) = match (&stmt.kind, stmt.name()) {
+            (StmtKind::Let(local, value), Some(name)) => {
+                self.frame.names.push((name.into(), *local));
+                (Some(name.into()), value)
+            }
+            (StmtKind::SetTrack(_, track, value), _) => (self.program.written_track(*track), value),
+            (StmtKind::Return(Some(value)), _) => {
+                (self.frame.rule.map(|rule| self.program.rules[rule].name.clone()), value)
+            }
+            _ => return,
+        };
+        self.frame.named = name.map(|name| (value.at.range.clone(), name));
+    }
+
     /// Whoever chooses knows all that has been rolled, so the dice of an operand are not left for later where
     /// one of the `later` operands may choose.
     pub(super) fn before_choices(&mut self, op: &Op, value: Val, later: &[Expr], at: &Span) -> Result<Val> {
@@ -211,8 +225,10 @@ impl Compiler<'_> {
             text if text.chars().count() <= LONGEST_NAME => text,
             _ => format!("best(…) on line {}", at.line()),
         };
+        let named = self.frame.named.as_ref().filter(|(range, _)| *range == at.range).map(|it| &it.1);
+        let name = stat.map(|stat| &self.program.stats[stat].name).or(named);
         self.choices.push(Choice {
-            name: stat.map_or_else(written, |stat| self.program.stats[stat].name.clone()),
+            name: name.cloned().unwrap_or_else(written),
             stat,
             at: at.clone(),
             names,

@@ -89,6 +89,8 @@ struct Frame {
     locals: Vec<Val>,
     /// What the rule calls its locals, where there may be choices to tell of.
     names: Vec<(String, LocalId)>,
+    /// Where the value of the statement in hand is written, and what it is called.
+    named: Option<(std::ops::Range<usize>, String)>,
     /// Each local that was named or changed, in order, with what it held if it was changed.
     journal: Vec<(LocalId, Option<Val>)>,
     /// The scope that `return` leaves, and each way out of it with what it gives.

@@ -27,8 +27,8 @@ impl Compiler<'_> {
 
     fn stmt(&mut self, stmt: &Stmt) -> Result<()> {
         let (at, nothing) = (&stmt.at, || Val::whole(ZERO));
-        if let (true, StmtKind::Let(local, _), Some(name)) = (self.may_choose, &stmt.kind, stmt.name()) {
-            self.frame.names.push((name.into(), *local));
+        if self.may_choose {
+            self.note_names(stmt);
         }
         match &stmt.kind {
             &StmtKind::Let(local, ref value) | &StmtKind::SetLocal(local, ref value)

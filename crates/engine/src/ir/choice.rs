@@ -27,7 +27,7 @@ pub(crate) struct Choose {
 /// A place in the rules where someone chooses.
 #[derive(Clone, Debug)]
 pub(crate) struct Choice {
-    /// The stat whose formula it is in, or else its text.
+    /// The stat whose formula it is in, the `let`, track or rule that it is the whole value of, or else its text.
     pub name: String,
     pub stat: Option<StatId>,
     pub at: Span,

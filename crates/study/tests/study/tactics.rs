@@ -98,6 +98,7 @@ fn a_target_is_picked_among_the_enemies_and_twins_are_not_both_useless() {
     let as_a_word = fight.replace("picks_target = true", "targeting = 'best(enemies(me))'");
     assert!(refusal(study(rules, &as_a_word)).contains("best-target"));
     let options = &results.tables["options"];
+    assert_eq!(texts(options, "decision")[0], "target");
     assert_eq!(texts(options, "pick"), ["guard 1", "guard 2", "mage"]);
     // Each guard is in the end the only one left, which is no choice, so one of them is never picked.
     assert_eq!(texts(options, "never_right"), ["false", "true", "false"]);

@@ -279,9 +279,9 @@ impl Emitter<'_> {
             Pure::Whole(WholeOp::Min | WholeOp::Max, a, b) => drop(self.push([a, b, a, b])),
             Pure::Bit(BitOp::Divide, a, b) => drop(self.push([a, b, b])),
             Pure::Bit(BitOp::CountOnes | BitOp::TrailingZeros, a, _) | Pure::Within(a, ..) => {
-                drop(self.push([a]))
+                self.push([a]);
             }
-            _ => pure.for_operands(|operand| drop(self.push([operand]))),
+            _ => pure.for_operands(|operand| _ = self.push([operand])),
         }
         let mut out = self.out();
         match pure {
