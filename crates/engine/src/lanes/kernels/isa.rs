@@ -38,16 +38,15 @@ impl Isa {
         [Level::Portable].into_iter().chain(faster.into_iter().flatten()).map(Self).collect()
     }
 
-    /// The one that `QUINTAIN_ISA` names, if this processor has it, and otherwise the widest short of AVX-512, which
-    /// few machines have tried.
+    /// The one that `QUINTAIN_ISA` names, if this processor has it, and otherwise the widest.
     pub(crate) fn chosen() -> Self {
         static CHOSEN: OnceLock<Isa> = OnceLock::new();
         *CHOSEN.get_or_init(|| Self::choose(&std::env::var("QUINTAIN_ISA").unwrap_or_default()))
     }
 
     fn choose(wanted: &str) -> Self {
-        let named = |name: &str| Self::available().into_iter().find(|isa| isa.name() == name);
-        named(wanted).or_else(|| named("avx2")).unwrap_or(Self(Level::Portable))
+        let all = Self::available();
+        all.iter().find(|isa| isa.name() == wanted).or(all.last()).copied().unwrap_or(Self(Level::Portable))
     }
 
     /// How much longer lanes take than with 32 bytes to a vector.
@@ -156,8 +155,8 @@ mod tests {
     use super::Isa;
 
     #[test]
-    fn avx512_is_used_only_when_it_is_asked_for() {
-        assert_ne!(Isa::choose("").name(), "avx512");
+    fn the_widest_is_used_unless_another_is_asked_for() {
+        assert_eq!(Some(Isa::choose("")), Isa::available().pop());
         for isa in Isa::available() {
             assert_eq!(Isa::choose(isa.name()), isa);
         }
