@@ -31,14 +31,14 @@ impl Program {
 
     /// A reading that may name `characters`, each given with its squad. Also gives those that it does name.
     ///
-    /// The first that it names is `me`.
+    /// The first that it names is `me`, unless one is given with an empty name.
     pub fn reading(
         &self,
         text: &Span,
         characters: &[(&str, usize)],
     ) -> Result<(Vec<usize>, Formula), Diagnostic> {
         let node = syntax::formula(text)?;
-        let mut named: Vec<usize> = Vec::new();
+        let mut named = Vec::from_iter(characters.iter().position(|(name, _)| name.is_empty()));
         for FreeName { at, is_field } in free_names(&node) {
             let Some(index) = characters.iter().position(|(name, _)| *name == at.text() && !is_field) else {
                 continue;

@@ -5,6 +5,9 @@ use quintain_results::{Kind, Results, Role, format};
 use crate::figure::{Figure, Listing};
 use crate::frame::Frame;
 
+/// The rest of a finding after these words is for copying into a scenario.
+pub(crate) const AS_A_FORMULA: &str = "As a formula: ";
+
 #[derive(Debug, Default)]
 pub(crate) struct Content {
     /// Up to four, set large on the sheet: a caption and its number.

@@ -232,15 +232,18 @@ impl<'a> Names<'a> {
 
     /// `Weapon, bonus`.
     pub(crate) fn columns<S: AsRef<str>>(&self, columns: &[S]) -> String {
-        joined(columns.iter().map(|column| self.column(column.as_ref())))
+        self.listed(columns).collect::<Vec<_>>().join(", ")
     }
 
     /// `Weapon: 2d8, bonus: 1`, to head a panel.
     pub(crate) fn settings<S: AsRef<str>>(&self, columns: &[S], key: &[Value]) -> String {
-        let setting = |(column, value): (&S, &Value)| {
-            unbroken(format!("{}: {}", self.column(column.as_ref()), self.value(value)))
-        };
-        joined(columns.iter().zip(key).map(setting))
+        let setting = |(name, value)| unbroken(format!("{name}: {}", self.value(value)));
+        self.listed(columns).zip(key).map(setting).collect::<Vec<_>>().join(", ")
+    }
+
+    fn listed<S: AsRef<str>>(&self, columns: &[S]) -> impl Iterator<Item = String> {
+        let name = |(place, column)| if place == 0 { self.column(column) } else { self.in_sentence(column) };
+        columns.iter().map(S::as_ref).enumerate().map(name)
     }
 
     /// ` (2d8, bonus 1)`, to follow a number in a sentence. Nothing if there is no sweep.
@@ -312,11 +315,6 @@ fn last_word(axis: &str) -> &str {
 
 fn is_dice(value: &Value) -> bool {
     matches!(value, Value::Text(text) if text.trim_start_matches('d').starts_with(|first: char| first.is_ascii_digit()))
-}
-
-fn joined(parts: impl Iterator<Item = String>) -> String {
-    let parts = parts.enumerate().map(|(place, part)| if place == 0 { part } else { lowered(&part) });
-    parts.collect::<Vec<_>>().join(", ")
 }
 
 /// Keeps a short setting on one line.

@@ -125,10 +125,7 @@ impl Tactic {
     }
 
     pub(super) fn words(&self, it: &Vocabulary) -> String {
-        let tests = self
-            .rules
-            .iter()
-            .map(|(all, _)| all.iter().map(|one| one.words(it)).collect::<Vec<_>>().join(" and "));
+        let tests = self.rules.iter().map(|(all, _)| in_words(all, it));
         let (verb, any) = (
             it.stat.unwrap_or_default().trim_end_matches("_when").replace('_', " "),
             tests.clone().collect::<Vec<_>>().join(", or when "),
@@ -154,6 +151,24 @@ impl Tactic {
             }
         }
     }
+}
+
+/// Conditions that must all hold, with a floor and a ceiling on one number told as a range.
+fn in_words(all: &[Condition], it: &Vocabulary) -> String {
+    let told = |one: &Condition| {
+        let sign = &it.signs[one.sign];
+        let bound = |test| all.iter().find(|other| (other.sign, other.test) == (one.sign, test));
+        let name = sign.name.as_deref().unwrap_or_default();
+        match bound(Test::Above).zip(bound(Test::AtMost)).filter(|_| sign.kind == Kind::Whole) {
+            Some((_, ceiling)) if ceiling == one => None,
+            Some((floor, ceiling)) if floor == one => Some(match (floor.value + 1.0, ceiling.value) {
+                (least, most) if least == most => format!("{name} is {least}"),
+                (least, most) => format!("{name} is {least} to {most}"),
+            }),
+            _ => Some(one.words(it)),
+        }
+    };
+    all.iter().filter_map(told).collect::<Vec<_>>().join(" and ")
 }
 
 impl Sign {

@@ -38,10 +38,14 @@ struct Asked {
     told: Option<(NoteId, Value)>,
 }
 
-/// The faces of a term that is one plain die.
-fn plain_die(term: &Term) -> Option<i64> {
+/// The faces of a site that gives the number on one plain die, and not the die as a pool.
+fn plain_die(site: &Site) -> Option<i64> {
+    faces_of(&site.term).filter(|_| site.output == Kind::Whole)
+}
+
+fn faces_of(term: &Term) -> Option<i64> {
     match term {
-        Term::Call(Op::Pool(PoolOp::Sum), parts) => plain_die(&parts[0]),
+        Term::Call(Op::Pool(PoolOp::Sum), parts) => faces_of(&parts[0]),
         Term::Call(Op::Pool(PoolOp::Dice), parts) => match parts[..] {
             [Term::Const(Constant::Int(1)), Term::Const(Constant::Int(faces @ 1..=EVEN_FACES))] => {
                 Some(faces)
@@ -67,7 +71,7 @@ impl Specialiser<'_, '_> {
         let asked = Asked { site, inputs, luck: self.salted(draw.salt), told };
         if told.is_some() {
             self.ask_host(&asked, None)
-        } else if let Some(faces) = plain_die(&self.ir.sites[site].term) {
+        } else if let Some(faces) = plain_die(&self.ir.sites[site]) {
             let faces = self.ir.int(faces);
             self.even(&asked, faces, 1)
         } else if let Some(table) = self.table_for(&asked) {

@@ -60,6 +60,8 @@ fn each_mention_of_dice_is_a_roll_and_a_name_is_one_roll() {
     mean_is("d6 == d6", 1.0 / 6.0);
     mean_is("n == n", 1.0);
     Game::step("let hand = 2d6; x = max(hand) - min(hand)").gives("x", 35.0 / 18.0);
+    Game::step("let hand = d6; x = d3; x = count(hand > x) + hand[x]").gives("x", 2.0 / 3.0 + 3.5 / 3.0);
+    Game::step("let hand = d6; x = reroll_once(hand == 1) - hand").gives("x", 2.5 / 6.0);
     Game::step("let hand = 3d6; if count(hand >= 5) == 3 { x = hand }").gives("x", 16.5 / 27.0);
 }
 

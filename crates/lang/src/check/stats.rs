@@ -14,6 +14,7 @@ impl Program {
             (StatKind::Word(_), ExprKind::If(_, yes, no), _) => {
                 return self.check_stat(stat, yes).and_then(|()| self.check_stat(stat, no));
             }
+            (StatKind::Word(_), ExprKind::Let { body, .. }, _) => return self.check_stat(stat, body),
             (StatKind::Word(_), ExprKind::Const(Value::Word(word)), _) => {
                 return self.check_word(stat, word, &given.at);
             }

@@ -1,7 +1,8 @@
 //! report.md, which shows the PNG files beside it.
 
 use super::Document;
-use crate::escape::{link, markdown as text};
+use crate::content::AS_A_FORMULA;
+use crate::escape::{link, markdown as text, printable};
 use crate::figure::Listing;
 
 pub(crate) fn markdown(document: &Document) -> String {
@@ -9,9 +10,7 @@ pub(crate) fn markdown(document: &Document) -> String {
     let mut parts = vec![format!("# {}", text(&heading.title)), text(&heading.question)];
     if !content.findings.is_empty() {
         parts.push("## Findings".into());
-        parts.push(
-            content.findings.iter().map(|line| format!("- {}", text(line))).collect::<Vec<_>>().join("\n"),
-        );
+        parts.push(content.findings.iter().map(|line| finding(line)).collect::<Vec<_>>().join("\n"));
     }
     if !drawings.is_empty() {
         parts.push("## Figures".into());
@@ -25,6 +24,16 @@ pub(crate) fn markdown(document: &Document) -> String {
     parts.extend(["---".into(), text(&heading.footnote)]);
     parts.retain(|part| !part.is_empty());
     parts.join("\n\n") + "\n"
+}
+
+/// A formula is set as code, since escapes would spoil it for whoever copies it from the file.
+fn finding(line: &str) -> String {
+    match line.split_once(AS_A_FORMULA).filter(|(_, formula)| !formula.contains('`')) {
+        Some((words, formula)) => {
+            format!("- {} {AS_A_FORMULA}`{}`", text(words.trim_end()), printable(formula))
+        }
+        None => format!("- {}", text(line)),
+    }
 }
 
 fn table(listing: &Listing) -> String {

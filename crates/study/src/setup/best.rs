@@ -65,10 +65,19 @@ fn goal(
             Diagnostic::error("a side plays to win unless it is given another goal").at(&field.node.at);
         return Err(fault.help("remove this line, or name a track or a metric"));
     }
-    // A metric means what its column does. Any other formula is read by the side itself, unless it names someone.
-    let (readout, is_anyones) =
-        Readout::read("", metric.map_or(&field.node, |metric| &metric.node), scenario, &[])?;
-    let readout = if is_anyones && metric.is_none() { readout.read_by(side) } else { readout };
+    // A metric means what its column does. Any other formula is read by the side itself.
+    let formula = metric.map_or(&field.node, |metric| &metric.node);
+    let (readout, is_anyones) = Readout::read("", formula, scenario, &[])?;
+    if metric.is_some() && is_anyones && side == Side::B {
+        return Err(Diagnostic::error(format!(
+            "the metric {} names nobody, so it is side a's",
+            quoted(&text)
+        ))
+        .at(&field.node.at)
+        .also(&formula.at, "the metric")
+        .help("for side b's own, write the formula here; or say whose it is in the metric, as in `a.hp`"));
+    }
+    let readout = if metric.is_none() { readout.read_by(side) } else { readout };
     let reading = readout.reading(rulebook, fielded).ok_or_else(|| {
         Diagnostic::error(format!(
             "this fight lacks the side, the character or the rules that {} reads",

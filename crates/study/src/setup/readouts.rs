@@ -157,8 +157,11 @@ impl Readout {
         Ok((readout, reads_me && subject.is_none()))
     }
 
-    pub(super) fn read_by(self, side: Side) -> Self {
-        Self { subject: Subject::Side(side), ..self }
+    /// With the side's first fighter as `me`, whomever else it names.
+    pub(super) fn read_by(mut self, side: Side) -> Self {
+        self.subject = Subject::Side(side);
+        self.named.push((String::new(), self.subject));
+        self
     }
 
     /// `None` in a cell that lacks a character that it names, or whose rules lack what it reads.

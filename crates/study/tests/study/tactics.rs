@@ -103,3 +103,35 @@ fn a_target_is_picked_among_the_enemies_and_twins_are_not_both_useless() {
     // Each guard is in the end the only one left, which is no choice, so one of them is never picked.
     assert_eq!(texts(options, "never_right"), ["false", "true", "false"]);
 }
+
+const GIFTS: &str = "stat gift: one of \"keep\", \"give\" = \"keep\"\ntrack gold = 0\n\
+                     on turn { if gift == \"keep\" { gold += 2 } else { target(me).gold += 3 } }";
+const GIVERS: &str = "characters = { ann.gift = 'best', bob.gift = 'best' }\n\
+                      fight = { a = 'ann', b = 'bob', rounds = 1 }\nmetrics = { purse = 'gold', his = 'bob.gold' }\n";
+
+#[test]
+fn a_goal_is_read_by_its_own_side_whomever_it_names() {
+    let gold = |goals: &str| {
+        let results = run(&sound(study(GIFTS, &format!("{GIVERS}best = {{ {goals} }}"))));
+        let gold = ["purse", "his"].map(|metric| results.tables["summary"].number(metric, 0).unwrap());
+        (gold, texts(&results.tables["tactics"], "playing_for").swap_remove(0))
+    };
+    let (found, goal) = gold("a.lowest = 'gold - bob.gold', b.highest = 'gold - a.gold'");
+    assert_eq!((found, &*goal), ([0.0, 5.0], "the lowest gold - bob.gold"));
+    assert_eq!(gold("a.highest = 'purse', b.lowest = 'his'").0, [5.0, 0.0]);
+    assert!(refusal(study(GIFTS, &format!("{GIVERS}best.b.highest = 'purse'"))).contains("names nobody"));
+}
+
+#[test]
+fn an_option_must_be_a_word_that_the_stat_takes() {
+    let misspelt = GIVERS.replacen("'best'", "'best(\"keep\", \"gvie\")'", 1);
+    assert!(refusal(study(GIFTS, &misspelt)).contains("never `gvie`"));
+}
+
+#[test]
+fn two_bounds_are_told_as_a_range() {
+    let rules = "stat rerolls = false\ntrack total = 0\ntrack face = d10\n\
+                 on step { total = if rerolls then 1 else 2 * (face < 4 or face > 7) }";
+    let [words, _] = told(&run(&sound(study(rules, ALONE))));
+    assert_eq!(words, "rerolls when face is 4 to 7");
+}

@@ -28,6 +28,7 @@ fn it_chooses_among_numbers_items_and_actions() {
         ("x = best(picks)", 9.0),
         ("x = best(n for n in picks if n < 5)", 4.0),
         ("let faces = 2d6; x = -best(faces)", -91.0 / 36.0),
+        ("x = best(d6)", 3.5),
         ("best(up(1), up(3), up(2))", 3.0),
         ("x = if best(\"a\", \"b\") == \"b\" then 2 else 1", 2.0),
         // Numbers this large make native code start again.

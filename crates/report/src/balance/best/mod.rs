@@ -25,9 +25,11 @@ const WHOSE: [&str; 3] = ["side", "character", "decision"];
 pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     let summary = sweep.table("summary")?.cells(sweep.results);
     let count = |play: &str| summary.keep("best_play", &[play.into()]).rows.len();
+    let has_goals = sweep.table("tactics").is_some_and(|it| !it.estimates("goal_mean").is_empty());
+    let aim = if has_goals { " for its goal" } else { "" };
     let found = match (count("solved"), count("learned")) {
         (0, 0) => return None,
-        (_, 0) => "Best play was solved, so no other way of choosing does better.".into(),
+        (_, 0) => format!("Best play was solved, so no other way of choosing does better{aim}."),
         (solved, learned) => {
             let part = if solved == 0 {
                 String::new()

@@ -5,6 +5,7 @@ use quintain_results::format::{self, Unit, capitalised};
 
 use super::{NOTICEABLE, Tactic};
 use crate::balance::some_of;
+use crate::content::AS_A_FORMULA;
 
 /// A short tactic that gives up more of the score than this, and most of what choosing gains, has missed the point.
 const FAR: f64 = 0.02;
@@ -34,7 +35,10 @@ impl Tactic<'_> {
         let [of_short, of_best] =
             [short, best].map(|row| Some(unit.with_margin(trials.estimate(column, row)?)));
         let result = match column {
-            "goal_mean" => format!("brings the goal to {}, against {} at best", of_short?, of_best?),
+            "goal_mean" => {
+                let goal = trials.text("playing_for", short);
+                format!("brings the goal, {goal}, to {}, against {} at best", of_short?, of_best?)
+            }
             "wins" => format!("wins {}, against {} at best", of_short?, of_best?),
             _ => format!("scores {}, against {} at best, with a draw as half a win", of_short?, of_best?),
         };
@@ -42,7 +46,7 @@ impl Tactic<'_> {
             formula if formula.is_empty() => formula,
             formula => {
                 let quote = if formula.contains('"') { '\'' } else { '"' };
-                format!(" As a formula: {} = {quote}{formula}{quote}", trials.text("decision", short))
+                format!(" {AS_A_FORMULA}{} = {quote}{formula}{quote}", trials.text("decision", short))
             }
         };
         let (loss, at_stake) =

@@ -85,8 +85,13 @@ impl Fonts {
                 block.broken = true;
                 break;
             } else {
-                let after =
-                    |gaps: &[char]| rest.match_indices(gaps).map(|(at, gap)| at + gap.len()).collect();
+                let is_minus = |&(at, gap): &(usize, &str)| gap == "-" && rest[..at].ends_with(' ');
+                let after = |gaps: &[char]| {
+                    rest.match_indices(gaps)
+                        .filter(|gap| !is_minus(gap))
+                        .map(|(at, gap)| at + gap.len())
+                        .collect()
+                };
                 let gap =
                     longest(after(&[' ', '-']), "").or_else(|| longest(after(&['\u{a0}', '_', '/']), ""));
                 gap.unwrap_or_else(|| {

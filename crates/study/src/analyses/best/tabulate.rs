@@ -21,6 +21,7 @@ pub(super) fn empty_tables(has_goals: bool) -> Tables {
         ColumnSpec::mean("score_gain").in_unit(Points).labelled("best play gains (points)"),
         ColumnSpec::mean("goal_mean").labelled("goal"),
         ColumnSpec::mean("goal_gain").labelled("best play gains"),
+        note("playing_for", Text),
         note("in_words", Text),
         note("as_formula", Text).labelled("as a formula"),
         ColumnSpec::trials("fights"),
@@ -121,10 +122,11 @@ fn tactic_row(setup: &Setup, counsel: &Counsel, trial: &Trial) -> Vec<Value> {
             (play, None, counsel.formula.as_ref().map(|_| option.as_str()))
         }
     };
-    let (sample, has_goal) = (
-        Sample::of(Some(trial.fights)),
-        setup.best.goals[setup.squads[counsel.squad].side as usize].is_some(),
-    );
+    let goal = setup.best.goals[setup.squads[counsel.squad].side as usize].as_ref().map(|goal| {
+        let end = if goal.is_highest { "highest" } else { "lowest" };
+        format!("the {end} {}", goal.reading.formula.expr.at.text())
+    });
+    let (sample, has_goal) = (Sample::of(Some(trial.fights)), goal.is_some());
     let limits = if has_goal { [Limits::open(1.0); 2] } else { [Limits::FRACTION, Limits::open(1.0)] };
     let found = [
         Some(sample.mean(trial.goal[0], trial.goal[1], limits[0])),
@@ -138,6 +140,6 @@ fn tactic_row(setup: &Setup, counsel: &Counsel, trial: &Trial) -> Vec<Value> {
     [Value::from(play)]
         .into_iter()
         .chain(figures)
-        .chain([words.into(), formula.into(), trial.fights.into()])
+        .chain([goal.as_deref().into(), words.into(), formula.into(), trial.fights.into()])
         .collect()
 }
