@@ -97,8 +97,13 @@ test("the manual and the gallery are found as they were left", async ({ app, pag
     await expect(page.getByRole("heading", { level: 1 })).toHaveText("Balance");
     await expect(example).toBeInViewport();
   }
+  await app.open("#manual");
+  await app.button("Open this example").last().click();
+  await app.screen("Manual");
+  await expect(app.button("Open this example").last()).toBeInViewport();
   await app.screen("Gallery");
   await app.button(/Running out of breath/).click();
+  await expect(page.getByRole("radio", { name: "Set up" })).toBeChecked();
   await page.goBack();
   await expect(app.button(/Running out of breath/)).toBeInViewport();
 });

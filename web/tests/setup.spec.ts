@@ -257,3 +257,15 @@ test("a value too long for its cell is edited in a wide box", async ({ app }) =>
   await app.type("All of first.aim", "10");
   expect(await app.winRate()).toBe(1);
 });
+
+test("a question that is left and taken up again is as it was", async ({ app }) => {
+  const party = COIN["coin.toml"].replace('b = "second"', 'waves = ["second", ["first", "second"]]');
+  await app.load({ ...COIN, "coin.toml": party });
+  await app.pick("Tuning");
+  await app.type("Is", "highest");
+  await app.type("Budget", "7");
+  for (const kind of ["Tournament", "Worth", "Tuning"]) await app.pick(kind);
+  await expect(app.field("Budget")).toHaveValue("7");
+  await expect(app.field("Wave 2: place 2")).toHaveValue("second");
+  await app.done();
+});

@@ -1,7 +1,7 @@
 // The project's files, one of them open in the editor.
 
 import type { VNode } from "preact";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Problem } from "../engine/api";
 import { desk } from "../engine/pool";
 import { openFiles } from "../project/bring";
@@ -33,6 +33,10 @@ export function Files(): VNode {
     text: problems.value.project?.files[name],
     found: problems.value.found,
   };
+  const tabs = useRef<HTMLElement>(null);
+  useLayoutEffect(() => {
+    tabs.current?.querySelector('[aria-current="true"]')?.scrollIntoView({ block: "nearest" });
+  }, [name]);
   const remove = (): void => {
     edit((old) => ({ ...old, files: filesWhere(old.files, (other) => other !== name) }));
     tell(`Deleted \`${name}\`.`, () => travel("undo"));
@@ -40,7 +44,7 @@ export function Files(): VNode {
   return (
     <div class="files">
       <div class="tabs">
-        <nav class="scroller" aria-label="Files">
+        <nav class="scroller" aria-label="Files" ref={tabs}>
           {Object.keys({ [scenario]: "", ...files }).map((each) => (
             <button
               key={each}

@@ -73,13 +73,17 @@ function Hits({ query, onPick }: { query: string; onPick(): void }): VNode {
       <h1>{hits.length ? "Found in the manual" : "Nothing found"}</h1>
       {!hits.length && <p>No section has all of those words. Try fewer, or pick a page.</p>}
       <ul class="hits">
-        {hits.map(({ href, page, heading, excerpt }) => (
+        {hits.map(({ href, page, heading, excerpt: [before, word, after] }) => (
           <li key={href}>
             <a href={href} onClick={onPick}>
               <Prose text={heading} />
             </a>{" "}
             {page !== heading && <span class="hint">in {page}</span>}
-            <p class="hint">{excerpt}</p>
+            <p class="hint">
+              {before}
+              <strong>{word}</strong>
+              {after}
+            </p>
           </li>
         ))}
       </ul>

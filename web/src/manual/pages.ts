@@ -63,7 +63,8 @@ export interface Hit {
   href: string;
   page: string;
   heading: string;
-  excerpt: string;
+  /** What comes before the first word, that word, and what follows. */
+  excerpt: [string, string, string];
 }
 
 /** The sections that have every word, those with them in the heading first. */
@@ -74,9 +75,13 @@ export function search(query: string): Hit[] {
       const [first = "", ...rest] = section.split("\n");
       const heading = first.replace(/^#+ /, "");
       const text = rest
-        .filter((line) => !line.startsWith("```"))
+        .filter((line) => !/^(```|\|[-:| ]+$)/.test(line))
+        .map((line) =>
+          line.startsWith("|") ? `${line.slice(1, -1).trim().replaceAll(" | ", " · ")};` : line,
+        )
         .join(" ")
-        .replace(/\]\([^)]*\)|\|[-| ]+\||[`*|[]/g, " ")
+        .replace(/\[([^\]]*)\]\([^)]*\)/g, "$1")
+        .replace(/`|\*\*/g, "")
         .replace(/\s+/g, " ");
       const [inHeading, inText] = [heading.toLowerCase(), text.toLowerCase()];
       if (!words.every((word) => inHeading.includes(word) || inText.includes(word))) return [];
@@ -84,8 +89,11 @@ export function search(query: string): Hit[] {
         (sum, word) => sum + 20 * Number(inHeading.includes(word)) + inText.split(word).length,
         0,
       );
-      const from = text.lastIndexOf(" ", Math.max(0, inText.indexOf(words[0] ?? "") - 60)) + 1;
-      const excerpt = `${from > 1 ? "…" : ""}${text.slice(from, from + 200)}…`;
+      const word = words.find((each) => inText.includes(each)) ?? "";
+      const [at, end] = [inText.indexOf(word), inText.indexOf(word) + word.length];
+      const from = text.lastIndexOf(" ", Math.max(0, at - 60)) + 1;
+      const before = `${from > 1 ? "…" : ""}${text.slice(from, at)}`;
+      const excerpt: Hit["excerpt"] = [before, text.slice(at, end), `${text.slice(end, from + 200)}…`];
       return [
         { href: `#manual/${page.name}/${anchorOf(heading)}`, page: headingOf(page), heading, excerpt, score },
       ];

@@ -1,6 +1,7 @@
 // The project that is open: editing it, undoing, and saving it at every change.
 
 import { computed, signal } from "@preact/signals";
+import { shelf } from "../scenario/kind";
 import { Toml } from "../scenario/toml";
 import { tell } from "../ui/Toasts";
 import { newId, newProject, type Project, textOf, withFile } from "./project";
@@ -116,6 +117,7 @@ export function travel(way: "undo" | "redo"): void {
 export function open(opened: Project): void {
   project.value = opened;
   history.value = { past: [], future: [] };
+  shelf.clear();
 }
 
 /** Goes back to the example, if this is the project that is open. */

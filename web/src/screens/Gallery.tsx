@@ -9,6 +9,7 @@ import { KINDS, kindOf } from "../scenario/kind";
 import { Toml } from "../scenario/toml";
 import { show } from "../scenario/values";
 import { studies } from "../shipped";
+import { pane, usualPane } from "../study/view";
 import { Starts } from "./Starts";
 
 /** In the order shown. A folder that is not named here comes last, under its own name. */
@@ -40,6 +41,11 @@ function cardOf(path: string): Card {
   const toml = new Toml(studies[path] ?? "");
   const [topic = "", title] = [path.split("/")[0], show(toml.get("title")) || stemOf(path)];
   return { path, topic, title, question: show(toml.get("question")), kind: KINDS[kindOf(toml)].name };
+}
+
+function begin(path: string): void {
+  start(gather(path, studies));
+  pane.value = usualPane();
 }
 
 export function Gallery(): VNode {
@@ -81,7 +87,7 @@ export function Gallery(): VNode {
               <ul class="cards">
                 {own.map(({ path, title, question, kind }) => (
                   <li key={path}>
-                    <button type="button" data-study={path} onClick={() => start(gather(path, studies))}>
+                    <button type="button" data-study={path} onClick={() => begin(path)}>
                       <span class="kind">{kind}</span>
                       <strong>{title}</strong>
                       <span class="hint">{question}</span>

@@ -117,7 +117,6 @@ function LineUp({ label, more, value, canGo, onChange }: Props): VNode {
         <>
           {squads.map(squad)}
           <div class="row tight">
-            {" "}
             <Select
               label={`Add to ${label.toLowerCase()}`}
               options={names}
@@ -125,6 +124,11 @@ function LineUp({ label, more, value, canGo, onChange }: Props): VNode {
             />
             {more}
           </div>
+          {label === "Side a" && squads.length > 1 && (
+            <p class="hint">
+              Order counts: the usual <code>targeting</code> attacks whoever is listed first.
+            </p>
+          )}
         </>
       ) : (
         <InText>

@@ -7,7 +7,9 @@ import { project } from "../project/session";
 /** A wide window shows the results beside either of the others. */
 export type Pane = "setup" | "text" | "results";
 
-export const pane = signal<Pane>(innerWidth < 900 ? "results" : "setup");
+export const usualPane = (): Pane => (innerWidth < 900 ? "results" : "setup");
+
+export const pane = signal(usualPane());
 /** The file in the editor. If the project has no such file, the scenario is shown. */
 export const openFile = signal("");
 /** A place that the editor is to go to. */

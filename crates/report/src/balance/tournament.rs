@@ -67,9 +67,12 @@ fn key_numbers(content: &mut Content, sweep: &Sweep, field: &Frame, cycles: Opti
     let score = field.number("score", top).map(|score| Unit::Percent.show(score)).unwrap_or_default();
     content.key_numbers.extend([
         (format!("Top score: {}", sweep.entry(field, "entrant", top)), score),
-        ("In the mix".into(), of_all(field.filter(|row| field.number("mix", row) > Some(0.0)).rows.len())),
+        ("Worth picking".into(), of_all(field.filter(|row| field.number("mix", row) > Some(0.0)).rows.len())),
         ("Dominated".into(), of_all(field.filter(|row| is_dominated(field, row)).rows.len())),
-        ("Cycles".into(), format::count(cycles.map_or(0, |cycles| cycles.rows.len() as u64))),
+        (
+            "Rock-paper-scissors cycles".into(),
+            format::count(cycles.map_or(0, |cycles| cycles.rows.len() as u64)),
+        ),
     ]);
 }
 

@@ -54,8 +54,8 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
             ));
         }
         content.findings.push(format!(
-            "As written, {} wins {} of fights.",
-            sweep.names.side(0),
+            "As written, {} {} of fights.",
+            sweep.names.wins(0),
             Unit::Percent.with_margin(base)
         ));
         content.findings.extend(
@@ -99,8 +99,12 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
         gains.fold([0.0_f64; 2], |[least, most], (_, gain)| [least.min(gain.low), most.max(gain.high)]);
     let scale = Scale { range: (is_swept && least < most).then_some([least, most]), ..scale };
     let chart = bars(scale, cells.into_iter().map(panel).collect());
-    let subtitle =
-        format!("Each change is made alone.{}{}", whiskers(&summary, "gain"), sweep.cells_shown(&summary));
+    let whose = whose(sweep).unwrap_or_default();
+    let subtitle = format!(
+        "Each change is made alone.{whose}{}{}",
+        whiskers(&summary, "gain"),
+        sweep.cells_shown(&summary)
+    );
     content.figures.push(Figure { subtitle, ..Figure::new("worth", "What each change is worth", chart) });
 
     let columns = ["win_a", "gain", "worth", "verdict", "rounds_mean"].into_iter();
@@ -112,6 +116,14 @@ pub(super) fn add_to(content: &mut Content, sweep: &Sweep) -> Option<()> {
     }
     content.tables.push(("Changes".into(), listing));
     Some(())
+}
+
+/// In a party, it is not plain who has the stats that are raised.
+fn whose(sweep: &Sweep) -> Option<String> {
+    let party = sweep.table("characters")?.keep("side", &["a".into()]);
+    let first = sweep.entry(&party, "character", *party.rows.first()?);
+    let is_fixed = !sweep.results.about.axes.iter().any(|axis| axis.name == "fight.a");
+    (is_fixed && party.varies("character")).then(|| format!(" One that names nobody is made to {first}."))
 }
 
 /// The rows with a gain, the largest either way first.

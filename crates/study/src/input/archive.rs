@@ -28,7 +28,8 @@ pub fn unpack(name: &str, bytes: Vec<u8>) -> Result<Vec<(String, Vec<u8>)>, Diag
         return Ok(Vec::from_iter(is_wanted(name).then(|| (name.into(), bytes))));
     }
     let damaged = |cause: &dyn Display| {
-        Diagnostic::error(format!("`{name}` cannot be unpacked: {cause}"))
+        Diagnostic::error(format!("`{name}` cannot be unpacked: it is damaged, cut short or locked"))
+            .note(format!("the unpacker says: {cause}"))
             .help("get it again, or take its files one by one")
     };
     let too_large = || {

@@ -104,3 +104,15 @@ fn a_mixed_number_is_no_label_of_a_table() {
                     timeline = { who = 'ann', steps = 1, record = 'got' }";
     assert!(refusal(study(scenario, &files)).contains("1.5"));
 }
+
+#[test]
+fn a_cost_can_name_someone_of_two_words() {
+    for who in ["Old_Tom", "old_tom"] {
+        let scenario = format!(
+            "rules.game = 'coins.rules'\ncharacters = {{ 'Old Tom' = {{}}, orc = {{}} }}\n\
+             fight = {{ a = 'Old Tom', b = 'orc' }}\n[tune]\ngoal = 'highest'\nvary = 'Old Tom.edge'\n\
+             range = '1..9'\nbudget = 9\ncost = '2 * {who}.edge'"
+        );
+        assert_eq!(results(&scenario, &[]).tables["summary"].number("cost", 0), Some(8.0));
+    }
+}

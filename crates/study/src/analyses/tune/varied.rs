@@ -5,7 +5,7 @@ use quintain_lang::{Diagnostic, Span, term_with_inputs};
 use quintain_results::{ColumnSpec, Type};
 
 use super::range;
-use crate::input::text::quoted;
+use crate::input::text::{fold, quoted};
 use crate::input::toml::{Data, Node};
 use crate::limits;
 use crate::scenario::cell::Cell;
@@ -68,6 +68,14 @@ impl Varied {
             all.push(Self { name, key, at, holds, range });
         }
         Ok(all)
+    }
+
+    /// A formula writes Old Tom as `Old_Tom` or `old_tom`.
+    fn in_formulas(&self) -> [String; 2] {
+        match self.name.rsplit_once('.') {
+            Some((who, stat)) => [who.replace([' ', '-'], "_"), fold(who)].map(|who| format!("{who}.{stat}")),
+            None => [self.name.clone(), self.name.clone()],
+        }
     }
 
     pub(super) fn range(&self, cell: &Cell) -> Result<Range, Diagnostic> {
@@ -138,11 +146,14 @@ impl Budget {
 /// A formula whose inputs are the numbers varied, also where it reads them by way of other values.
 fn in_terms_of(varied: &[Varied], formula: &Node, cell: &Cell) -> Result<Term, Diagnostic> {
     let values = cell.scenario.values.iter().filter(|name| varied.iter().all(|number| number.name != **name));
-    let names: Vec<&str> =
-        varied.iter().map(|number| &number.name).chain(values).map(String::as_str).collect();
+    let spellings: Vec<_> = varied.iter().map(Varied::in_formulas).collect();
+    let mut names: Vec<&str> = spellings.iter().flatten().chain(values).map(String::as_str).collect();
+    names.dedup();
     let value = |name: &str| {
-        if let Some(place) = varied.iter().position(|it| it.name == name || it.key == Key::Value(name.into()))
-        {
+        let is_it = |(number, spelt): (&Varied, &[String; 2])| {
+            spelt.iter().any(|it| it == name) || number.key == Key::Value(name.into())
+        };
+        if let Some(place) = varied.iter().zip(&spellings).position(is_it) {
             return Ok(Term::Input(place as _));
         }
         // This also refuses values that go round in a circle.
