@@ -77,11 +77,27 @@ impl Writer {
 
     fn roll(&mut self, depth: usize) -> String {
         let small = format!("({} mod 3)", self.whole(depth.saturating_sub(1)));
-        match self.below(8) {
+        match self.below(9) {
             0 => format!("({small}d4)"),
             1 => format!("pierce(2d4 + ({}.x mod 3) each, d6)", self.fighter(0)),
             2 => format!("({}.weapon + 0)", self.fighter(0)),
             3 => format!("count(3d6 > 2 + {small})"),
+            4 => {
+                let (hand, other) = (self.name(), self.name());
+                let pool =
+                    self.pick(&["d6", "d1", "0d6", "2d3", "dF", "d{1, 5}", "2d4kh1", &format!("{small}d3")]);
+                let reads = [0; 2].map(|_| {
+                    self.pick(&[
+                        &*hand,
+                        &format!("{hand}[1 + {small}]"),
+                        &format!("count({hand} > {small})"),
+                        &format!("highest({hand})"),
+                        &format!("pierce({hand}, d3)"),
+                        &format!("sum({other} * {small} for {other} in {hand})"),
+                    ])
+                });
+                format!("(let {hand} = {pool}; {} - 2 * {})", reads[0], reads[1])
+            }
             _ => self.pick(&["d2", "d3", "d6", "2d4", "(3d4kh2)", "(2dF)"]),
         }
     }
