@@ -48,6 +48,7 @@ export class App {
 
   async open(fragment = "") {
     await this.page.goto(PAGE + fragment);
+    await expect(this.page.locator("main > *")).toBeVisible();
     return this;
   }
 

@@ -13,6 +13,7 @@ test("a huge run shows early results, can be stopped, and is cancelled by an edi
   await expect(page.getByText(/Stopped at/)).toBeVisible();
   for (const width of [375, 900, 1100, 1360]) {
     await page.setViewportSize({ width, height: 860 });
+    if (width < 900) await app.pick("Results");
     expect((await page.locator(".toolbar.run").boundingBox())?.height, `at ${width}`).toBeLessThan(60);
   }
   await app.button("Run again").click();

@@ -21,7 +21,10 @@ export function useKeptPlace(main: RefObject<HTMLElement | null>, route: string[
     const box = main.current;
     const note = (): unknown => box?.isConnected && places.set(screen, { address, top: box.scrollTop });
     note();
-    box?.addEventListener("scroll", note);
-    return () => box?.removeEventListener("scroll", note);
+    // A click may lead away before the scroll that came with it is told of.
+    const listening = new AbortController();
+    for (const type of ["scroll", "click"])
+      box?.addEventListener(type, note, { capture: true, signal: listening.signal });
+    return () => listening.abort();
   }, [address]);
 }
